@@ -1,0 +1,37 @@
+"""The errors that a user can cause and mend."""
+
+from importlib.util import find_spec
+from os import PathLike
+
+
+class CxgError(Exception):
+    """A problem to report in one line, without a traceback."""
+
+
+class UsageError(CxgError):
+    """An option that names nothing known, or options that cannot go together."""
+
+
+class InputError(CxgError):
+    """A file that cannot be read as what it should be.
+
+    >>> print(InputError("unbalanced brackets", "train.gold_conll", 12))
+    train.gold_conll:12: unbalanced brackets
+    """
+
+    def __init__(self, cause: str, path: str | PathLike[str], line: int | None = None) -> None:
+        super().__init__(cause, path, line)
+        self.cause, self.path, self.line = cause, path, line
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.cause}"
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Say which extra to install if one of its modules is missing."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise CxgError(
+                f"{module} is missing: install it with pip install 'cxg-frames[{extra}]'"
+            )

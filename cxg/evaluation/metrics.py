@@ -1,0 +1,116 @@
+"""The metrics. Each turns a sentence's frames into items, and counts the items in common."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+
+from cxg.corpus.selection import Selection
+from cxg.frames import Frame, FrameSet
+
+Items = Counter[Hashable]
+Metric = Callable[[FrameSet, FrameSet], tuple[Items, Items]]  # gold and predicted, in and out
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """Counts that add up: `sum(counts, Counts())`. Rates are in percent."""
+
+    correct: int = 0
+    predicted: int = 0
+    gold: int = 0
+
+    @classmethod
+    def of(cls, gold: Items, predicted: Items) -> "Counts":
+        return cls((gold & predicted).total(), predicted.total(), gold.total())
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.correct + other.correct, self.predicted + other.predicted, self.gold + other.gold
+        )
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.correct / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.correct / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 200 * self.correct / max(self.predicted + self.gold, 1)
+
+    def to_record(self) -> dict[str, float]:
+        names = ("precision", "recall", "f1", "correct", "predicted", "gold")
+        return {name: getattr(self, name) for name in names}
+
+
+def arguments(frame: Frame) -> list[tuple[str, list[tuple[int, int]]]]:
+    """A frame's labels with their spans, where each C-X has joined the X before it."""
+    joined = [("V", [(frame.predicate.start, frame.predicate.end)])]
+    latest = dict(joined)
+    for role in frame.roles:
+        label = role.label.removeprefix("C-")
+        if label == role.label or label not in latest:
+            latest[label] = []
+            joined.append((label, latest[label]))
+        latest[label].append((role.start, role.end))
+    return joined[1:]
+
+
+def span(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
+    return Counter(_span_items(gold)), Counter(_span_items(predicted))
+
+
+def conll05(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
+    positions = {frame.predicate.start for frame in gold}
+    known = [frame for frame in predicted if frame.predicate.start in positions]
+    return Counter(_span_items(gold)), Counter(_span_items(known))
+
+
+def sense(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
+    return Counter(_sense_items(gold)), Counter(_sense_items(predicted))
+
+
+def paper(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
+    lemmas = {_lemma(frame) for frame in gold}
+    known = [frame for frame in predicted if _lemma(frame) in lemmas]
+    return Counter(_word_items(gold)), Counter(_word_items(known))
+
+
+METRICS: dict[str, Metric] = {"span": span, "sense": sense, "paper": paper, "conll05": conll05}
+
+
+def score(
+    pairs: Iterable[tuple[FrameSet, FrameSet]],
+    selection: Selection | None = None,
+    metrics: dict[str, Metric] = METRICS,
+) -> dict[str, Counts]:
+    """The total counts of each metric over pairs of gold and predicted framesets."""
+    totals = dict.fromkeys(metrics, Counts())
+    for pair in pairs:
+        gold, predicted = map(selection.apply, pair) if selection else pair
+        for name, metric in metrics.items():
+            totals[name] += Counts.of(*metric(gold, predicted))
+    return totals
+
+
+def _span_items(frames: Iterable[Frame]) -> Iterator[Hashable]:
+    for frame in frames:
+        for label, spans in arguments(frame):
+            yield frame.predicate.start, label, tuple(spans)
+
+
+def _sense_items(frames: Iterable[Frame]) -> Iterator[Hashable]:
+    return ((frame.predicate.start, frame.roleset) for frame in frames)
+
+
+def _word_items(frames: Iterable[Frame]) -> Iterator[Hashable]:
+    for frame in frames:
+        for label, words in [("V", frame.predicate), *((r.label, r.span) for r in frame.roles)]:
+            for word in range(words.start, words.end):
+                yield frame.predicate.start, frame.roleset, label, word
+
+
+def _lemma(frame: Frame) -> str:
+    return frame.roleset.rpartition(".")[0]

@@ -1,0 +1,121 @@
+"""Roles, frames and framesets: what corpora hold, backends produce and scorers compare."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from cxg.sentence import Sentence, Span
+
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    label: str
+    span: Span
+    construction: str | None = field(default=None, compare=False)
+    confidence: float | None = field(default=None, compare=False)
+    description: str | None = field(default=None, compare=False)
+
+    @property
+    def start(self) -> int:
+        return self.span.start
+
+    @property
+    def end(self) -> int:
+        return self.span.end
+
+    @property
+    def text(self) -> str:
+        return self.span.text
+
+    def to_record(self) -> Record:
+        return {
+            "label": self.label,
+            **_span_record(self.span),
+            **_present(self, "construction", "confidence", "description"),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """A roleset, the words that evoke it, and its roles in sentence order."""
+
+    roleset: str
+    predicate: Span
+    roles: tuple[Role, ...]
+    head: int | None = field(default=None, compare=False)  # the evoking word, if not the first
+    guessed: bool = field(default=False, compare=False)  # the roleset is made up from the lemma
+    confidence: float | None = field(default=None, compare=False)
+    description: str | None = field(default=None, compare=False)
+    extras: Mapping[str, Any] = field(default_factory=dict, compare=False)  # more record keys
+
+    @property
+    def evoking_token(self) -> int:
+        return self.predicate.start if self.head is None else self.head
+
+    def to_record(self) -> Record:
+        return {
+            "roleset": self.roleset,
+            "predicate": _span_record(self.predicate),
+            "roles": [role.to_record() for role in self.roles],
+            **({"guessed": True} if self.guessed else {}),
+            **_present(self, "confidence", "description"),
+            **self.extras,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class FrameSet:
+    """A sentence and its frames, in the order of their predicates."""
+
+    sentence: Sentence
+    frames: tuple[Frame, ...] = ()
+    error: str | None = None  # why the sentence was refused
+    extras: Mapping[str, Any] = field(default_factory=dict, compare=False)  # more record keys
+
+    @property
+    def id(self) -> str:
+        return self.sentence.id
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return self.sentence.tokens
+
+    def __iter__(self) -> Iterator[Frame]:
+        return iter(self.frames)
+
+    def to_record(self) -> Record:
+        """The frameset as one JSON Lines record."""
+        return {
+            "id": self.id,
+            "text": self.text,
+            "tokens": list(self.tokens),
+            "frames": [frame.to_record() for frame in self.frames],
+            **_present(self, "error"),
+            **self.extras,
+        }
+
+
+class Backend(Protocol):
+    """Sentences in, framesets out: lazily, in order, and one for one."""
+
+    def pipe(self, sentences: Iterable[Sentence | str]) -> Iterator[FrameSet]: ...
+
+
+def _span_record(span: Span) -> Record:
+    return {
+        "start": span.start,
+        "end": span.end,
+        "start_char": span.start_char,
+        "end_char": span.end_char,
+        "text": span.text,
+    }
+
+
+def _present(item: object, *names: str) -> Record:
+    return {name: value for name in names if (value := getattr(item, name)) is not None}

@@ -1,0 +1,74 @@
+"""What a backend is given: tokens that lead back to their text, and perhaps a tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+HIDDEN_WORD = "[WORD]"  # what a skeleton corpus has in place of each word
+
+
+class Phrase(NamedTuple):
+    label: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """A constituency tree, flat: a tag for each token, and the phrases from the top down.
+
+    (S (NP Sarah/NNP) (VP sleeps/VBZ)) has the phrases S 0-2, NP 0-1 and VP 1-2.
+    The TOP node is left out, so a tree may have several topmost phrases, or none.
+    """
+
+    tags: tuple[str, ...]
+    phrases: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Tokens `start` up to but not including `end`, and the characters that they cover."""
+
+    start: int
+    end: int
+    start_char: int
+    end_char: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A tokenised sentence. Only the gold parser reads `tree` and `lemmas`."""
+
+    id: str
+    text: str
+    tokens: tuple[str, ...]
+    offsets: tuple[int, ...]  # where in `text` each token starts
+    tree: Tree | None = None
+    lemmas: tuple[str, ...] | None = None  # of a skeleton: its predicates', and "" elsewhere
+
+    @classmethod
+    def from_tokens(
+        cls,
+        tokens: Sequence[str],
+        id: str = "1",
+        tree: Tree | None = None,
+        lemmas: tuple[str, ...] | None = None,
+    ) -> "Sentence":
+        """A sentence whose text is its tokens with spaces between.
+
+        >>> Sentence.from_tokens(["Sarah", "sleeps", "."]).span(1, 2)
+        Span(start=1, end=2, start_char=6, end_char=12, text='sleeps')
+        """
+        offsets = tuple(accumulate([len(token) + 1 for token in tokens], initial=0))[:-1]
+        return cls(id, " ".join(tokens), tuple(tokens), offsets, tree, lemmas)
+
+    @property
+    def is_skeleton(self) -> bool:
+        return self.lemmas is not None
+
+    def span(self, start: int, end: int) -> Span:
+        start_char = self.offsets[start]
+        end_char = self.offsets[end - 1] + len(self.tokens[end - 1])
+        return Span(start, end, start_char, end_char, self.text[start_char:end_char])

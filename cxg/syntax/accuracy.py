@@ -1,0 +1,43 @@
+"""Scoring a parser against a corpus's trees, as evalb does with its standard settings."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from cxg.sentence import Phrase, Sentence
+from cxg.syntax.parsing import Parser
+
+PUNCTUATION = {",", ":", ".", "``", "''"}
+
+
+class Accuracy(NamedTuple):
+    bracket_f1: float
+    tags: float
+
+
+def accuracy(parser: Parser, sentences: Sequence[Sentence]) -> Accuracy:
+    """Labelled bracket F1 without punctuation or TOP, and tag accuracy on all tokens, in percent."""
+    correct = brackets = right_tags = tokens = 0
+    for sentence, parses in zip(sentences, parser.parse(sentences), strict=True):
+        if (gold := sentence.tree) is None:
+            continue
+        words_before = list(accumulate((tag not in PUNCTUATION for tag in gold.tags), initial=0))
+        expected = _brackets(gold.phrases, words_before)
+        found = sum(
+            (_brackets(p.tree.phrases, words_before[p.offset :]) for p in parses), Counter()
+        )
+        correct += (expected & found).total()
+        brackets += expected.total() + found.total()
+        tags = [tag for parse in parses for tag in parse.tree.tags]
+        right_tags += sum(tag == right for tag, right in zip(tags, gold.tags, strict=True))
+        tokens += len(tags)
+    return Accuracy(200 * correct / max(brackets, 1), 100 * right_tags / max(tokens, 1))
+
+
+def _brackets(phrases: Iterable[Phrase], words_before: list[int]) -> Counter[Phrase]:
+    return Counter(
+        Phrase("ADVP" if label == "PRT" else label, words_before[start], words_before[end])
+        for label, start, end in phrases
+        if words_before[start] < words_before[end]
+    )

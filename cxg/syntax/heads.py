@@ -1,0 +1,95 @@
+"""The scorers that turn the encoder's fence and word vectors into tags, spans and role hints.
+
+They run on one sentence at a time, so no result depends on a sentence's neighbours in a batch.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.intp]
+
+FENCE_PARTS = {"start": 192, "end": 192, "query": 64, "key": 64, "role_start": 160, "role_end": 160}
+WORD_PARTS = {"tag": 192, "predicate": 160, "gate": 160, "sense": 64}
+DISTANCES = 12  # buckets on each side
+
+
+def distance_bucket(distance: Ints) -> Ints:
+    """Exact up to 5 tokens either way, then ever coarser."""
+    edges = [1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40]
+    return DISTANCES + np.sign(distance) * np.digitize(np.abs(distance), edges)
+
+
+def _slices(parts: dict[str, int]) -> dict[str, slice]:
+    ends = accumulate(parts.values())
+    return {name: slice(end - parts[name], end) for name, end in zip(parts, ends, strict=True)}
+
+
+_FENCE, _WORD = _slices(FENCE_PARTS), _slices(WORD_PARTS)
+_FARTHEST = 512
+_BUCKETS = distance_bucket(np.r_[0 : _FARTHEST + 1, -_FARTHEST:0])  # takes negative indices too
+
+
+class Heads:
+    def __init__(self, weights: Mapping[str, Floats], names: Mapping[str, list[str]]) -> None:
+        self.weights = {name: weights[name].astype(np.float32) for name in weights}
+        self.tags, self.labels, self.roles = names["tags"], names["labels"], names["roles"]
+        self.rolesets = {roleset: row for row, roleset in enumerate(names["rolesets"])}
+        self._widths = self.weights["width"][_BUCKETS[: _FARTHEST + 1]]
+
+    def linear(self, name: str, values: Floats) -> Floats:
+        result: Floats = values @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
+        return result
+
+    def tag(self, words: Floats) -> tuple[tuple[str, ...], Floats]:
+        """Each word's tag, and its log-odds of evoking a frame."""
+        hidden = np.maximum(words[:, _WORD["tag"]], 0)
+        tags = tuple([self.tags[best] for best in self.linear("tag", hidden).argmax(1).tolist()])
+        return tags, self.linear("evokes", hidden)[:, 0]
+
+    def spans(self, fences: Floats, floor: float) -> list[tuple[int, int, float, str]]:
+        """Start, end, probability and label of the spans whose log-odds are above `floor`."""
+        start, end = np.nonzero(np.tri(len(fences), k=-1, dtype=bool).T)
+        hidden = fences[start, _FENCE["start"]]
+        hidden += fences[end, _FENCE["end"]]
+        hidden += self._widths[end - start]
+        np.maximum(hidden, 0, out=hidden)
+        pairing = fences[:, _FENCE["query"]] @ fences[:, _FENCE["key"]].T
+        odds = self.linear("constituent", hidden)[:, 0] + pairing[start, end]
+        kept = np.flatnonzero(odds > floor)
+        labels = [
+            self.labels[best] for best in self.linear("label", hidden[kept]).argmax(1).tolist()
+        ]
+        chances = (1 / (1 + np.exp(-odds[kept]))).tolist()
+        return list(zip(start[kept].tolist(), end[kept].tolist(), chances, labels, strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class WordVectors:
+    """What the parser's vectors for one sentence suggest about its frames, as log-odds."""
+
+    heads: Heads
+    fences: Floats
+    words: Floats
+    evokes: Floats
+
+    def senses(self, word: int, rolesets: Sequence[str]) -> list[float]:
+        """A score for each roleset of a word. One that the parser never met scores 0."""
+        vector, rows = self.words[word, _WORD["sense"]], self.heads.rolesets
+        table = self.heads.weights["sense"]
+        return [float(table[rows[name]] @ vector) if name in rows else 0.0 for name in rolesets]
+
+    def roles(self, word: int, starts: Ints, ends: Ints) -> Floats:
+        """For each span, each of `heads.roles` against having no role in the word's frame."""
+        weights, vector = self.heads.weights, self.words[word]
+        span = self.fences[starts, _FENCE["role_start"]] + self.fences[ends, _FENCE["role_end"]]
+        span += weights["start_distance"][_BUCKETS[starts - word]]
+        span += weights["end_distance"][_BUCKETS[ends - word]]
+        added = np.maximum(span + vector[_WORD["predicate"]], 0)
+        both = np.concatenate([added, span * vector[_WORD["gate"]]], 1)
+        scores = self.heads.linear("role", np.maximum(self.heads.linear("role_hidden", both), 0))
+        return scores - scores[:, :1]

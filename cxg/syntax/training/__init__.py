@@ -1,0 +1,1 @@
+"""Training the bundled parser. This needs torch; running the parser does not."""
