@@ -51,6 +51,11 @@ class Frame:
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)  # more record keys
 
     @property
+    def lemma(self) -> str:
+        """The roleset without its sense number."""
+        return self.roleset.rpartition(".")[0] or self.roleset
+
+    @property
     def evoking_token(self) -> int:
         return self.predicate.start if self.head is None else self.head
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from cxg.errors import UsageError
-from cxg.frames import FrameSet
+from cxg.frames import Frame
 
 # The list that the paper's experiments used, though its text also names "do".
 AUXILIARIES = frozenset(
@@ -40,13 +40,14 @@ class Selection:
             excluded |= {f"{stem}.{sense.upper()}"} if stem else AUXILIARIES
         return cls(roles.lower() == "core", frozenset(excluded))
 
-    def apply(self, frameset: FrameSet) -> FrameSet:
-        if not (self.core_only or self.excluded):
-            return frameset
-        frames = [frame for frame in frameset if frame.roleset not in self.excluded]
-        if self.core_only:
-            frames = [
-                replace(frame, roles=tuple(r for r in frame.roles if "ARGM" not in r.label))
-                for frame in frames
-            ]
-        return replace(frameset, frames=tuple(frames))
+    def frames(self, frames: Iterable[Frame]) -> list[Frame]:
+        """The selected frames, with only their selected roles."""
+        kept = [frame for frame in frames if frame.roleset not in self.excluded]
+        return [_without_modifiers(frame) for frame in kept] if self.core_only else kept
+
+
+EVERYTHING = Selection()
+
+
+def _without_modifiers(frame: Frame) -> Frame:
+    return replace(frame, roles=tuple(role for role in frame.roles if "ARGM" not in role.label))

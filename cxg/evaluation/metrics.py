@@ -1,14 +1,14 @@
 """The metrics. Each turns a sentence's frames into items, and counts the items in common."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from cxg.corpus.selection import Selection
+from cxg.corpus.selection import EVERYTHING, Selection
 from cxg.frames import Frame, FrameSet
 
 Items = Counter[Hashable]
-Metric = Callable[[FrameSet, FrameSet], tuple[Items, Items]]  # gold and predicted, in and out
+Metric = Callable[[FrameSet, FrameSet, Selection], tuple[Items, Items]]  # gold, then predicted
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,24 +58,24 @@ def arguments(frame: Frame) -> list[tuple[str, list[tuple[int, int]]]]:
     return joined[1:]
 
 
-def span(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
-    return Counter(_span_items(gold)), Counter(_span_items(predicted))
+def span(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    return Counter(_span_items(kept.frames(gold))), Counter(_span_items(kept.frames(predicted)))
 
 
-def conll05(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
-    positions = {frame.predicate.start for frame in gold}
-    known = [frame for frame in predicted if frame.predicate.start in positions]
-    return Counter(_span_items(gold)), Counter(_span_items(known))
+def conll05(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    positions = {frame.predicate.start for frame in kept.frames(gold)}
+    known = [frame for frame in kept.frames(predicted) if frame.predicate.start in positions]
+    return Counter(_span_items(kept.frames(gold))), Counter(_span_items(known))
 
 
-def sense(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
-    return Counter(_sense_items(gold)), Counter(_sense_items(predicted))
+def sense(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    return Counter(_sense_items(kept.frames(gold))), Counter(_sense_items(kept.frames(predicted)))
 
 
-def paper(gold: FrameSet, predicted: FrameSet) -> tuple[Items, Items]:
-    lemmas = {_lemma(frame) for frame in gold}
-    known = [frame for frame in predicted if _lemma(frame) in lemmas]
-    return Counter(_word_items(gold)), Counter(_word_items(known))
+def paper(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    lemmas = {frame.lemma for frame in gold}  # an excluded frame still makes its lemma known
+    known = [frame for frame in kept.frames(predicted) if frame.lemma in lemmas]
+    return Counter(_word_items(kept.frames(gold))), Counter(_word_items(known))
 
 
 METRICS: dict[str, Metric] = {"span": span, "sense": sense, "paper": paper, "conll05": conll05}
@@ -83,15 +83,14 @@ METRICS: dict[str, Metric] = {"span": span, "sense": sense, "paper": paper, "con
 
 def score(
     pairs: Iterable[tuple[FrameSet, FrameSet]],
-    selection: Selection | None = None,
-    metrics: dict[str, Metric] = METRICS,
+    selection: Selection = EVERYTHING,
+    metrics: Mapping[str, Metric] = METRICS,
 ) -> dict[str, Counts]:
     """The total counts of each metric over pairs of gold and predicted framesets."""
     totals = dict.fromkeys(metrics, Counts())
-    for pair in pairs:
-        gold, predicted = map(selection.apply, pair) if selection else pair
+    for gold, predicted in pairs:
         for name, metric in metrics.items():
-            totals[name] += Counts.of(*metric(gold, predicted))
+            totals[name] += Counts.of(*metric(gold, predicted, selection))
     return totals
 
 
@@ -110,7 +109,3 @@ def _word_items(frames: Iterable[Frame]) -> Iterator[Hashable]:
         for label, words in [("V", frame.predicate), *((r.label, r.span) for r in frame.roles)]:
             for word in range(words.start, words.end):
                 yield frame.predicate.start, frame.roleset, label, word
-
-
-def _lemma(frame: Frame) -> str:
-    return frame.roleset.rpartition(".")[0]

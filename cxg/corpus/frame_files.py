@@ -1,0 +1,88 @@
+"""PropBank frame files: each roleset's description, its roles, and the words that evoke it.
+
+Their example sentences quote dev and test sets, so they are never read.
+"""
+
+import logging
+import lzma
+import tarfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from cxg.errors import InputError
+from cxg.files import StrPath
+
+log = logging.getLogger(__name__)
+
+_CLASSES = {"v": "v", "n": "n", "j": "adj"}
+
+
+class Roleset(NamedTuple):
+    description: str
+    roles: dict[str, str]  # "ARG0": "giver"
+    functions: dict[str, str]  # "ARG0": "PAG", the function tag that is shared across rolesets
+    aliases: tuple[tuple[str, str], ...]  # ("give_up", "v"), ("gift", "n"), ("able", "adj")
+
+
+def load(path: StrPath) -> dict[str, Roleset]:
+    """The rolesets in a folder of frame files, or in a tar archive of one.
+
+    The releases hold a few malformed files, so each of those is skipped with a warning.
+    """
+    rolesets = {}
+    for name, content in sorted(_xml_files(Path(path))):
+        try:
+            root = ElementTree.fromstring(content)
+        except (ElementTree.ParseError, ValueError, LookupError) as error:
+            log.warning("%s: skipped, since it is not well-formed XML: %s", name, error)
+            continue
+        for predicate in root.iter("predicate"):
+            for element in predicate.iter("roleset"):
+                stem, _, sense = element.get("id", "").strip().rpartition(".")
+                if stem:
+                    rolesets[f"{stem.lower()}.{sense.upper()}"] = _roleset(element)
+    if not rolesets:
+        raise InputError("no PropBank frame files here", path)
+    return rolesets
+
+
+def frame_file_paths(path: StrPath) -> list[Path]:
+    """The files that `load` reads."""
+    if not Path(path).is_dir():
+        return [Path(path)]
+    return sorted(file for file in Path(path).rglob("*") if file.suffix.lower() == ".xml")
+
+
+def _xml_files(path: Path) -> Iterator[tuple[str, bytes]]:
+    try:
+        for file in frame_file_paths(path):
+            if file.suffix.lower() == ".xml":
+                yield str(file), file.read_bytes()
+                continue
+            with tarfile.open(file) as archive:
+                for member in archive:
+                    if member.isfile() and member.name.lower().endswith(".xml"):
+                        content = archive.extractfile(member)
+                        yield f"{path}/{member.name}", content.read() if content else b""
+    except (tarfile.TarError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError("neither a folder of frame files nor a whole tar archive", path) from error
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+
+
+def _roleset(element: ElementTree.Element) -> Roleset:
+    roles, functions = {}, {}
+    for role in element.iterfind("roles/role"):
+        number, function = role.get("n", "").upper(), role.get("f", "").upper()
+        label = f"ARGM-{function}" if number == "M" else f"ARG{number}"
+        roles[label], functions[label] = " ".join(role.get("descr", "").split()), function
+    aliases = [
+        ("_".join(alias.text.lower().split()), _CLASSES[alias.get("pos", "").lower()])
+        for alias in element.iterfind("aliases/alias")
+        if alias.text and alias.text.strip() and alias.get("pos", "").lower() in _CLASSES
+    ]
+    description = " ".join(element.get("name", "").split())
+    return Roleset(description, roles, functions, tuple(dict.fromkeys(aliases)))
