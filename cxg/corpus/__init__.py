@@ -1,5 +1,5 @@
 """Annotated corpora: one module for each format, and `read_corpus` to choose among them."""
 
-from cxg.corpus.reading import corpus_files, read_corpus
+from cxg.corpus.reading import corpus_files, is_dependency_corpus, read_corpus
 
-__all__ = ["corpus_files", "read_corpus"]
+__all__ = ["corpus_files", "is_dependency_corpus", "read_corpus"]

@@ -9,12 +9,11 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from cxg.corpus.brackets import BracketError, read_brackets, write_brackets
+from cxg.corpus.tables import Lines, Row, frames_by_token
 from cxg.errors import InputError
 from cxg.files import StrPath, read_lines
 from cxg.frames import Frame, FrameSet, Role
 from cxg.sentence import HIDDEN_WORD, Phrase, Sentence, Tree
-
-Row = list[str]
 
 _ROLESET = re.compile(r".+\.\w+")
 _SEPARATORS = re.compile(r"[ \t]+")
@@ -22,8 +21,12 @@ _SEPARATORS = re.compile(r"[ \t]+")
 
 def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
     """Stream a file's sentences with their trees and frames."""
+    return parse(read_lines(path, encoding), path)
+
+
+def parse(numbered: Lines, path: StrPath) -> Iterator[FrameSet]:
     document, position = "", 0
-    for rows, lines in _sentence_rows(path, encoding):
+    for rows, lines in _sentence_rows(numbered, path):
         position = position + 1 if rows[0][0] == document else 0
         document = rows[0][0]
         number = str(position) if _is_conll2012(rows[0]) else rows[0][1]
@@ -41,11 +44,11 @@ def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
             file.write("\n")
 
 
-def _sentence_rows(path: StrPath, encoding: str) -> Iterator[tuple[list[Row], list[int]]]:
+def _sentence_rows(numbered: Lines, path: StrPath) -> Iterator[tuple[list[Row], list[int]]]:
     """Group rows by their token numbers, so that blank lines may be missing or doubled."""
     rows: list[Row] = []
     lines: list[int] = []
-    for number, line in read_lines(path, encoding):
+    for number, line in numbered:
         # str.split is quick, but would cut a word at a no-break space. Joined files keep BOMs.
         row = line.split() if line.isascii() else _SEPARATORS.split(line.lstrip("\ufeff").strip())
         if not row or not row[0] or row[0][0] == "#":
@@ -138,7 +141,7 @@ def _rows(frameset: FrameSet) -> Iterator[Row]:
         document, number = re.sub(r"\s|^#|^$", "_", frameset.id), "0"
     tags = tree.tags if tree else ["XX"] * length
     cells = write_brackets([Phrase("TOP", 0, length), *tree.phrases] if tree else [], length)
-    frames = sorted(frameset.frames, key=lambda frame: frame.evoking_token)
+    frames = frames_by_token(frameset).values()
     rolesets = {frame.evoking_token: frame.roleset for frame in frames}
     role_columns = [role_column(frame, length) for frame in frames]
     for token, word in enumerate(frameset.tokens):

@@ -1,0 +1,127 @@
+"""Our own records, one JSON object a line, as `FrameSet.to_record` makes them.
+
+Another system's predictions need only `tokens`, and frames with token numbers and labels.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from cxg.corpus.labels import long_label, roleset_name
+from cxg.corpus.tables import Lines
+from cxg.errors import InputError
+from cxg.files import StrPath, read_lines
+from cxg.frames import Frame, FrameSet, Record, Role
+from cxg.sentence import Sentence, Span
+
+_FRAMESET_KEYS = {"id", "text", "tokens", "frames", "error"}
+_FRAME_KEYS = {"roleset", "predicate", "roles", "guessed", "confidence", "description"}
+_KINDS = {str: "a string", int: "a whole number", float: "a number", list: "a list"}
+
+
+class RecordError(ValueError):
+    """A fault in one record, for the reader to place in its file."""
+
+
+def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
+    """Stream a file's records. One without an id is known by its position."""
+    return parse(read_lines(path, encoding), path)
+
+
+def parse(lines: Lines, path: StrPath) -> Iterator[FrameSet]:
+    stripped = ((number, line.lstrip("\ufeff").strip()) for number, line in lines)
+    records = ((number, line) for number, line in stripped if line and line[0] != "#")
+    for position, (number, line) in enumerate(records, 1):
+        try:
+            yield from_record(json.loads(line), str(position))
+        except json.JSONDecodeError as error:
+            cause = f"not one JSON record on a line: {error.msg} at column {error.colno}"
+            raise InputError(cause, path, number) from None
+        except (ValueError, RecursionError) as error:
+            cause = str(error) if isinstance(error, ValueError) else "JSON is nested too deeply"
+            raise InputError(cause, path, number) from None
+
+
+def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
+    for frameset in framesets:
+        file.write(json.dumps(frameset.to_record(), ensure_ascii=False) + "\n")
+
+
+def from_record(record: Record, default_id: str = "1") -> FrameSet:
+    """The frameset that gave this record. Keys that we do not know become its extras.
+
+    >>> frame = {"roleset": "go.02", "predicate": {"start": 0, "end": 1}, "roles": []}
+    >>> from_record({"tokens": ["Go", "!"], "frames": [frame]}).frames[0].predicate.text
+    'Go'
+    """
+    sentence = _sentence(record, default_id)
+    frames = [_frame(frame, sentence) for frame in _required(record, "frames", list)]
+    frames.sort(key=lambda frame: frame.predicate.start)
+    extras = {key: value for key, value in record.items() if key not in _FRAMESET_KEYS}
+    return FrameSet(sentence, tuple(frames), _optional(record, "error", str), extras)
+
+
+def _sentence(record: Record, default_id: str) -> Sentence:
+    tokens = _required(record, "tokens", list)
+    if not all(isinstance(token, str) for token in tokens):
+        raise RecordError('"tokens" must be a list of strings')
+    id = default_id if record.get("id") is None else str(record["id"])
+    text = _optional(record, "text", str)
+    text = " ".join(tokens) if text is None else text
+    offsets, end = [], 0
+    for token in tokens:
+        if (start := text.find(token, end)) < 0:  # another system has respelled its tokens
+            return Sentence.from_tokens(tokens, id)
+        offsets.append(start)
+        end = start + len(token)
+    return Sentence(id, text, tuple(tokens), tuple(offsets))
+
+
+def _frame(record: Record, sentence: Sentence) -> Frame:
+    roles = [_role(role, sentence) for role in _required(record, "roles", list)]
+    predicate = _span(_required(record, "predicate", dict), sentence)
+    roles = [role for role in roles if (role.label, role.span) != ("V", predicate)]
+    return Frame(
+        roleset_name(_required(record, "roleset", str)),
+        predicate,
+        tuple(sorted(roles, key=lambda role: role.start)),
+        guessed=record.get("guessed") is True,
+        confidence=_optional(record, "confidence", float),
+        description=_optional(record, "description", str),
+        extras={key: value for key, value in record.items() if key not in _FRAME_KEYS},
+    )
+
+
+def _role(record: Record, sentence: Sentence) -> Role:
+    return Role(
+        long_label(_required(record, "label", str)),
+        _span(record, sentence),
+        _optional(record, "construction", str),
+        _optional(record, "confidence", float),
+        _optional(record, "description", str),
+    )
+
+
+def _span(record: Record, sentence: Sentence) -> Span:
+    start, end = _required(record, "start", int), _required(record, "end", int)
+    if not 0 <= start < end <= len(sentence.tokens):
+        raise RecordError(
+            f"start {start} and end {end} are no span of {len(sentence.tokens)} tokens:"
+            " they count from 0, and end is exclusive"
+        )
+    return sentence.span(start, end)
+
+
+def _required(record: object, key: str, kind: type) -> Any:
+    if (value := _optional(record, key, kind)) is None:
+        raise RecordError(f'"{key}" is missing')
+    return value
+
+
+def _optional(record: object, key: str, kind: type) -> Any:
+    if not isinstance(record, dict):
+        raise RecordError(f'an object with "{key}" is due, not {json.dumps(record)[:40]}')
+    value = record.get(key)
+    if value is None or type(value) is kind or (kind is float and type(value) is int):
+        return value
+    raise RecordError(f'"{key}" must be {_KINDS.get(kind, "an object")}')

@@ -1,0 +1,38 @@
+"""PropBank's two spellings of a role, ARG0 and A0. Other inventories' labels stay as they are."""
+
+import re
+from functools import lru_cache
+
+_LABEL = re.compile(r"((?:[CR]-)*)A(?:RG)?((?:\d|A)(?:-\w+)?|M(?:-\w+)?)", re.IGNORECASE)
+_ROLESET = re.compile(r"(.+)\.(\d+|[a-z]{2})", re.IGNORECASE)
+
+
+@lru_cache(maxsize=10_000)
+def long_label(label: str) -> str:
+    """The spelling of our records.
+
+    >>> [long_label(label) for label in ("A0", "r-am-tmp", "Agent")]
+    ['ARG0', 'R-ARGM-TMP', 'Agent']
+    """
+    match = _LABEL.fullmatch(label)
+    return f"{match[1]}ARG{match[2]}".upper() if match else label
+
+
+def short_label(label: str) -> str:
+    """The spelling of the CoNLL-2005 and CoNLL-2009 shared tasks.
+
+    >>> short_label("C-ARG1")
+    'C-A1'
+    """
+    match = _LABEL.fullmatch(label)
+    return f"{match[1]}A{match[2]}".upper() if match else label
+
+
+def roleset_name(name: str) -> str:
+    """A roleset in PropBank's letter case, if it has a sense.
+
+    >>> [roleset_name(name) for name in ("Make.lv", "Commerce_sell")]
+    ['make.LV', 'Commerce_sell']
+    """
+    match = _ROLESET.fullmatch(name)
+    return f"{match[1].lower()}.{match[2].upper()}" if match else name

@@ -1,0 +1,89 @@
+"""Universal PropBank 1, and the other ways in which PropBanks extend CoNLL-U.
+
+After ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL come:
+
+most languages     Y      roleset   roles...
+English            DEPS   MISC      roleset   roles...
+Latvian FrameNet   DEPS   Y         frame     roles...
+Finnish PropBank   3:PBArg_1   PBSENSE=alkaa.1
+"""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import IO
+
+from cxg.corpus import tables
+from cxg.corpus.labels import short_label
+from cxg.files import StrPath, read_lines
+from cxg.frames import FrameSet
+
+log = logging.getLogger(__name__)
+
+_FINNISH_SENSE = re.compile(r"(?:^|\|)PBSENSE=([^|]+)", re.IGNORECASE)
+_FINNISH_ROLE = re.compile(r"(?:^|\|)([^|:]*):PBArg_?([^|]+)", re.IGNORECASE)
+
+
+def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
+    """Stream a file's words and frames. Its lemmas, tags and dependency trees are not read."""
+    return parse(read_lines(path, encoding), path)
+
+
+def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
+    annotated = False
+    for frameset in _merged(map(_frameset, tables.read_tables(lines, path))):
+        annotated = annotated or bool(frameset.frames)
+        yield frameset
+    if not annotated:
+        log.warning("%s: no predicate is annotated in this CoNLL-U file", path)
+
+
+def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
+    for frameset in framesets:
+        frames = tables.frames_by_token(frameset)
+        columns = [tables.role_cells(frame, frameset, short_label) for frame in frames.values()]
+        rows = []
+        for token, word in enumerate(frameset.tokens):
+            predicate = ["Y", frames[token].roleset] if token in frames else ["_", "_"]
+            rows.append([word, *"_" * 6, *predicate, *(column[token] for column in columns)])
+        tables.write_table(rows, file, sent_id=frameset.id, text=frameset.text)
+
+
+def _frameset(table: tables.Table) -> FrameSet:
+    width = table.width(10, "CoNLL-U")
+    if {"Y", "y"} & set(table.column(8)):
+        return tables.read_frames(table, 9, marked=True)
+    if width > 10:
+        return tables.read_frames(table, 10, marked=bool({"Y", "y"} & set(table.column(9))))
+    return _finnish(table)
+
+
+def _finnish(table: tables.Table) -> FrameSet:
+    senses = enumerate(map(_FINNISH_SENSE.search, table.column(9)))
+    rolesets = {token: sense[1] for token, sense in senses if sense}
+    labelled: dict[int, list[tuple[int, str]]] = {head: [] for head in rolesets}
+    for token, cell in enumerate(table.column(8)):
+        for number, label in _FINNISH_ROLE.findall(cell):
+            if (head := table.token(number, token)) not in rolesets:
+                raise table.error(f"a role of token {number}, which has no PBSENSE", token)
+            labelled[head].append((token, "ARG" + label.upper().replace("_", "-")))
+    sentence = table.sentence()
+    frames = [tables.head_frame(sentence, rolesets[at], at, labelled[at]) for at in rolesets]
+    return FrameSet(sentence, tuple(frames))
+
+
+def _merged(framesets: Iterable[FrameSet]) -> Iterator[FrameSet]:
+    """The Latvian corpora repeat a sentence, under the same id, for each of its predicates."""
+    held = None
+    for frameset in framesets:
+        if held is not None and held.sentence == frameset.sentence:
+            frames = {frame.evoking_token: frame for frame in (*held, *frameset)}
+            if len(frames) == len(held.frames) + len(frameset.frames):
+                held = replace(held, frames=tuple(frames[token] for token in sorted(frames)))
+                continue
+        if held is not None:
+            yield held
+        held = frameset
+    if held is not None:
+        yield held
