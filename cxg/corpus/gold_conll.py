@@ -1,16 +1,18 @@
 """PropBank's column files: propbank-release `gold_conll` and `gold_skel`, and CoNLL-2012.
 
-release   document sentence token word tag tree  frame-file roleset  roles...
-2012      document part     token word tag tree  lemma sense  word-sense speaker name  roles...  coref
+release  document sentence token word tag tree frame-file roleset roles...
+2012     document part token word tag tree lemma sense word-sense speaker name roles... coreference
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import combinations, groupby
 from typing import IO
 
 from cxg.corpus.brackets import BracketError, read_brackets, write_brackets
+from cxg.corpus.labels import long_label
 from cxg.corpus.tables import Lines, Row, frames_by_token
-from cxg.errors import InputError
+from cxg.errors import CxgError, InputError
 from cxg.files import StrPath, read_lines
 from cxg.frames import Frame, FrameSet, Role
 from cxg.sentence import HIDDEN_WORD, Phrase, Sentence, Tree
@@ -26,7 +28,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 def parse(numbered: Lines, path: StrPath) -> Iterator[FrameSet]:
     document, position = "", 0
-    for rows, lines in _sentence_rows(numbered, path):
+    for rows, lines in sentence_rows(numbered, path):
         position = position + 1 if rows[0][0] == document else 0
         document = rows[0][0]
         number = str(position) if _is_conll2012(rows[0]) else rows[0][1]
@@ -44,7 +46,21 @@ def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
             file.write("\n")
 
 
-def _sentence_rows(numbered: Lines, path: StrPath) -> Iterator[tuple[list[Row], list[int]]]:
+def dump_conll2012(framesets: Iterable[FrameSet], file: IO[str]) -> None:
+    """Write the CoNLL-2012 layout, each document as one part, with no names or coreference."""
+    sentences = (list(_rows(frameset)) for frameset in framesets if frameset.tokens)
+    for document, group in groupby(sentences, key=lambda rows: rows[0][0]):
+        file.write(f"#begin document ({document}); part 000\n")
+        for rows in group:
+            for row in rows:
+                lemma, _, sense = row[7].rpartition(".")
+                cells = [document, "0", *row[2:6], lemma or "-", sense, "-", "-", "*", *row[8:]]
+                file.write(" ".join(cells) + " -\n")
+            file.write("\n")
+        file.write("#end document\n")
+
+
+def sentence_rows(numbered: Lines, path: StrPath) -> Iterator[tuple[list[Row], list[int]]]:
     """Group rows by their token numbers, so that blank lines may be missing or doubled."""
     rows: list[Row] = []
     lines: list[int] = []
@@ -123,30 +139,43 @@ def read_frame(sentence: Sentence, roleset: str, head: int, column: tuple[str, .
         if label == "V" and predicate is None:
             predicate = sentence.span(start, end)
         else:
-            roles.append(Role("C-V" if label == "V" else label, sentence.span(start, end)))
+            roles.append(
+                Role("C-V" if label == "V" else long_label(label), sentence.span(start, end))
+            )
     predicate = predicate or sentence.span(head, head + 1)
     return Frame(roleset, predicate, tuple(roles), None if head == predicate.start else head)
 
 
-def role_column(frame: Frame, length: int) -> list[str]:
+def role_column(frame: Frame, frameset: FrameSet, spell: Callable[[str], str] = str) -> list[str]:
     """The column that `read_frame` reads as this frame."""
-    spans = [Phrase(role.label, role.start, role.end) for role in frame.roles]
-    return write_brackets([Phrase("V", frame.predicate.start, frame.predicate.end), *spans], length)
+    spans = [Phrase("V", frame.predicate.start, frame.predicate.end)]
+    for role in frame.roles:
+        spans.append(Phrase(re.sub(r"[\s()*]|^$", "_", spell(role.label)), role.start, role.end))
+    spans.sort(key=lambda span: (span.start, -span.end))
+    if any(a.start < b.start < a.end < b.end for a, b in combinations(spans, 2)):
+        raise CxgError(f"sentence {frameset.id}: brackets cannot hold spans that cross")
+    return write_brackets(spans, len(frameset.tokens))
+
+
+def unbroken(text: str) -> str:
+    """Text as one cell of a row that spaces part."""
+    return re.sub(r"\s", "\u00a0", text.strip()) or "_"
 
 
 def _rows(frameset: FrameSet) -> Iterator[Row]:
     length, tree = len(frameset.tokens), frameset.sentence.tree
-    document, _, number = re.sub(r"\s|^#", "_", frameset.id).rpartition(":")
+    id = re.sub(r"\s|^[#{\ufeff]|^$", "_", frameset.id)
+    document, _, number = id.rpartition(":")
     if not document or not number.isdigit():
-        document, number = re.sub(r"\s|^#|^$", "_", frameset.id), "0"
+        document, number = id, "0"
     tags = tree.tags if tree else ["XX"] * length
     cells = write_brackets([Phrase("TOP", 0, length), *tree.phrases] if tree else [], length)
-    frames = frames_by_token(frameset).values()
-    rolesets = {frame.evoking_token: frame.roleset for frame in frames}
-    role_columns = [role_column(frame, length) for frame in frames]
+    frames = frames_by_token(frameset)
+    role_columns = [role_column(frame, frameset) for frame in frames.values()]
     for token, word in enumerate(frameset.tokens):
-        roleset = rolesets.get(token, "-")
+        roleset = unbroken(frames[token].roleset) if token in frames else "-"
+        if token in frames and not _ROLESET.fullmatch(roleset):
+            roleset += ".XX"  # PropBank's mark for a sense that was not chosen
         frame_file = roleset.rpartition(".")[0].partition("_")[0] or "-"
-        word = re.sub(r"\s", "\u00a0", word) if word.strip() else "_"
-        row = [document, number, str(token), word, tags[token], cells[token], frame_file, roleset]
-        yield row + [column[token] for column in role_columns]
+        row = [document, number, str(token), unbroken(word), tags[token], cells[token]]
+        yield [*row, frame_file, roleset, *(column[token] for column in role_columns)]

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from cxg.corpus.labels import long_label, roleset_name
 from cxg.corpus.tables import Lines
-from cxg.errors import InputError
+from cxg.errors import CxgError, InputError
 from cxg.files import StrPath, read_lines
 from cxg.frames import Frame, FrameSet, Record, Role
 from cxg.sentence import Sentence, Span
@@ -19,7 +19,7 @@ _FRAME_KEYS = {"roleset", "predicate", "roles", "guessed", "confidence", "descri
 _KINDS = {str: "a string", int: "a whole number", float: "a number", list: "a list"}
 
 
-class RecordError(ValueError):
+class RecordError(CxgError, ValueError):
     """A fault in one record, for the reader to place in its file."""
 
 
@@ -33,7 +33,12 @@ def parse(lines: Lines, path: StrPath) -> Iterator[FrameSet]:
     records = ((number, line) for number, line in stripped if line and line[0] != "#")
     for position, (number, line) in enumerate(records, 1):
         try:
-            yield from_record(json.loads(line), str(position))
+            record = json.loads(line)
+            if "\\ud" in line.lower():
+                json.dumps(record, ensure_ascii=False).encode()
+            yield from_record(record, str(position))
+        except UnicodeError:
+            raise InputError("an escape gives half of a character", path, number) from None
         except json.JSONDecodeError as error:
             cause = f"not one JSON record on a line: {error.msg} at column {error.colno}"
             raise InputError(cause, path, number) from None
@@ -68,17 +73,31 @@ def _sentence(record: Record, default_id: str) -> Sentence:
     id = default_id if record.get("id") is None else str(record["id"])
     text = _optional(record, "text", str)
     text = " ".join(tokens) if text is None else text
-    offsets, end = [], 0
-    for token in tokens:
-        if (start := text.find(token, end)) < 0:  # another system has respelled its tokens
+    offsets, end, stated = [], 0, dict(_stated_offsets(record, tokens))
+    for index, token in enumerate(tokens):
+        start = stated.get(index, -1)
+        if start < end or not text.startswith(token, start):
+            start = text.find(token, end)
+        if start < 0:  # another system has respelled its tokens
             return Sentence.from_tokens(tokens, id)
         offsets.append(start)
         end = start + len(token)
     return Sentence(id, text, tuple(tokens), tuple(offsets))
 
 
+def _stated_offsets(record: Record, tokens: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the spans say that their first and last tokens start."""
+    for frame in _required(record, "frames", list):
+        for span in [_required(frame, "predicate", dict), *_required(frame, "roles", list)]:
+            if (start_char := _optional(span, "start_char", int)) is not None:
+                yield _required(span, "start", int), start_char
+            last = _required(span, "end", int) - 1
+            if (end_char := _optional(span, "end_char", int)) and 0 <= last < len(tokens):
+                yield last, end_char - len(tokens[last])
+
+
 def _frame(record: Record, sentence: Sentence) -> Frame:
-    roles = [_role(role, sentence) for role in _required(record, "roles", list)]
+    roles = [read_role(role, sentence) for role in _required(record, "roles", list)]
     predicate = _span(_required(record, "predicate", dict), sentence)
     roles = [role for role in roles if (role.label, role.span) != ("V", predicate)]
     return Frame(
@@ -92,7 +111,7 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
     )
 
 
-def _role(record: Record, sentence: Sentence) -> Role:
+def read_role(record: Record, sentence: Sentence) -> Role:
     return Role(
         long_label(_required(record, "label", str)),
         _span(record, sentence),

@@ -53,6 +53,12 @@ class Table:
                 raise self.error(cause, index)
         return width
 
+    def require_whole(self, head_column: int) -> None:
+        """Only its dependency tree shows that a sentence has lost its last rows."""
+        heads = [head for head in self.column(head_column) if head.isdecimal() and len(head) < 9]
+        if (last := max(map(int, heads), default=0)) > len(self.rows):
+            raise self.error(f"the sentence is cut short: a word depends on token {last}", -1)
+
     def token(self, number: str, row: int) -> int:
         """The index of the token that a cell refers to by its number."""
         if not re.fullmatch(r"[0-9]{1,9}", number) or not 1 <= int(number) <= len(self.rows):

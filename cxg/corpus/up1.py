@@ -8,7 +8,6 @@ Latvian FrameNet   DEPS   Y         frame     roles...
 Finnish PropBank   3:PBArg_1   PBSENSE=alkaa.1
 """
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,8 +17,6 @@ from cxg.corpus import tables
 from cxg.corpus.labels import short_label
 from cxg.files import StrPath, read_lines
 from cxg.frames import FrameSet
-
-log = logging.getLogger(__name__)
 
 _FINNISH_SENSE = re.compile(r"(?:^|\|)PBSENSE=([^|]+)", re.IGNORECASE)
 _FINNISH_ROLE = re.compile(r"(?:^|\|)([^|:]*):PBArg_?([^|]+)", re.IGNORECASE)
@@ -31,12 +28,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
-    annotated = False
-    for frameset in _merged(map(_frameset, tables.read_tables(lines, path))):
-        annotated = annotated or bool(frameset.frames)
-        yield frameset
-    if not annotated:
-        log.warning("%s: no predicate is annotated in this CoNLL-U file", path)
+    return _merged(map(_frameset, tables.read_tables(lines, path)))
 
 
 def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
@@ -52,6 +44,7 @@ def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
 
 def _frameset(table: tables.Table) -> FrameSet:
     width = table.width(10, "CoNLL-U")
+    table.require_whole(head_column=6)
     if {"Y", "y"} & set(table.column(8)):
         return tables.read_frames(table, 9, marked=True)
     if width > 10:

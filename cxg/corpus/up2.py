@@ -11,9 +11,10 @@ from dataclasses import replace
 from typing import IO
 
 from cxg.corpus import tables
+from cxg.corpus.jsonl import read_role
 from cxg.corpus.labels import long_label, short_label
 from cxg.files import StrPath, read_lines
-from cxg.frames import Frame, FrameSet, Record
+from cxg.frames import Frame, FrameSet, Record, Role
 
 COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL UP:PRED UP:ARGHEADS UP:ARGSPANS"
 
@@ -47,6 +48,14 @@ def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
         for token, frame in tables.frames_by_token(frameset).items():
             rows[token][-3:] = _cells(frame, frameset)
         tables.write_table(rows, file, sent_id=frameset.id, text=frameset.text)
+
+
+def span_roles(frame: Frame, frameset: FrameSet) -> list[Role]:
+    """The spans that a frame has beside its head words, in sentence order."""
+    spans = frame.extras.get("spans")
+    if not isinstance(spans, list):
+        return []
+    return sorted((read_role(span, frameset.sentence) for span in spans), key=lambda r: r.start)
 
 
 def _frameset(table: tables.Table, names: list[str]) -> FrameSet:
@@ -89,7 +98,7 @@ def _span(label: str, numbers: str, table: tables.Table, row: int) -> Record:
 def _cells(frame: Frame, frameset: FrameSet) -> list[str]:
     heads = [f"{short_label(r.label)}:{tables.role_token(r, frameset) + 1}" for r in frame.roles]
     spans = [
-        f"{short_label(span['label'])}:{span['start'] + 1}-{span['end']}"
-        for span in frame.extras.get("spans", [])
+        f"{short_label(role.label)}:{role.start + 1}-{role.end}"
+        for role in span_roles(frame, frameset)
     ]
     return [frame.roleset, "|".join(heads), "|".join(spans)]
