@@ -1,0 +1,1 @@
+"""Comprehension: matching constructions, searching among them, and extracting frames."""

@@ -37,7 +37,7 @@ _BUCKETS = distance_bucket(np.r_[0 : _FARTHEST + 1, -_FARTHEST:0])  # takes nega
 class Heads:
     def __init__(self, weights: Mapping[str, Floats], names: Mapping[str, list[str]]) -> None:
         self.weights = {name: weights[name].astype(np.float32) for name in weights}
-        self.tags, self.labels, self.roles = names["tags"], names["labels"], names["roles"]
+        self.tags, self.labels, self.roles = names["tags"], names["labels"], tuple(names["roles"])
         self.rolesets = {roleset: row for row, roleset in enumerate(names["rolesets"])}
         self._widths = self.weights["width"][_BUCKETS[: _FARTHEST + 1]]
 

@@ -1,0 +1,103 @@
+"""The Python API: load or learn a grammar, and comprehend with it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from cxg.engine.engine import Details, Engine
+from cxg.engine.heuristics import Heuristic
+from cxg.files import DATA, StrPath
+from cxg.frames import FrameSet
+from cxg.grammar import storage
+from cxg.grammar.constructions import Construction
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.network import CategorialNetwork
+from cxg.sentence import Sentence
+from cxg.syntax.parsers import load_parser, parsed
+from cxg.syntax.parsing import Parser
+from cxg.syntax.text import as_sentences, refusal
+
+BUNDLED_GRAMMAR = DATA / "english.cxg"
+
+
+class Comprehender:
+    """A grammar joined to a parser and a heuristic. Use each from one thread at a time."""
+
+    def __init__(
+        self,
+        grammar: Grammar,
+        *,
+        heuristic: str | Heuristic | None = None,
+        parser: str | Parser = "bundled",
+    ) -> None:
+        self.grammar = grammar
+        self.engine = Engine(grammar, heuristic)
+        self._parser = parser
+
+    @cached_property
+    def parser(self) -> Parser:
+        return load_parser(self._parser) if isinstance(self._parser, str) else self._parser
+
+    @property
+    def inventory(self) -> dict[str, Construction]:
+        return self.grammar.inventory
+
+    @property
+    def network(self) -> CategorialNetwork:
+        return self.grammar.network
+
+    def comprehend(
+        self,
+        sentence: Sentence | str,
+        *,
+        trace: bool = False,
+        meaning: bool = False,
+        n_best: int = 1,
+    ) -> FrameSet:
+        """The frames of one sentence."""
+        return next(self.pipe([sentence], trace=trace, meaning=meaning, n_best=n_best))
+
+    def pipe(
+        self,
+        sentences: Iterable[Sentence | str],
+        *,
+        trace: bool = False,
+        meaning: bool = False,
+        n_best: int = 1,
+    ) -> Iterator[FrameSet]:
+        """One frameset for each sentence: lazily, in batches, and in order."""
+        details = Details(trace, meaning, n_best)
+        items = as_sentences([sentences] if isinstance(sentences, str) else sentences)
+        for sentence, parses in parsed(self.parser, items, lambda sentence: sentence):
+            if sentence.tokens and not parses:
+                yield refusal(sentence) or FrameSet(sentence, error="the input gives it no tree")
+            else:
+                yield self.engine.comprehend(sentence, parses, details)
+
+    def save(self, path: StrPath) -> None:
+        storage.save(self.grammar, path)
+
+
+def load(
+    path: StrPath | None = None,
+    *,
+    heuristic: str | Heuristic | None = None,
+    parser: str | Parser = "bundled",
+) -> Comprehender:
+    """The grammar in a file, or the bundled English one."""
+    return Comprehender(storage.load(path or BUNDLED_GRAMMAR), heuristic=heuristic, parser=parser)
+
+
+def learn(
+    corpus: StrPath | Iterable[FrameSet],
+    *,
+    constructions: str = "slots",
+    roles: str = "all",
+    exclude: str | Sequence[str] = (),
+    parser: str = "gold",
+    frames: StrPath | None = None,
+) -> Comprehender:
+    """Learn from a path or from `read_corpus`, with the options of `cxg learn`."""
+    from cxg.learning.recipe import Recipe, Source
+
+    recipe = Recipe([Source(corpus, parser)], constructions, roles, exclude, frames)
+    return Comprehender(recipe.learn())

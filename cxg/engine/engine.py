@@ -1,0 +1,114 @@
+"""The engine: a grammar and a heuristic, applied to parsed sentences."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from heapq import nsmallest
+
+from cxg.engine.extraction import extract, meaning
+from cxg.engine.heuristics import Heuristic
+from cxg.engine.index import Index
+from cxg.engine.scoring import Scorer
+from cxg.engine.search import Search
+from cxg.engine.steps import TransientStructure
+from cxg.engine.trace import ALTERNATIVES, trace
+from cxg.errors import UsageError
+from cxg.frames import Frame, FrameSet, Record
+from cxg.grammar.grammar import Grammar
+from cxg.sentence import Sentence
+from cxg.syntax.derender import derender
+from cxg.syntax.parsing import Parse
+
+MAX_N_BEST = 100
+
+Ranking = list[tuple[float, Frame | None]]  # a predicate's distinct analyses, best first
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    """What to add to the records."""
+
+    trace: bool = False
+    meaning: bool = False
+    n_best: int = 1
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.n_best <= MAX_N_BEST:
+            raise UsageError(f"n-best must be from 1 to {MAX_N_BEST}, not {self.n_best}")
+
+
+PLAIN = Details()
+
+
+class Engine:
+    def __init__(self, grammar: Grammar, heuristic: str | Heuristic | None = None) -> None:
+        self.grammar = grammar
+        self.index = Index(grammar)
+        self.scorer = Scorer(grammar, self.index, heuristic)
+
+    def searches(self, sentence: Sentence, parses: Sequence[Parse]) -> Iterator[Search]:
+        """A search for each word that could evoke a frame. They never constrain each other."""
+        for parse in parses:
+            structure = derender(
+                sentence.tokens, parse, near_misses=self.scorer.learned is not None
+            )
+            for word in structure.words:
+                if lexicals := self.index.lexical(word):
+                    yield Search(self.index, self.scorer, structure, word, lexicals)
+
+    def comprehend(
+        self, sentence: Sentence, parses: Sequence[Parse], details: Details = PLAIN
+    ) -> FrameSet:
+        extras: Record = {}
+        if len(parses) > 1:
+            extras["pieces"] = [[p.offset, p.offset + len(p.tree.tags)] for p in parses]
+        searches = self.searches(sentence, parses)
+        if details == PLAIN:
+            goals = [(next(search.best(), None), search) for search in searches]
+            frames = [
+                extract(g, s, sentence, self.grammar.rolesets) for g, s in goals if g and g.steps
+            ]
+            return FrameSet(sentence, tuple(frames), extras=extras)
+
+        rankings = [
+            found for search in searches if (found := self._ranking(search, sentence, details))
+        ]
+        (score, frames), *others = _best_combinations(rankings, details.n_best)
+        if details.n_best > 1:
+            extras["score"] = score
+            extras["alternatives"] = [
+                {"score": score, "frames": [frame.to_record() for frame in frames]}
+                for score, frames in others
+            ]
+        if details.meaning:
+            extras["meaning"] = [predicate for frame in frames for predicate in meaning(frame)]
+        return FrameSet(sentence, tuple(frames), extras=extras)
+
+    def _ranking(self, search: Search, sentence: Sentence, details: Details) -> Ranking:
+        wanted = max(details.n_best, 1 + ALTERNATIVES * details.trace)
+        goals: dict[Frame | None, TransientStructure] = {}
+        for goal in search.best(wanted):
+            frame = extract(goal, search, sentence, self.grammar.rolesets) if goal.steps else None
+            goals.setdefault(frame, goal)  # other constructions may give the very same frame
+            if len(goals) == wanted:
+                break
+        ranking = [(goal.score, frame) for frame, goal in goals.items()]
+        if details.trace and ranking and (best := ranking[0][1]):
+            winner, *losers = goals.values()
+            ranking[0] = (
+                winner.score,
+                replace(best, extras={"trace": trace(winner, losers, search)}),
+            )
+        return ranking
+
+
+def _best_combinations(rankings: list[Ranking], count: int) -> list[tuple[float, list[Frame]]]:
+    """The best ways to take one analysis of each predicate, by their total score."""
+    best: list[tuple[float, list[Frame]]] = [(0.0, [])]
+    for ranking in rankings:
+        pairs = ((earlier, later) for earlier in best for later in ranking)
+        kept = nsmallest(count, pairs, key=lambda pair: -pair[0][0] - pair[1][0])
+        best = [
+            (total + score, [*frames, frame] if frame else frames)
+            for (total, frames), (score, frame) in kept
+        ]
+    return best

@@ -1,0 +1,164 @@
+"""The grammar file: a zip archive of JSON and plain arrays. docs/grammars.md describes it."""
+
+import gc
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from cxg.corpus.frame_files import Roleset
+from cxg.errors import InputError
+from cxg.files import StrPath, replacing
+from cxg.grammar.constructions import Construction, Kind
+from cxg.grammar.forms import Form, UnitPattern
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.network import CategorialNetwork
+from cxg.grammar.weights import Blend, Table, Weights
+
+FORMAT = "cxg-grammar"
+FORMAT_VERSION = 1
+MAX_BYTES = 1 << 30  # unpacked, and for a table of weights
+
+
+def save(grammar: Grammar, path: StrPath) -> None:
+    """Write the file whole or not at all. The same grammar always gives the same bytes."""
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        for name, content in _members(grammar):
+            if isinstance(content, np.ndarray):
+                np.save(buffer := io.BytesIO(), content, allow_pickle=False)
+                data = buffer.getvalue()
+            else:
+                data = json.dumps(content, separators=(",", ":")).encode()
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+
+def load(path: StrPath) -> Grammar:
+    try:
+        with open(path, "rb") as file:
+            is_zip = file.read(2) == b"PK"
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+    if not is_zip:
+        raise InputError("not a cxg grammar file", path)
+    try:
+        with zipfile.ZipFile(path) as archive, _no_garbage_collection():
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise InputError(f"unpacks to more than the limit of {MAX_BYTES >> 20} MiB", path)
+            header = _read(archive, "header.json") if "header.json" in archive.namelist() else {}
+            if header.get("format") != FORMAT:
+                raise InputError("not a cxg grammar file", path)
+            if (version := header["format_version"]) > FORMAT_VERSION:
+                cause = f"format version {version} is newer than this cxg reads ({FORMAT_VERSION})"
+                raise InputError(f"{cause}: upgrade cxg", path)
+            return _grammar(archive, header)
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
+        *(LookupError, TypeError, ValueError, AttributeError),
+    ) as error:
+        raise InputError(f"the grammar file is truncated or damaged ({error})", path) from error
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Loading makes many objects and no garbage, so collecting would only double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION}
+    yield "header.json", header | {"recipe": grammar.recipe, "report": grammar.report}
+    forms: dict[Form, int] = {}
+    examples: dict[str, int] = {}
+    rows = [
+        [
+            *(c.name, c.kind, forms.setdefault(c.form, len(forms)), c.linked, c.slot),
+            *(None if c.category is None else c.category != c.name and c.category, c.roleset),
+            *(c.roles, c.frequency, c.weight),
+            [examples.setdefault(id, len(examples)) for id in c.examples],
+        ]
+        for c in grammar.inventory.values()
+    ]
+    yield "inventory.json", {"forms": [*forms], "examples": [*examples], "constructions": rows}
+    yield "categories.json", grammar.network.categories
+    yield "links.npy", np.asfortranarray(grammar.network.table)
+    yield "rolesets.json", {name: roleset[:3] for name, roleset in grammar.rolesets.items()}
+    if grammar.weights:
+        yield "blend.json", grammar.weights.blend._asdict()
+        for name, table in (("senses", grammar.weights.senses), ("slots", grammar.weights.slots)):
+            names = ("templates", "values", "labels", "heuristics")
+            yield f"{name}/names.json", {key: getattr(table, key) for key in names}
+            yield f"{name}/key-steps.npy", np.diff(table.keys, prepend=0)
+            yield f"{name}/present.npy", np.packbits(table.weights != 0)
+            yield f"{name}/weights.npy", table.weights[table.weights != 0]
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> Any:
+    data = archive.read(name)
+    return (
+        json.loads(data)
+        if name.endswith(".json")
+        else np.load(io.BytesIO(data), allow_pickle=False)
+    )
+
+
+def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
+    stored = _read(archive, "inventory.json")
+    forms = [_form(units, evoker) for units, evoker in stored["forms"]]
+    examples, kinds = stored["examples"], {kind.value: kind for kind in Kind}
+    inventory = {}
+    for row in stored["constructions"]:
+        name, kind, form, linked, slot, category, roleset, roles, frequency, weight, ids = row
+        if any(not 0 <= unit < len(forms[form].units) for unit, _ in roles):
+            raise ValueError(f"{name} gives a role to a unit that it lacks")
+        inventory[name] = Construction(
+            *(name, kinds[kind], forms[form], linked, slot),
+            *(name if category is False else category, roleset, tuple(map(tuple, roles))),
+            *(int(frequency), float(weight), tuple([examples[id] for id in ids])),
+        )
+    categories, links = _read(archive, "categories.json"), _read(archive, "links.npy")
+    if len(links) and not (links.min() >= 0 and links[:, :2].max() < len(categories)):
+        raise ValueError("a link is out of range")
+    rolesets = {
+        name: Roleset(description, roles, functions, ())
+        for name, (description, roles, functions) in _read(archive, "rolesets.json").items()
+    }
+    weights = None
+    if "blend.json" in archive.namelist():
+        blend = Blend(**_read(archive, "blend.json"))
+        weights = Weights(_table(archive, "senses"), _table(archive, "slots"), blend)
+    network = CategorialNetwork(categories, links)
+    return Grammar(inventory, network, weights, rolesets, header["recipe"], header["report"])
+
+
+def _form(units: list[Any], evoker: int) -> Form:
+    patterns = []
+    for index, (parent, syn_class, words) in enumerate(units):
+        if not (0 <= parent < index or (index, parent) == (0, -1)):
+            raise ValueError("a form is no tree")
+        patterns.append(UnitPattern(parent, syn_class, tuple(map(tuple, words)) if words else ()))
+    return Form(tuple(patterns), range(len(units))[evoker])
+
+
+def _table(archive: zipfile.ZipFile, name: str) -> Table:
+    names = _read(archive, f"{name}/names.json")
+    keys = np.cumsum(_read(archive, f"{name}/key-steps.npy"), dtype=np.int64)
+    size = (len(keys) + 1) * len(names["labels"])
+    if 2 * size > MAX_BYTES:
+        raise ValueError(f"its weights are past the limit of {MAX_BYTES >> 20} MiB")
+    present = np.unpackbits(_read(archive, f"{name}/present.npy"), count=size).view(bool)
+    weights = np.zeros(size, np.int16)
+    weights[np.flatnonzero(present)] = _read(archive, f"{name}/weights.npy")
+    templates = [tuple(template) for template in names["templates"]]
+    matrix = weights.reshape(len(keys) + 1, -1)
+    return Table(templates, names["values"], names["labels"], keys, matrix, names["heuristics"])

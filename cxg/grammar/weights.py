@@ -1,0 +1,141 @@
+"""The weights of the learned heuristic.
+
+A feature is a template, such as ("roleset", "preposition"), with a value for each of its one to
+three attributes, such as ("give.01", "to"). It is packed without loss into one integer key, so all
+of a predicate's features are looked up by a few array operations.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Template = tuple[str, ...]
+Feature = tuple[tuple[str, str], ...]  # pairs of an attribute and its value
+Keys = NDArray[np.int64]
+
+VALUE_BITS = 18
+MAX_VALUES = 1 << VALUE_BITS
+UNKNOWN, UNUSED = 0, 1  # the ids of a value that is hidden or new, and of a template's spare places
+SCALE = 100  # weights are whole hundredths, so sums are exact and the same on every machine
+HEURISTICS = ("frequency", "locality", "network")
+ANY_FRAME = ""
+
+
+class Packer:
+    """Turns rows of attribute value ids into rows of feature keys."""
+
+    def __init__(self, templates: Sequence[Template], attributes: Sequence[str]) -> None:
+        places = {name: place for place, name in enumerate(attributes)}
+        spare = len(attributes)  # rows end with UNUSED
+        self.columns = (
+            np.array(
+                [
+                    [places[name] for name in template] + [spare] * (3 - len(template))
+                    for template in templates
+                ],
+                np.intp,
+            )
+            .reshape(-1, 3)
+            .T.copy()
+        )
+        self.prefixes = np.arange(len(templates), dtype=np.int64)[:, None] << 3 * VALUE_BITS
+
+    def __call__(self, rows: Keys) -> Keys:
+        """One row of keys for each template, with a column for each of `rows`."""
+        first, second, third = rows.T[self.columns]
+        keys: Keys = self.prefixes | first << 2 * VALUE_BITS | second << VALUE_BITS | third
+        return keys
+
+
+@dataclass(eq=False)
+class Table:
+    """For each feature, a weight for each label."""
+
+    templates: list[Template]
+    values: list[str]  # by id
+    labels: list[str]
+    keys: Keys  # sorted
+    weights: NDArray[np.int16]  # a row for each key, then a row of zeros
+    heuristics: dict[
+        str, list[float]
+    ]  # the weights of HEURISTICS in ANY_FRAME, and extra by roleset
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {value: id for id, value in enumerate(self.values) if id > UNUSED}
+
+    def rows(self, keys: Keys) -> NDArray[np.intp]:
+        """The row of `weights` for each key."""
+        rows = self.keys.searchsorted(keys)
+        rows[self._ended_keys[rows] != keys] = len(self.keys)
+        return rows
+
+    @cached_property
+    def _ended_keys(self) -> Keys:
+        return np.append(self.keys, -1)
+
+    def feature(self, key: int) -> Feature:
+        template = self.templates[key >> 3 * VALUE_BITS]
+        ids = [key >> shift * VALUE_BITS & MAX_VALUES - 1 for shift in (2, 1, 0)]
+        return tuple([(name, self.values[id]) for name, id in zip(template, ids, strict=False)])
+
+    def features(self) -> Iterator[tuple[Feature, dict[str, float]]]:
+        """Each feature with the weights that are not zero."""
+        rows, columns = np.nonzero(self.weights)
+        weights = (self.weights[rows, columns] / SCALE).tolist()
+        labels = [self.labels[column] for column in columns.tolist()]
+        starts = np.searchsorted(rows, np.arange(len(self.keys) + 1)).tolist()
+        for key, start, end in zip(self.keys.tolist(), starts, starts[1:], strict=False):
+            yield self.feature(key), dict(zip(labels[start:end], weights[start:end], strict=True))
+
+    @classmethod
+    def of(
+        cls,
+        features: Iterable[tuple[Feature, Mapping[str, float]]],
+        labels: list[str],
+        heuristics: dict[str, list[float]],
+    ) -> "Table":
+        """The table whose `features` are these."""
+        templates: dict[Template, int] = {}
+        ids = {"": UNKNOWN, "\0": UNUSED}
+        places = {label: place for place, label in enumerate(labels)}
+        found: dict[int, Mapping[str, float]] = {}
+        for feature, weights in features:
+            key = templates.setdefault(tuple([name for name, _ in feature]), len(templates))
+            for value in [*[value for _, value in feature], "\0", "\0"][:3]:
+                key = key << VALUE_BITS | ids.setdefault(value, len(ids))
+            found[key] = weights
+        keys = sorted(found)
+        matrix = np.zeros((len(keys) + 1, len(labels)), np.int16)
+        for row, key in enumerate(keys):
+            for label, weight in found[key].items():
+                matrix[row, places[label]] = round(weight * SCALE)
+        return cls(list(templates), list(ids), labels, np.array(keys, np.int64), matrix, heuristics)
+
+
+class Blend(NamedTuple):
+    """How features are weighed against the parser's word vectors, when a parse has those.
+
+    A parser is nearly always right about its own training sentences, so these cannot be fitted on
+    them. They were tuned on EWT dev, and a recipe may set others.
+    """
+
+    sense_features: float = 0.6
+    evoking_vectors: float = 0.5
+    sense_vectors: float = 0.4
+    sense_offset: float = 0.0
+    slot_features: float = 0.5
+    slot_vectors: float = 0.5
+    slot_offset: float = 0.0
+    near_miss: float = -1.0  # for a phrase that the parser found likely but left out of its tree
+
+
+@dataclass(eq=False)
+class Weights:
+    senses: Table  # has one label: the score of a sense against no frame
+    slots: Table  # has a label for each role: its score against no role
+    blend: Blend

@@ -1,0 +1,102 @@
+"""Training examples for the learned heuristic, stored as compact arrays."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cxg.grammar.weights import (
+    ANY_FRAME,
+    MAX_VALUES,
+    SCALE,
+    UNKNOWN,
+    UNUSED,
+    VALUE_BITS,
+    Keys,
+    Packer,
+    Table,
+    Template,
+)
+from cxg.learning.regression import Ints, Regression
+
+CHUNK = 2_000  # small arrays are joined this often, since each costs more than its numbers
+
+
+class Examples:
+    """Rows of attribute value ids, each with a roleset and with whatever else its model needs."""
+
+    def __init__(self, templates: list[Template], attributes: Sequence[str]) -> None:
+        self.templates, self.columns = templates, Packer(templates, attributes).columns
+        self.ids = defaultdict(count(UNUSED + 1).__next__, {"": UNKNOWN, "\0": UNUSED})
+        self.rolesets: defaultdict[str, int] = defaultdict(count().__next__)
+        self._waiting: list[dict[str, Any]] = []
+        self._chunks: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._keys: Keys = np.zeros(0, np.int64)
+
+    def encode(self, values: list[str]) -> list[int]:
+        return list(map(self.ids.__getitem__, values))
+
+    def add(self, **arrays: Any) -> None:
+        self._waiting.append(arrays)
+        if len(self._waiting) == CHUNK:
+            self._join()
+
+    def take(self, name: str) -> NDArray[Any]:
+        """All that was added under a name, as one array."""
+        self._join()
+        return np.concatenate(self._chunks.pop(name))
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting or self._chunks)
+
+    def _join(self) -> None:
+        narrower = {"int64": np.int32, "float32": np.float16}
+        for name in self._waiting[0] if self._waiting else ():
+            joined = np.concatenate([arrays[name] for arrays in self._waiting])
+            self._chunks[name].append(joined.astype(narrower.get(joined.dtype.name, joined.dtype)))
+        self._waiting.clear()
+
+    def features(self, evidence: NDArray[np.float64]) -> tuple[Ints, int]:
+        """Each row's features by number, and how many there are with the 0 that stands for none.
+
+        A feature is kept if the `evidence` of the rows that have it comes to at least 1.
+        """
+        values = self.take("values")
+        values[values >= MAX_VALUES] = UNKNOWN
+        features = np.zeros((len(values), len(self.templates)), np.int32)
+        kept_keys, total = [], 1
+        for template, columns in enumerate(self.columns.T):
+            keys, known = np.full(len(values), template, np.int64), np.ones(len(values), bool)
+            for column in columns:
+                ids = np.ascontiguousarray(values[:, column])
+                keys = keys << VALUE_BITS | ids
+                known &= ids != UNKNOWN
+            distinct, which = np.unique(keys[known], return_inverse=True)
+            kept = np.bincount(which, evidence[known], len(distinct)) >= 1
+            features[known, template] = (kept * (kept.cumsum() + total - 1))[which]
+            kept_keys.append(distinct[kept])
+            total += int(kept.sum())
+        self._keys = np.concatenate(kept_keys)
+        return features, total
+
+    def table(self, fitted: Regression, labels: list[str], smallest: float) -> Table:
+        """The fitted weights in hundredths, without those below `smallest`."""
+        weights = fitted.weights[1:]
+        weights = np.where(np.abs(weights) < smallest, 0, weights * SCALE).round().astype(np.int16)
+        kept = weights.any(1)
+        keys, matrix = self._keys[kept], np.pad(weights[kept], ((0, 1), (0, 0)))
+
+        # Renumber the values that are left, in their old order, so that the keys stay sorted.
+        parts = [keys >> shift * VALUE_BITS & MAX_VALUES - 1 for shift in (2, 1, 0)]
+        left = np.unique(np.concatenate([[UNKNOWN, UNUSED], *parts]))
+        keys = keys >> 3 * VALUE_BITS
+        for part in parts:
+            keys = keys << VALUE_BITS | left.searchsorted(part)
+        values = list(self.ids)
+        mixes = fitted.heuristics.astype(float).round(2).tolist()
+        heuristics = dict(zip([*self.rolesets, ANY_FRAME], mixes, strict=True))
+        heuristics = {frame: mix for frame, mix in sorted(heuristics.items()) if any(mix)}
+        return Table(self.templates, [values[id] for id in left], labels, keys, matrix, heuristics)

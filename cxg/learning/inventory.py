@@ -1,0 +1,124 @@
+"""Growing a construction inventory and its categorial network, one annotated frame at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any
+
+from cxg.corpus.frame_files import Roleset
+from cxg.grammar.constructions import GUESSED_LEMMA, Construction, Kind, lexical, name_of, sense
+from cxg.grammar.forms import Form, Words, smallest_form
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.network import CategorialNetwork, Link
+from cxg.learning.observations import HIDDEN_LEMMA, INCOMPLETE, Observation
+from cxg.syntax.units import Unit
+
+EXAMPLES = 3
+
+
+class Inventory:
+    def __init__(self, slots: bool, rolesets: Mapping[str, Roleset]) -> None:
+        self.slots, self.rolesets = slots, rolesets
+        self.constructions: dict[Hashable, Construction] = {}
+        self.links: Counter[Link] = Counter()
+        self.skipped: Counter[str] = Counter()
+
+    def learn(self, frame: Observation, example: str) -> tuple[list[Construction], list[Link]]:
+        """Count a frame's constructions and links, and say which they were."""
+        if not (self.slots or frame.complete):
+            self.skipped[INCOMPLETE] += 1
+            return [], []
+        word = self._lexical(frame)
+        meaning = self._known(sense, frame.roleset)
+        if self.slots:
+            structures = [self._slot(frame.word, label, unit) for label, unit in frame.roles]
+        else:
+            core = [(label, unit) for label, unit in frame.roles if "ARGM" not in label]
+            others = [role for role in frame.roles if role not in core]
+            structures = [
+                self._whole(frame.word, core),
+                *(self._modifier(frame.word, *r) for r in others),
+            ]
+
+        owners = [word, meaning] if word else [meaning]
+        links = [(word.name, meaning.name)] if word else []
+        links += [(owner.name, c.category) for c in structures if c.category for owner in owners]
+        self.links.update(links)
+        for construction in owners + structures:
+            construction.frequency += 1
+            if len(construction.examples) < EXAMPLES and example not in construction.examples:
+                construction.examples += (example,)
+        return owners + structures, links
+
+    def add_aliases(self, excluded: frozenset[str]) -> None:
+        """Add the words and senses of the frame files, with links that weigh nothing yet."""
+        for name, roleset in self.rolesets.items():
+            for alias, syn_class in () if name in excluded else roleset.aliases:
+                lemma, _, particle = alias.partition("_")
+                if "_" not in particle and (syn_class == "v" or not particle):
+                    word = self._known(lexical, syn_class, lemma, particle)
+                    self.links[word.name, self._known(sense, name).name] += 0
+
+    def add_guess(self) -> None:
+        """Let a verb that has no construction of its own evoke a roleset named after it."""
+        word, guess = self._known(lexical, "v", None), self._known(sense, f"{GUESSED_LEMMA}.01")
+        self.links[word.name, guess.name] += 0
+
+    def remove(self, constructions: Iterable[Construction]) -> None:
+        names = {construction.name for construction in constructions}
+        self.constructions = {k: c for k, c in self.constructions.items() if c.name not in names}
+        self.links = Counter({link: n for link, n in self.links.items() if link[1] not in names})
+
+    def grammar(self) -> Grammar:
+        ordered = sorted(self.constructions.values(), key=lambda c: (c.kind, -c.frequency, c.name))
+        inventory = {construction.name: construction for construction in ordered}
+        return Grammar(inventory, CategorialNetwork.of(self.links), rolesets=dict(self.rolesets))
+
+    def _known(self, make: Callable[..., Construction], *arguments: Any) -> Construction:
+        """The construction that `make` gives for these arguments, made only the first time."""
+        if (found := self.constructions.get(key := (make, *arguments))) is None:
+            found = self.constructions[key] = make(*arguments)
+        return found
+
+    def _lexical(self, frame: Observation) -> Construction | None:
+        word = frame.word
+        if word.word or word.syn_class == "v":
+            return self._known(lexical, word.syn_class, word.lemma, frame.particle)
+        # In a skeleton, decide.01 on a noun was "decision", which only the frame files can tell.
+        roleset = self.rolesets.get(frame.roleset)
+        aliases = (
+            [a for a, c in roleset.aliases if c == word.syn_class and "_" not in a]
+            if roleset
+            else []
+        )
+        aliases = [alias for alias in aliases if not alias.endswith("ing")] or aliases
+        if len(aliases) == 1:
+            return self._known(lexical, word.syn_class, aliases[0], "")
+        self.skipped[HIDDEN_LEMMA] += 1
+        return None
+
+    def _whole(self, word: Unit, roles: list[tuple[str, Unit]]) -> Construction:
+        form, places = smallest_form(word, {unit: () for _, unit in roles})
+        return self._known(
+            _structure, form, tuple(zip(places, [r[0] for r in roles], strict=True)), True, False
+        )
+
+    def _slot(self, word: Unit, label: str, unit: Unit) -> Construction:
+        form, (place,) = smallest_form(word, {unit: ()})
+        return self._known(_structure, form, ((place, label),), False, True)
+
+    def _modifier(self, word: Unit, label: str, unit: Unit) -> Construction:
+        linked = unit.syn_class in ("pp", "sbar", "s") or not word.word
+        feature = "marker" if linked else "lemma" if unit.end - unit.start == 1 else "string"
+        words: Words = ((feature, unit.feature(feature)),)
+        form, (place,) = smallest_form(word, {unit: words})
+        return self._known(_structure, form, ((place, label),), linked, False)
+
+
+def _structure(
+    form: Form, roles: tuple[tuple[int, str], ...], linked: bool, slot: bool
+) -> Construction:
+    name = name_of(form, roles)
+    kind = Kind.MODIFIER if roles and "ARGM" in roles[0][1] else Kind.ARGUMENT_STRUCTURE
+    return Construction(
+        name, kind, form, linked, slot, name if linked or slot else None, roles=roles
+    )

@@ -1,0 +1,54 @@
+"""Choosing a parser by name, and running one over a stream."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from cxg.errors import UsageError, require_extra
+from cxg.sentence import Sentence
+from cxg.syntax.parsing import GoldParser, Parse, Parser
+from cxg.syntax.text import MAX_TOKENS
+
+Item = TypeVar("Item")
+
+BATCH = 512
+
+
+def load_parser(name: str) -> Parser:
+    """`bundled`, `gold`, `benepar:MODEL`, or a folder that `cxg parser train` wrote."""
+    kind, _, model = name.partition(":")
+    if name.lower() == "gold":
+        return GoldParser()
+    if name.lower() == "bundled":
+        return _bundled()
+    if kind.lower() == "benepar" and model:
+        require_extra("benepar", "benepar", "torch")
+        from cxg.syntax.benepar import BeneparParser
+
+        return BeneparParser(model)
+    if not Path(name).is_dir():
+        raise UsageError(f"unknown parser {name!r}: give bundled, gold, benepar:MODEL or a folder")
+    from cxg.syntax.bundled import BundledParser
+
+    return BundledParser(name)
+
+
+@cache
+def _bundled() -> Parser:
+    from cxg.syntax.bundled import BundledParser
+
+    return BundledParser()
+
+
+def parsed(
+    parser: Parser, items: Iterable[Item], sentence_of: Callable[[Item], Sentence]
+) -> Iterator[tuple[Item, list[Parse]]]:
+    """Each item with its sentence's parses, lazily. A sentence past the limit has none."""
+    items = iter(items)
+    while batch := list(islice(items, BATCH)):
+        sentences = [sentence_of(item) for item in batch]
+        parses = iter(parser.parse([s for s in sentences if len(s.tokens) <= MAX_TOKENS]))
+        for item, sentence in zip(batch, sentences, strict=True):
+            yield item, next(parses) if len(sentence.tokens) <= MAX_TOKENS else []
