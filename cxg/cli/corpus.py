@@ -58,7 +58,7 @@ def join(
 
     rows = []
     for file, counts in joining.join(skeletons, words, output).items():
-        joined = counts.pop(joining.JOINED)
+        joined = counts.pop(joining.JOINED, 0)
         rows.append((file, joined, counts.total()))
         for cause, count in counts.items():
             log.warning("%s: %d left out, since %s", file, count, cause)

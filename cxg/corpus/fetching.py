@@ -52,7 +52,7 @@ def _build_skeletons(sources: Path, results: Path) -> None:
 
 
 def _build_frames(name: str, sources: Path, results: Path) -> None:
-    with tarfile.open(results / name, "w:xz", preset=2) as archive:
+    with tarfile.open(results / name, "w:xz", preset=1, format=tarfile.GNU_FORMAT) as archive:
         for file in sorted(sources.iterdir()):
             archive.add(file, file.name)
 

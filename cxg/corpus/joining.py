@@ -7,6 +7,7 @@ sentence or the document is left out, and counted.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from functools import cache
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -46,6 +47,10 @@ def join(skeletons: StrPath, words: StrPath, output: StrPath) -> dict[Path, Coun
             output.mkdir(parents=True, exist_ok=True)
             target = output / f"{split}.gold_conll.xz"
             counts[target] = _write(files, word_files, target, output / f"{split}.txt")
+    total = sum(counts.values(), Counter[str]())
+    if not total[JOINED]:
+        causes = "; ".join(total) or "there are none"
+        raise InputError(f"no skeleton could be joined to {words}: {causes}", skeletons)
     return counts
 
 
@@ -84,18 +89,14 @@ def _write(
 ) -> Counter[str]:
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
-        file = stack.enter_context(writing(target))
-        text_file = text_target and stack.enter_context(writing(text_target))
+        opened = cache(lambda path: stack.enter_context(writing(path)))  # so no file is empty
         for document, group in groupby(skeleton_sentences(files), key=lambda rows: rows[0][0]):
             for rows, words in _lined_up(list(group), word_files.sentences(document), counts):
                 for row, token in zip(rows, words.tokens, strict=True):
                     row[3] = unbroken(token)
-                file.write(sentence_text(rows))
-                if text_file:
-                    text_file.write(words.text + "\n")
-        if not counts[JOINED]:
-            causes = "; ".join(counts) or "there are no skeletons"
-            raise InputError(f"not written, since no sentence could be joined: {causes}", target)
+                opened(target).write(sentence_text(rows))
+                if text_target:
+                    opened(text_target).write(words.text + "\n")
     return counts
 
 
