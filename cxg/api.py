@@ -82,9 +82,15 @@ def load(
     *,
     heuristic: str | Heuristic | None = None,
     parser: str | Parser = "bundled",
+    patch: StrPath | None = None,
 ) -> Comprehender:
-    """The grammar in a file, or the bundled English one."""
-    return Comprehender(storage.load(path or BUNDLED_GRAMMAR), heuristic=heuristic, parser=parser)
+    """The grammar in a file, or the bundled English one, with a patch file laid over it."""
+    grammar = storage.load(BUNDLED_GRAMMAR if path is None else path)
+    if patch is not None:
+        from cxg.grammar.patch import patched
+
+        grammar = patched(grammar, patch)
+    return Comprehender(grammar, heuristic=heuristic, parser=parser)
 
 
 def learn(

@@ -105,6 +105,11 @@ class FrameSet:
             **self.extras,
         }
 
+    def _repr_html_(self) -> str:
+        from cxg.drawing import as_html
+
+        return as_html(self)
+
 
 class Backend(Protocol):
     """Sentences in, framesets out: lazily, in order, and one for one."""

@@ -77,8 +77,12 @@ class Fitter:
             values, heuristics = self._sense_features[fold].rows(word, context, pairs)
             frames = [self.senses.rolesets[sense.roleset or ""] for _, _, sense in candidates]
             self.senses.add(
-                values=values, heuristics=heuristics, frames=frames, gold=gold,
-                sizes=[len(candidates)], worded=[bool(word.word)],
+                values=values,
+                heuristics=heuristics,
+                frames=frames,
+                gold=gold,
+                sizes=[len(candidates)],
+                worded=[bool(word.word)],
             )
 
     def _add_slots(

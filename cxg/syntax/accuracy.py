@@ -1,11 +1,12 @@
 """Scoring a parser against a corpus's trees, as evalb does with its standard settings."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
 from cxg.sentence import Phrase, Sentence
+from cxg.syntax.parsers import parsed
 from cxg.syntax.parsing import Parser
 
 PUNCTUATION = {",", ":", ".", "``", "''"}
@@ -15,12 +16,15 @@ class Accuracy(NamedTuple):
     bracket_f1: float
     tags: float
 
+    def __str__(self) -> str:
+        return f"bracket F1 {self.bracket_f1:.2f}, tags {self.tags:.2f}%"
 
-def accuracy(parser: Parser, sentences: Sequence[Sentence]) -> Accuracy:
-    """Labelled bracket F1 without punctuation or TOP, and tag accuracy on all tokens, in percent."""
+
+def accuracy(parser: Parser, sentences: Iterable[Sentence]) -> Accuracy:
+    """Labelled bracket F1 without punctuation or TOP, and all tokens' tag accuracy, in percent."""
     correct = brackets = right_tags = tokens = 0
-    for sentence, parses in zip(sentences, parser.parse(sentences), strict=True):
-        if (gold := sentence.tree) is None:
+    for sentence, parses in parsed(parser, sentences, lambda sentence: sentence):
+        if (gold := sentence.tree) is None or not parses:
             continue
         words_before = list(accumulate((tag not in PUNCTUATION for tag in gold.tags), initial=0))
         expected = _brackets(gold.phrases, words_before)

@@ -18,12 +18,19 @@ _WORD_CLASSES = {
     **dict.fromkeys(["JJ", "JJR", "JJS"], "adj"),
     **dict.fromkeys(["RB", "RBR", "RBS"], "adv"),
     **dict.fromkeys([",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"], "punct"),
-    "NN": "n", "NNS": "n", "NNP": "name", "NNPS": "name", "PRP": "pron", "PRP$": "poss",
+    "NN": "n",
+    "NNS": "n",
+    "NNP": "name",
+    "NNPS": "name",
+    "PRP": "pron",
+    "PRP$": "poss",
 }
 _LONE_NOUNS = {"n", "name", "pron"}
-_PARTICLES = frozenset(
-    ["about", "across", "ahead", "along", "apart", "around", "aside", "away", "back", "behind", "by", "down", "forth", "forward", "in", "off", "on", "out", "over", "through", "together", "up", "upon"]
-)
+_PARTICLES = {
+    *("about", "across", "ahead", "along", "apart", "around", "aside", "away", "back", "behind"),
+    *("by", "down", "forth", "forward", "in", "off", "on", "out", "over", "through", "together"),
+    *("up", "upon"),
+}
 
 
 def derender(tokens: Sequence[str], parse: Parse, near_misses: bool = False) -> InitialStructure:

@@ -7,8 +7,18 @@ from functools import lru_cache
 from cxg.sentence import HIDDEN_WORD
 
 _TREEBANK_SPELLINGS = {
-    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
-    "``": '"', "''": '"', "`": "'", "/.": ".", "/?": "?", "/-": "-",
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "``": '"',
+    "''": '"',
+    "`": "'",
+    "/.": ".",
+    "/?": "?",
+    "/-": "-",
 }
 _PLAIN_PUNCTUATION = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ´′", "'")
@@ -20,15 +30,27 @@ _PLAIN_PUNCTUATION = str.maketrans(
 _CONTRACTED_VERBS = {
     **dict.fromkeys(["'s", "s", "'m", "m", "'re", "re", "r", "ai", "is", "was", "were"], "be"),
     **dict.fromkeys(["'ve", "ve", "'d", "d"], "have"),
-    "gon": "go", "wan": "want", "got": "get",
+    "gon": "go",
+    "wan": "want",
+    "got": "get",
 }
 _CONTRACTED_OTHERS = {
-    "n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall",
-    "'ll": "will", "ll": "will", "'d": "would", "na": "to", "ta": "to",
+    "n't": "not",
+    "nt": "not",
+    "ca": "can",
+    "wo": "will",
+    "sha": "shall",
+    "'ll": "will",
+    "ll": "will",
+    "'d": "would",
+    "na": "to",
+    "ta": "to",
 }
 _INFLECTED = {
     **dict.fromkeys(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"], "VERB"),
-    "NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ",
+    "NNS": "NOUN",
+    "JJR": "ADJ",
+    "JJS": "ADJ",
 }
 _LEMMATISABLE = re.compile(r"[a-z][a-z-]{1,39}")
 

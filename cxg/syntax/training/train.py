@@ -19,17 +19,17 @@ from cxg.syntax.training.export import export
 from cxg.syntax.training.network import Heads, Network
 
 WARM_UP = 0.05
+ENCODER_RATE = 3e-4
 HEAD_RATE = 2e-3
 LOSS_WEIGHTS = torch.tensor([1.0, 1.0, 0.5, 0.7, 0.5])  # chart, tags, evoking, roles, senses
 
 
 @dataclass(frozen=True)
 class Settings:
-    encoder: str = "sentence-transformers/all-MiniLM-L12-v2"
-    layers: int = 6
-    epochs: int = 18
-    rate: float = 3e-4
-    seed: int = 0
+    encoder: str
+    layers: int
+    epochs: int
+    seed: int
 
 
 def train(
@@ -63,7 +63,7 @@ def train(
     examples = [vocabulary.example(*pair) for pair in usable]
     heads = Heads(*(max(len(names), 1) for names in vocabulary.names.values()))
     network = Network(bert, settings.layers, heads)
-    optimizer = _optimizer(network, settings.rate)
+    optimizer = _optimizer(network)
 
     folder.mkdir(parents=True, exist_ok=True)
     checkpoint = folder / "checkpoint.safetensors"
@@ -87,11 +87,14 @@ def train(
     checkpoint.unlink()
 
 
-def _optimizer(network: Network, rate: float) -> torch.optim.Optimizer:
+def _optimizer(network: Network) -> torch.optim.Optimizer:
     new = [network.heads, network.fence, network.word, network.shapes]
     fresh = dict.fromkeys(weight for module in new for weight in module.parameters())
     pretrained = [w for w in network.parameters() if w.requires_grad and w not in fresh]
-    groups = [{"params": pretrained, "peak": rate}, {"params": list(fresh), "peak": HEAD_RATE}]
+    groups = [
+        {"params": pretrained, "peak": ENCODER_RATE},
+        {"params": list(fresh), "peak": HEAD_RATE},
+    ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 

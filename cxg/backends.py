@@ -1,0 +1,63 @@
+"""Choosing a backend from plain options, as the commands, workers and experiments all do."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields
+
+from cxg.errors import UsageError, require_extra
+from cxg.frames import FrameSet
+
+Predict = Callable[[Iterable[FrameSet]], Iterator[FrameSet]]
+
+_OWN_OPTIONS = {
+    "grammar": ("grammar", "patch", "heuristic", "parser", "trace", "meaning", "n_best"),
+    "neural": ("model", "inventory", "encoder", "device", "given_predicates"),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BackendSpec:
+    backend: str = "grammar"
+    grammar: str | None = None
+    patch: str | None = None
+    heuristic: str | None = None
+    parser: str = "bundled"
+    trace: bool = False
+    meaning: bool = False
+    n_best: int = 1
+    model: str | None = None
+    inventory: str | None = None
+    encoder: str | None = None
+    device: str = "cpu"
+    given_predicates: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "backend", self.backend.lower())
+        if self.backend not in _OWN_OPTIONS:
+            raise UsageError(f"the backend must be grammar or neural, not {self.backend!r}")
+        changed = {each.name for each in fields(self) if getattr(self, each.name) != each.default}
+        for backend, options in _OWN_OPTIONS.items():
+            if backend != self.backend and (stray := changed.intersection(options)):
+                raise UsageError(f"--{min(stray).replace('_', '-')} needs --backend {backend}")
+
+    def load(self) -> Predict:
+        """The backend. Of its input's frames it reads only given predicates, if asked to."""
+        if self.backend == "neural":
+            require_extra("neural", "torch", "transformers", "safetensors")
+            from cxg.neural.backend import NeuralBackend
+
+            neural = NeuralBackend(
+                self.model, inventory=self.inventory, encoder=self.encoder, device=self.device
+            )
+            if self.given_predicates:
+                return neural.pipe_given
+            return lambda inputs: neural.pipe(each.sentence for each in inputs)
+
+        from cxg.api import load
+
+        grammar = load(self.grammar, heuristic=self.heuristic, parser=self.parser, patch=self.patch)
+        return lambda inputs: grammar.pipe(
+            (each.sentence for each in inputs),
+            trace=self.trace,
+            meaning=self.meaning,
+            n_best=self.n_best,
+        )

@@ -1,0 +1,74 @@
+"""`cxg learn`: from annotated corpora to a grammar file."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cxg.cli.terminal import print_table, track
+from cxg.errors import InputError, UsageError
+
+
+def command(
+    output: Annotated[Path, Option("-o", "--output", metavar="GRAMMAR", help="The file to write.")],
+    corpora: Annotated[
+        list[str] | None, Argument(metavar="CORPUS...", help="Annotated files or folders.")
+    ] = None,
+    constructions: Annotated[
+        str | None,
+        Option(metavar="whole|slots", help="whole gives the paper's. The default is slots."),
+    ] = None,
+    roles: Annotated[
+        str | None, Option(metavar="core|all", help="core leaves out the modifiers.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="auxiliaries|ROLESET,...", help="Rolesets to leave out.")
+    ] = None,
+    parser: Annotated[
+        str | None,
+        Option(metavar="P", help="gold (the default), bundled, benepar:MODEL, or a folder."),
+    ] = None,
+    frames: Annotated[
+        Path | None, Option(metavar="DIR", help="PropBank frame files, for words and descriptions.")
+    ] = None,
+    recipe: Annotated[
+        Path | None, Option(metavar="TOML", help="Corpora and options. Flags given here win.")
+    ] = None,
+) -> None:
+    """Learn a grammar from PropBank-annotated trees."""
+    from cxg.grammar import storage
+    from cxg.learning.recipe import Recipe, Source
+
+    plan = Recipe.read(recipe) if recipe else Recipe([])
+    sources = [*plan.sources, *map(Source, corpora or ())]
+    if not sources:
+        raise UsageError("give a corpus to learn from, or a --recipe that names one")
+    plan = Recipe(
+        [replace(source, parser=parser or source.parser) for source in sources],
+        constructions or plan.constructions,
+        roles or plan.roles,
+        exclude or plan.exclude,
+        frames or plan.frames,
+        plan.blend,
+    )
+    inputs = [
+        Path(str(path)) for path in (*(s.corpus for s in sources), plan.frames, recipe) if path
+    ]
+    if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise UsageError(f"{output} is an input, and would be overwritten")
+    if output.is_dir() or not output.parent.is_dir():  # say so now, not after the learning
+        raise InputError("cannot write: give a file in a folder that exists", output)
+
+    grammar = plan.learn(track)
+    storage.save(grammar, output)
+
+    report = grammar.report
+    print(
+        f"Learned {output} from {report['sentences']:,} sentences and {report['frames']:,} frames."
+    )
+    kinds = [(f"{kind.replace('_', '-')} constructions", n) for kind, n in grammar.counts().items()]
+    print_table(["learned", "count"], [*kinds, ("categorial links", len(grammar.network))])
+    if report["skipped"]:
+        print()
+        print_table(["skipped", "count"], report["skipped"].items())

@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+Backend = Annotated[str, Option("--backend", metavar="grammar|neural", help="What comprehends.")]
+Grammar = Annotated[
+    str | None,
+    Option("-g", "--grammar", metavar="FILE", help="A grammar file, in place of the bundled one."),
+]
+Patch = Annotated[
+    str | None, Option("--patch", metavar="FILE", help="Edits to lay over the grammar.")
+]
+Heuristic = Annotated[
+    str | None,
+    Option(
+        "--heuristic",
+        metavar="H",
+        help="learned, network, network-raw, frequency, locality, none, module:object, or a sum "
+        "such as network:1,locality:0.5. By default learned if the grammar has it, else network.",
+    ),
+]
+Parser = Annotated[
+    str,
+    Option("--parser", metavar="P", help="bundled, gold, benepar:MODEL, or a parser's folder."),
+]
+Trace = Annotated[
+    bool, Option("--trace", help="Show the constructions applied, their scores, and what lost.")
+]
+Meaning = Annotated[bool, Option("--meaning", help="Add the meaning as predicates.")]
+NBest = Annotated[int, Option("--n-best", metavar="K", help="Give the K best framesets.")]
+Model = Annotated[
+    str | None,
+    Option("--model", metavar="PATH", help="A neural model, in place of the shipped one."),
+]
+Inventory = Annotated[
+    str | None,
+    Option("--inventory", metavar="NAME|all", help="Which of a neural model's inventories to use."),
+]
+Encoder = Annotated[
+    str | None,
+    Option("--encoder", metavar="DIR", help="A folder that holds the neural model's encoder."),
+]
+Device = Annotated[str, Option("--device", metavar="D", help="cpu, or a torch device like cuda.")]
+GivenPredicates = Annotated[
+    bool, Option("--given-predicates", help="Take the predicates' positions from the input.")
+]
+Roles = Annotated[str, Option("--roles", metavar="core|all", help="core leaves out the modifiers.")]
+Exclude = Annotated[
+    list[str] | None,
+    Option("--exclude", metavar="auxiliaries|ROLESET,...", help="Rolesets to leave out."),
+]

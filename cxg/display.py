@@ -1,0 +1,99 @@
+"""A frameset as a table for the terminal, with its trace and alternatives if it has them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from cxg.frames import FrameSet, Record
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+WIDEST_COLUMN = 48  # a longer cell pushes the rest of its row along
+
+
+def as_table(frameset: FrameSet) -> str:
+    """
+    >>> from cxg import Frame, Role, Sentence
+    >>> words = Sentence.from_tokens(["Sarah", "sleeps"])
+    >>> frame = Frame("sleep.01", words.span(1, 2), (Role("ARG0", words.span(0, 1)),))
+    >>> print(as_table(FrameSet(words, (frame,))))
+    Sarah sleeps
+      sleep.01  sleeps
+        ARG0    Sarah
+    """
+    record = frameset.to_record()
+    lines = [_printable(frameset.text)]
+    if frameset.error:
+        lines.append(f"  refused: {_printable(frameset.error)}")
+    else:
+        lines += _frames(record["frames"], frameset.tokens)
+    if "pieces" in record:
+        lines.append(f"  (too long for the parser: comprehended in {len(record['pieces'])} pieces)")
+    if record.get("meaning"):
+        predicates = (f"{name}({', '.join(arguments)})" for name, *arguments in record["meaning"])
+        lines += ["  meaning", *(f"    {_printable(predicate)}" for predicate in predicates)]
+    for rank, other in enumerate(record.get("alternatives", ()), 2):
+        lines.append(f"  alternative {rank}, {record['score'] - other['score']:.2f} behind")
+        lines += [f"  {line}" for line in _frames(other["frames"], frameset.tokens)]
+    return "\n".join(lines)
+
+
+def _printable(text: str) -> str:
+    """On one line, and with nothing that a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", " ".join(text.split()))
+
+
+def _frames(frames: Sequence[Record], tokens: Sequence[str]) -> Iterator[str]:
+    if not frames:
+        yield "  (no frames)"
+    tables = [list(_rows(frame)) for frame in frames]
+    lines = _aligned([row for table in tables for row in table])
+    for frame, table in zip(frames, tables, strict=True):
+        yield from (f"  {next(lines)}" for _ in table)
+        if "trace" in frame:
+            yield from (f"      {line}" for line in _trace(frame["trace"], tokens))
+
+
+def _rows(frame: Record) -> Iterator[list[str]]:
+    def cells(item: Record, text: str, *notes: str | None) -> list[str]:
+        confidence = f"{item['confidence']:.2f}" if "confidence" in item else ""
+        described = ", ".join(filter(None, [item.get("description"), *notes]))
+        return [_printable(text), confidence, _printable(described)]
+
+    notes = frame.get("inventory"), "guessed" if frame.get("guessed") else None
+    yield [_printable(frame["roleset"]), *cells(frame, frame["predicate"]["text"], *notes)]
+    for role in frame["roles"]:
+        yield [f"  {_printable(role['label'])}", *cells(role, role["text"])]
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [min(max(map(len, column)), WIDEST_COLUMN) for column in zip(*rows, strict=True)]
+    for row in rows:
+        padded = (cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width)
+        yield "  ".join(padded).rstrip()
+
+
+def _trace(trace: Record, tokens: Sequence[str]) -> Iterator[str]:
+    def outline(step: Record) -> str:
+        roles = (f"{r['label']} “{' '.join(tokens[r['start'] : r['end']])}”" for r in step["roles"])
+        return _printable(" ".join([step["construction"], *roles]))
+
+    def parts(terms: Iterable[tuple[str, float]]) -> str:
+        return _printable(", ".join(f"{name} {value:+.2f}" for name, value in terms))
+
+    par = f": the steps below, less a par of {trace['par']:.2f}" if trace["par"] else ""
+    yield f"score {trace['score']:.2f}{par}"
+    for step in trace["steps"]:
+        shares = f"  ({parts(step['shares'].items())})" if step["shares"] else ""
+        yield f"{step['score']:+7.2f}  {outline(step)}{shares}"
+        if rival := step.get("runner_up"):
+            nothing = "no frame" if step["kind"] == "sense" else "no role"
+            name = outline(rival) if rival["construction"] else nothing
+            yield f"           beats {name} ({rival['score']:+.2f}), chiefly by:"
+            for term in rival["decided_by"]:
+                yield f"           {term['weight']:+6.2f}  {_printable(term['feature'])}"
+    applied = {outline(step) for step in trace["steps"]}
+    for loser in trace["alternatives"]:
+        own = [outline(step) for step in loser["steps"]]
+        changes = [step for step in own if step not in applied]
+        dropped = [f"without {step}" for step in sorted(applied.difference(own))]
+        difference = "; ".join(changes or dropped) if own else "no frame"
+        yield f"lost, at {loser['score']:.2f}: {difference}"
