@@ -1,0 +1,1 @@
+"""Framesets in other tools: spaCy, pandas, NLTK and BIO tags."""
