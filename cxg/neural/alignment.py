@@ -1,0 +1,96 @@
+"""The paper's alignment graph: which senses of one inventory the model gives to those of another.
+
+A node is a sense. An edge's weight counts the predicates that a corpus annotates with its source,
+and that the model labels with its target.
+"""
+
+import csv
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import networkx
+from matplotlib import colormaps, rc_context
+from matplotlib.figure import Figure
+
+from cxg.files import replacing
+from cxg.frames import FrameSet
+
+
+class Edge(NamedTuple):
+    source_inventory: str
+    source: str
+    target_inventory: str
+    target: str
+    weight: int
+
+
+def edges(source: str, target: str, pairs: Iterable[tuple[FrameSet, FrameSet]]) -> list[Edge]:
+    """The edges, heaviest first, from pairs of an annotated sentence and the model's labels."""
+    counts = Counter(link for annotated, labelled in pairs for link in _links(annotated, labelled))
+    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return [Edge(source, sense, target, label, weight) for (sense, label), weight in ranked]
+
+
+def _links(annotated: FrameSet, labelled: FrameSet) -> Iterator[tuple[str, str]]:
+    labels = {frame.evoking_token: frame.roleset for frame in labelled}
+    return ((f.roleset, labels[f.evoking_token]) for f in annotated if f.evoking_token in labels)
+
+
+def write_table(found: Iterable[Edge], path: Path) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([Edge._fields, *(map(_inert, edge) for edge in found)])
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run a cell that opens like a formula."""
+    return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell
+
+
+def write_graph(found: Iterable[Edge], path: Path) -> None:
+    graph = networkx.DiGraph()
+    for edge in found:
+        ends = {f"{name}:{sense}": (name, sense) for name, sense in (edge[:2], edge[2:4])}
+        for node, (inventory, sense) in ends.items():
+            graph.add_node(node, inventory=inventory, sense=sense)
+        graph.add_edge(list(ends)[0], list(ends)[-1], weight=edge.weight)
+    with replacing(path) as scratch:
+        networkx.write_graphml(graph, scratch)
+
+
+def draw(found: Sequence[Edge], path: Path) -> None:
+    """Sources on the left and targets on the right, joined by lines as thick as their weights."""
+    sources = list(dict.fromkeys(edge[:2] for edge in found))
+    by_source = sorted(found, key=lambda edge: sources.index(edge[:2]))
+    targets = list(dict.fromkeys(edge.target for edge in by_source))
+    inventories = list(dict.fromkeys(name for name, _ in sources))
+    heaviest = max(edge.weight for edge in found)
+    # The SVG keeps text as text, so that the viewer's fonts supply scripts that Matplotlib's lack.
+    style = rc_context({"svg.fonttype": "none", "svg.hashsalt": "cxg", "text.parse_math": False})
+    with style, warnings.catch_warnings(), replacing(path) as scratch:
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(5, 0.6 + 0.32 * max(len(sources), len(targets))))
+        axes = figure.add_subplot(xlim=(0, 1), ylim=(1, 0))
+        axes.set_axis_off()
+        axes.set_title(f"{', '.join(inventories)} → {found[0].target_inventory}")
+        left = {sense: (row + 0.5) / len(sources) for row, sense in enumerate(sources)}
+        right = {sense: (row + 0.5) / len(targets) for row, sense in enumerate(targets)}
+        for (name, sense), height in left.items():
+            text = f"{name}: {sense}" if len(inventories) > 1 else sense
+            axes.text(-0.02, height, text, ha="right", va="center")
+        for sense, height in right.items():
+            axes.text(1.02, height, sense, va="center")
+        for edge in found:
+            start, end = left[edge[:2]], right[edge.target]
+            colour = colormaps["tab10"](inventories.index(edge.source_inventory) % 10)
+            width = 0.5 + 7 * edge.weight / heaviest
+            axes.plot([0, 1], [start, end], color=colour, linewidth=width, alpha=0.6)
+            box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+            axes.text(
+                0.6, start + 0.6 * (end - start), str(edge.weight), va="center", size=8, bbox=box
+            )
+        figure.savefig(
+            scratch, format=path.suffix[1:], bbox_inches="tight", metadata={"Date": None}
+        )

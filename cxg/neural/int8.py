@@ -1,0 +1,57 @@
+"""A frozen encoder's matrix products in 8-bit integers, which is nearly twice as fast on a CPU.
+
+Each row is rounded on a scale of its own, so a sentence's vectors do not depend on its batch. A few
+of a transformer's dimensions dwarf the rest and would take up that whole scale, so half of their
+size is first moved into the weights, as one sample of inputs shows it.
+"""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+
+def is_fast(device: torch.device) -> bool:
+    """Elsewhere PyTorch multiplies integers in a plain loop."""
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
+@torch.no_grad()
+def quantise(model: nn.Module, run_sample: Callable[[], object]) -> None:
+    """Replace each linear layer that the sample passes through."""
+    samples: dict[nn.Module, Tensor] = {}
+    hooks = [
+        layer.register_forward_pre_hook(lambda layer, inputs: samples.update({layer: inputs[0]}))
+        for layer in model.modules()
+        if type(layer) is nn.Linear
+    ]
+    run_sample()
+    for hook in hooks:
+        hook.remove()
+    for parent in list(model.modules()):
+        for name, layer in parent.named_children():
+            if isinstance(layer, nn.Linear) and layer in samples:
+                setattr(parent, name, Int8Linear(layer, samples.pop(layer).flatten(0, -2)))
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, layer: nn.Linear, sample: Tensor) -> None:
+        super().__init__()
+        self.centre = sample.median(0).values
+        spread = (sample - self.centre).abs().amax(0)
+        self.damping = spread.clamp(min=float(spread.median()) or 1).rsqrt()
+        weights = layer.weight / self.damping
+        self.steps = weights.abs().amax(1).clamp(min=1e-12) / 127
+        self.integers = (weights / self.steps[:, None]).round().to(torch.int8).T
+        self.sums = self.integers.sum(0).float()
+        self.bias = layer(self.centre)
+        self.weight = self.centre.new_empty(0)  # some architectures ask for its dtype
+
+    def forward(self, values: Tensor) -> Tensor:
+        rows = (values.flatten(0, -2).float() - self.centre).mul_(self.damping)
+        lowest, highest = rows.amin(1, keepdim=True), rows.amax(1, keepdim=True)
+        middle, step = (lowest + highest) / 2, (highest - lowest).clamp_(min=1e-12) / 254
+        integers = rows.sub_(middle).div_(step).round_().to(torch.int8)
+        products = torch._int_mm(integers, self.integers).float().mul_(step)
+        products.addcmul_(middle, self.sums)
+        return torch.addcmul(self.bias, products, self.steps).unflatten(0, values.shape[:-1])
