@@ -61,7 +61,7 @@ def train(
 ) -> None:
     """Train one model on any number of inventories.
 
-    CORPUS is an annotated file or folder. Of a folder with splits named train and dev, those are used.
+    CORPUS is an annotated file or folder. A folder with splits named train and dev gives those.
     """
     paths = _named(corpora)
     dev_paths, frame_paths = _named(dev or [], paths), _named(frames or [], paths)

@@ -52,10 +52,9 @@ def _inert(cell: object) -> object:
 def write_graph(found: Iterable[Edge], path: Path) -> None:
     graph = networkx.DiGraph()
     for edge in found:
-        ends = {f"{name}:{sense}": (name, sense) for name, sense in (edge[:2], edge[2:4])}
-        for node, (inventory, sense) in ends.items():
-            graph.add_node(node, inventory=inventory, sense=sense)
-        graph.add_edge(list(ends)[0], list(ends)[-1], weight=edge.weight)
+        for inventory, sense in edge[:2], edge[2:4]:
+            graph.add_node(f"{inventory}:{sense}", inventory=inventory, sense=sense)
+        graph.add_edge(":".join(edge[:2]), ":".join(edge[2:4]), weight=edge.weight)
     with replacing(path) as scratch:
         networkx.write_graphml(graph, scratch)
 

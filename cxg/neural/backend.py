@@ -16,8 +16,8 @@ WORDS_AHEAD = 4096  # read before any is labelled, so that sentences of like len
 class NeuralBackend:
     """`model` is a file or folder from `cxg neural train`, or None for the shipped English model.
 
-    `inventory` is a name, "all", or None for the model's first. `encoder` is a folder that holds the
-    model's encoder, in place of the hub.
+    `inventory` is a name, "all", or None for the model's first. `encoder` is a folder that holds
+    the model's encoder, in place of the hub.
     """
 
     def __init__(
@@ -28,8 +28,8 @@ class NeuralBackend:
         encoder: str | None = None,
         device: str = "cpu",
     ) -> None:
-        place = find_device(device)
-        self.model = Model.load(model, encoder).place(place)
+        found = find_device(device)
+        self.model = Model.load(model, encoder).place(found)
         names = [each.name for each in self.model.inventories]
         wanted = (inventory or names[0]).lower()
         self._all = wanted == "all"

@@ -75,7 +75,7 @@ class Inventory:
         return bio_tags([predicate, *roles], length)
 
     def roles(self, scores: Scores, predicate: int) -> list[Phrase]:
-        """What the role decoder's scores say. A frame has at most one span of each numbered role."""
+        """What the role decoder's scores say. A frame has one span at most of a numbered role."""
         if self.dependency:
             return [
                 Phrase(label, word, word + 1)

@@ -41,7 +41,7 @@ class Model(nn.Module):
         return self.network.state_dict(prefix="network.")
 
     def save(self, path: Path) -> None:
-        """The network is stored in half precision. Fine-tuning moves an encoder too little for that."""
+        """The network goes in half precision, which would lose what fine-tuning changes."""
         tensors = {
             name: tensor.half() if name.startswith("network.") else tensor
             for name, tensor in self.trained_weights().items()
@@ -58,7 +58,7 @@ class Model(nn.Module):
 
     @classmethod
     def load(cls, path: StrPath | None = None, encoder: str | None = None) -> "Model":
-        """From a model file or the folder that holds it. `encoder` says where its encoder is now."""
+        """From a model file or its folder. `encoder` says where its encoder is now."""
         file = SHIPPED if path is None else Path(path)
         file = file / FILE_NAME if file.is_dir() else file
         tensors, description = storage.read(file, "model")

@@ -1,4 +1,4 @@
-"""Adam on the paper's schedule, with a moving average of the weights, and a state to resume from."""
+"""Adam on the paper's schedule, with a moving average of the weights and a resumable state."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

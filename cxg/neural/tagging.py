@@ -41,9 +41,8 @@ def likely_segments(scores: Scores, predicate: int) -> dict[Segment, float]:
     """The segments that are more likely than not, with their probabilities, in sentence order.
 
     `scores` holds each word's log probability for each tag. A segment's probability is its share of
-    the valid tag sequences: those in which each I continues its label, and V begins at the predicate
-    alone. No sequence has two segments that overlap, so no two of them can both pass one half. This
-    gives a higher F1 than the single best sequence does.
+    the valid tag sequences: those in which each I continues its label, and V begins at the
+    predicate alone. No sequence has two segments that overlap, so no two such can both pass a half.
     """
     begins, stays = _chain(scores, predicate)
     segments = {}

@@ -144,7 +144,7 @@ class Training:
                 saved_at = time.monotonic()
 
     def _validate(self, score: Scorer) -> dict[str, float]:
-        """Spans are scored from words alone, and dependencies with given predicates, as is usual."""
+        """Spans are scored from words alone, and dependencies with given predicates."""
         self.model.eval()
         f1 = {}
         for number, resource in enumerate(self.resources):
