@@ -1,0 +1,40 @@
+"""`cxg compile`: from a grammar's text to a grammar file."""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cxg.errors import CxgError, InputError, UsageError
+
+
+def command(
+    text: Annotated[str, Argument(help="What cxg export wrote, a patch, or - for standard input.")],
+    output: Annotated[str, Option("--output", "-o", metavar="GRAMMAR", help="The file to write.")],
+    grammar: Annotated[
+        str | None,
+        Option(
+            "-g",
+            "--grammar",
+            metavar="BASE|bundled",
+            help="Lay the text over this grammar, as a patch.",
+        ),
+    ] = None,
+) -> None:
+    """Make a grammar file from its text, or from another grammar and a patch."""
+    from cxg.engine.engine import Engine
+    from cxg.grammar import storage
+    from cxg.grammar.text import load
+    from cxg.workbench.grammars import open_grammar, protect
+
+    if output == "-":
+        raise UsageError("a grammar file cannot go to standard output: give -o a file's name")
+    protect(output, text)
+    compiled = load(text) if grammar is None else open_grammar(grammar, patch=text)
+    try:
+        Engine(compiled)  # only it knows which attributes a feature may have
+    except CxgError as error:
+        raise InputError(str(error), text) from error
+    storage.save(compiled, output)
+    sizes = f"{len(compiled.inventory):,} constructions and {len(compiled.network):,} links"
+    print(f"Wrote {output}: {sizes}.", file=sys.stderr)

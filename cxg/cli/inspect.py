@@ -1,0 +1,152 @@
+"""`cxg inspect`: look into a grammar's constructicon and its categorial network."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from cxg.cli import options
+from cxg.cli.terminal import print_table
+from cxg.errors import UsageError
+
+if TYPE_CHECKING:
+    from cxg.grammar.grammar import Grammar
+
+Limit = Annotated[int, Option("--limit", "-n", min=0, metavar="N", help="Rows to show; 0 for all.")]
+Json = Annotated[bool, Option("--json", help="Give JSON.")]
+
+
+def command(
+    grammar: Annotated[
+        str | None, Argument(help="A grammar file, in place of the bundled one.")
+    ] = None,
+    patch: options.Patch = None,
+    find: Annotated[
+        str | None, Option(metavar="WORDS", help="List constructions by name or description.")
+    ] = None,
+    kind: Annotated[
+        str | None,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help="List only lexical, sense, argument_structure or modifier ones.",
+        ),
+    ] = None,
+    show: Annotated[str | None, Option(metavar="NAME", help="Draw one construction.")] = None,
+    links: Annotated[str | None, Option(metavar="CATEGORY", help="What is it linked to?")] = None,
+    words: Annotated[str | None, Option(metavar="STRUCTURE", help="Which words share it?")] = None,
+    structures: Annotated[
+        str | None, Option(metavar="ROLESET", help="Which structures does it take?")
+    ] = None,
+    similar: Annotated[
+        str | None, Option(metavar="WORD", help="Which words behave most like it?")
+    ] = None,
+    limit: Limit = 20,
+    as_json: Json = False,
+) -> None:
+    """Say what a grammar holds, or answer one question about it."""
+    from cxg.workbench import constructicon, network
+    from cxg.workbench.grammars import open_grammar
+
+    listing = None if find is None and kind is None else find or ""
+    questions = (listing, show, links, words, structures, similar)
+    if sum(question is not None for question in questions) > 1:
+        raise UsageError("ask one question at a time")
+    loaded = open_grammar(grammar, patch)
+    if listing is not None:
+        _rows(_listed(loaded, listing, kind), limit, as_json)
+    elif show is not None:
+        _show(loaded, show, limit, as_json)
+    elif links is not None:
+        _rows(_records(network.neighbourhood(loaded, links)), limit, as_json)
+    elif words is not None:
+        _rows(_records(network.words_sharing(loaded, words)), limit, as_json)
+    elif structures is not None:
+        _rows(_records(network.structures_of(loaded, structures)), limit, as_json)
+    elif similar is not None:
+        _rows(
+            _records(network.similar_words(loaded, similar, len(loaded.inventory))), limit, as_json
+        )
+    elif as_json:
+        print(json.dumps(constructicon.summary(loaded), indent=2))
+    else:
+        _print_summary(constructicon.summary(loaded))
+
+
+def _records(rows: Sequence[Any]) -> list[dict[str, Any]]:
+    return [row._asdict() for row in rows]
+
+
+def _listed(grammar: "Grammar", query: str, kind: str | None) -> list[dict[str, Any]]:
+    from cxg.grammar.constructions import Kind
+    from cxg.grammar.text.entries import KEYWORDS
+    from cxg.workbench.constructicon import description, find
+
+    kinds = {each.value: each for each in Kind} | KEYWORDS
+    if kind is not None and (kind := kind.lower().replace("-", "_")) not in kinds:
+        raise UsageError(f"unknown kind {kind!r}: choose from {', '.join(Kind)}")
+    return [
+        {"name": c.name, "kind": c.kind.value, "frequency": c.frequency, "weight": c.weight}
+        | {"description": description(grammar, c)}
+        for c in find(grammar, query, kinds.get(kind or ""))
+    ]
+
+
+def _rows(rows: list[dict[str, Any]], limit: int, as_json: bool) -> None:
+    shown = rows[: limit or None]
+    if as_json:
+        print(json.dumps({"total": len(rows), "results": shown}, indent=2))
+    elif not rows:
+        print("None found.")
+    else:
+        cells = [
+            [" ".join(v) if isinstance(v, tuple) else v for v in row.values()] for row in shown
+        ]
+        print_table(list(rows[0]), cells)
+        if len(shown) < len(rows):
+            print(f"... and {len(rows) - len(shown):,} more: --limit 0 shows all")
+
+
+def _show(grammar: "Grammar", name: str, limit: int, as_json: bool) -> None:
+    from cxg.workbench.constructicon import describe, lookup
+    from cxg.workbench.network import neighbourhood
+
+    construction = lookup(grammar, name)
+    record = describe(grammar, construction)
+    links = _records(neighbourhood(grammar, construction.category or construction.name))
+    if as_json:
+        print(json.dumps(record | {"links": links[: limit or None]}, indent=2))
+        return
+    print(construction, "", sep="\n")
+    if roleset := grammar.rolesets.get(construction.roleset or ""):
+        roles = [f"{label} {meaning}" for label, meaning in roleset.roles.items()]
+        print("Meaning:", "; ".join(filter(None, [roleset.description, *roles])))
+    if construction.examples:
+        print("Examples:", ", ".join(construction.examples))
+    print("As text:", record["text"])
+    if links:
+        print("\nLinks")
+        _rows(links, limit, as_json=False)
+
+
+def _print_summary(summary: dict[str, Any]) -> None:
+    recipe, report = summary.pop("recipe"), summary.pop("report")
+    sizes = {f"{kind} constructions": n for kind, n in summary.pop("constructions").items()}
+    rows = [(name.replace("_", " "), n) for name, n in (sizes | summary).items()]
+    print_table(["holds", "count"], rows)
+    for title, record in (("Recipe", recipe), ("Learning", report)):
+        if record:
+            print(f"\n{title}", *_outline(record, "  "), sep="\n")
+
+
+def _outline(record: dict[str, Any], indent: str) -> Iterator[str]:
+    for key, value in record.items():
+        items = [
+            item for item in (value if isinstance(value, list) else [value]) if item or item == 0
+        ]
+        plain = ", ".join(str(item) for item in items if not isinstance(item, dict))
+        yield f"{indent}{key}: {plain if items else 'none'}".rstrip()
+        for item in items:
+            if isinstance(item, dict):
+                yield from _outline(item, indent + "  ")

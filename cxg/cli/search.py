@@ -1,0 +1,96 @@
+"""`cxg search`: a concordance of the frames that match a pattern."""
+
+import json
+import shutil
+import sys
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cxg.cli.inspect import Json
+from cxg.cli.terminal import print_table, track
+
+if TYPE_CHECKING:
+    from cxg.workbench.search import Hit, Results
+
+TOP = 10
+ID_WIDTH = 24
+PIPE_WIDTH = 60  # of the left context, which a pipe gets whole
+
+
+def command(
+    pattern: Annotated[
+        str, Argument(help="Such as 'arg0(np) v arg2(np) arg1(np)', give.01 or arg1=money.")
+    ],
+    corpus: Annotated[
+        list[str],
+        Argument(metavar="CORPUS...", help="Annotated files or folders, our own output, or -."),
+    ],
+    limit: Annotated[
+        int | None,
+        Option(
+            "--limit",
+            "-n",
+            min=0,
+            metavar="N",
+            help="Hits to show; 0 for all. By default 20, or all in JSON.",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Find frames by construction, roleset or role filler, and the verbs most drawn to them."""
+    from cxg.corpus import read_corpus
+    from cxg.workbench.search import search
+
+    framesets = track(chain.from_iterable(map(read_corpus, corpus)), "Searching")
+    limit = 20 if limit is None and not as_json else limit
+    results = search(pattern, framesets, limit or None)
+    if as_json:
+        print(json.dumps(results.to_record()))
+    else:
+        _print_results(results)
+
+
+def _print_results(results: "Results") -> None:
+    _print_concordance(results.hits)
+    if len(results.hits) < results.frames:
+        print(f"... and {results.frames - len(results.hits):,} more: --limit 0 shows all")
+    print(
+        "\n"
+        * bool(results.hits)
+        + f"{results.frames:,} of {results.searched_frames:,} frames match,"
+        f" in {results.sentences:,} of {results.searched_sentences:,} sentences."
+    )
+    if rolesets := results.rolesets:
+        counts = ", ".join(f"{name} {count:,}" for name, count in rolesets[:TOP])
+        print(f"Rolesets: {counts}" + f", and {len(rolesets) - TOP:,} more" * (len(rolesets) > TOP))
+    if results.attracted:
+        print("\nMost attracted to the pattern")
+        print_table(
+            ["lemma", "observed", "expected", "frequency", "strength"], results.attracted[:TOP]
+        )
+
+
+def _print_concordance(hits: "list[Hit]") -> None:
+    """Predicates stand in one column. A terminal gets as much of each sentence as fits."""
+    id_width = max((len(hit.frameset.id) for hit in hits), default=0)
+    for hit in hits:
+        id, left, right = hit.frameset.id, hit.left, f"<{hit.keyword}> {hit.right}"
+        if sys.stdout.isatty():
+            id_width = min(id_width, ID_WIDTH)
+            room = max(shutil.get_terminal_size().columns - id_width - 3, 20)
+            width = room // 3
+            id, left, right = (
+                _tail(id, id_width),
+                _tail(left, width),
+                _tail(right[::-1], room - width)[::-1],
+            )
+        else:
+            width = PIPE_WIDTH
+        line = f"{id:{id_width}}  {left:>{width}} {right}".rstrip()
+        print("".join(character if character.isprintable() else "\ufffd" for character in line))
+
+
+def _tail(text: str, width: int) -> str:
+    return text if len(text) <= width else "…" + text[1 - width :]

@@ -1,0 +1,6 @@
+"""A grammar as text, one statement a line. docs/editing.md describes the format."""
+
+from cxg.grammar.text.reader import load
+from cxg.grammar.text.writer import dump
+
+__all__ = ["dump", "load"]

@@ -1,0 +1,118 @@
+"""One construction on one line: its kind, its name, its form, and what is not as usual.
+
+lexical give(v) frequency=4
+sense give.01 frequency=3 example=toy:2
+modifier lately = vp[v(v) argm-tmp(pp string="of late")] weight=5
+"""
+
+from cxg.corpus.labels import roleset_name
+from cxg.grammar.constructions import ANY_WORD, Construction, Kind, Roles, lexical, name_of
+from cxg.grammar.forms import Form
+from cxg.grammar.text.notation import read_form, write_form
+from cxg.grammar.text.tokens import (
+    Mistake,
+    count,
+    number,
+    one_of,
+    options,
+    pair,
+    quote,
+    split,
+    unquote,
+)
+
+KEYWORDS = {
+    "lexical": Kind.LEXICAL,
+    "sense": Kind.SENSE,
+    "structure": Kind.ARGUMENT_STRUCTURE,
+    "modifier": Kind.MODIFIER,
+}
+HAND_WRITTEN_WEIGHT = 100.0  # for each unit: more than a learned analysis scores in all
+
+_FLAGS = ("slot", "linked", "unlinked")
+_OPTIONS = ("frequency", "weight", "category", "roleset", "example")
+_KEYWORD_OF = {kind: keyword for keyword, kind in KEYWORDS.items()}
+
+
+def read_entry(kind: Kind, tokens: list[str]) -> tuple[Construction, bool]:
+    """The construction, and whether it is hand-written: that is, has no frequency."""
+    name, form, roles, tokens = _name_and_form(kind, tokens)
+    flags = {one_of(token, _FLAGS, "flag") for token in tokens if "=" not in token}
+    examples = [token for token in tokens if token.lower().startswith("example=")]
+    given = options([t for t in tokens if "=" in t and t not in examples], _OPTIONS)
+    slot = "slot" in flags
+    linked = "linked" in flags or ("unlinked" not in flags and _usually_linked(kind, slot))
+    hand_written = "frequency" not in given
+    usual_weight = HAND_WRITTEN_WEIGHT * form.size * hand_written
+    roleset = given.get("roleset", name if kind is Kind.SENSE else None)
+    construction = Construction(
+        *(name, kind, form, linked, slot),
+        category=given.get("category", _usual_category(name, kind, linked or slot)) or None,
+        roleset=roleset and roleset_name(roleset),
+        roles=roles,
+        frequency=count(given.get("frequency", "0")),
+        weight=number(given["weight"]) if "weight" in given else usual_weight,
+        examples=tuple([pair(token)[1] for token in examples]),
+    )
+    if {"linked", "unlinked"} <= flags:
+        raise Mistake("a construction cannot be both linked and unlinked")
+    if (kind is Kind.SENSE) != bool(roleset):
+        raise Mistake("a sense has a roleset, and no other construction does")
+    if slot and kind in (Kind.LEXICAL, Kind.SENSE):
+        raise Mistake("only a structure or a modifier can be a slot")
+    if (slot or kind is Kind.MODIFIER) and not roles:
+        raise Mistake("a slot or a modifier needs a role, such as argm-tmp(pp)")
+    return construction, hand_written
+
+
+def _name_and_form(kind: Kind, tokens: list[str]) -> tuple[str, Form, Roles, list[str]]:
+    if not tokens:
+        raise Mistake("a name or a form is due")
+    named = tokens[1:2] == ["="]
+    if kind is Kind.SENSE and not named:
+        return roleset_name(unquote(tokens[0])), ANY_WORD, (), tokens[1:]
+    form, roles, rest = read_form(" ".join(tokens[2 * named :]))
+    if named:
+        name = unquote(tokens[0])
+    elif kind is Kind.LEXICAL and len(form.units) == 1:
+        _, syn_class, words = form.units[0]
+        name = lexical(syn_class, dict(words).get("lemma"), dict(words).get("particle", "")).name
+    else:
+        name = name_of(form, roles)
+    if not name:
+        raise Mistake("a name cannot be empty")
+    return name, form, roles, split(rest)
+
+
+def write_entry(construction: Construction) -> str:
+    """
+    >>> write_entry(lexical("v", "give", "up"))
+    'lexical give_up(v) frequency=0'
+    """
+    c = construction
+    form = write_form(c.form, c.roles)
+    if c.kind is Kind.SENSE:
+        name_says_all = c.form == ANY_WORD and c.name == roleset_name(c.name)
+    else:
+        name_says_all = c.kind is Kind.LEXICAL and form == c.name and " " not in form
+    parts = [_KEYWORD_OF[c.kind], quote(c.name), *(() if name_says_all else ("=", form))]
+    if c.slot:
+        parts.append("slot")
+    if c.linked != _usually_linked(c.kind, c.slot):
+        parts.append("linked" if c.linked else "unlinked")
+    if c.category != _usual_category(c.name, c.kind, c.linked or c.slot):
+        parts.append(f"category={quote(c.category or '')}")
+    if c.roleset and c.roleset != roleset_name(c.name):
+        parts.append(f"roleset={quote(c.roleset)}")
+    parts.append(f"frequency={c.frequency}")
+    if c.weight:
+        parts.append(f"weight={c.weight!r}".removesuffix(".0"))
+    return " ".join(parts + [f"example={quote(id)}" for id in c.examples])
+
+
+def _usually_linked(kind: Kind, slot: bool) -> bool:
+    return kind is Kind.SENSE or (kind is Kind.ARGUMENT_STRUCTURE and not slot)
+
+
+def _usual_category(name: str, kind: Kind, has_links: bool) -> str | None:
+    return name if has_links or kind in (Kind.LEXICAL, Kind.SENSE) else None

@@ -1,0 +1,50 @@
+"""Writing a grammar as text, in an order that keeps the lines of two grammars comparable."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from typing import IO
+
+from cxg.grammar.constructions import Kind
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.text.entries import write_entry
+from cxg.grammar.text.reader import FORMAT, FORMAT_VERSION, FUNCTIONS
+from cxg.grammar.text.tables import write_table
+from cxg.grammar.text.tokens import quote
+
+
+def dump(grammar: Grammar, file: IO[str]) -> None:
+    file.writelines(f"{line}\n" for line in _lines(grammar))
+
+
+def _lines(grammar: Grammar) -> Iterator[str]:
+    yield f"format {FORMAT} {FORMAT_VERSION}"
+    yield f"recipe {json.dumps(grammar.recipe)}"
+    yield f"report {json.dumps(grammar.report)}"
+    by_name = [grammar.inventory[name] for name in sorted(grammar.inventory)]
+    for kind in Kind:
+        yield f"\n# {kind.replace('_', '-').capitalize()} constructions"
+        yield from (write_entry(c) for c in by_name if c.kind is kind)
+
+    yield "\n# The categorial network"
+    quoted = cache(quote)
+    for first, second, weight in grammar.network.links():
+        yield f"link {quoted(first)} {quoted(second)} {weight}"
+
+    if grammar.rolesets:
+        yield "\n# What the frame files say"
+    for name, roleset in sorted(grammar.rolesets.items()):
+        functions = [FUNCTIONS, *_pairs(roleset.functions)] if roleset.functions else []
+        words = [quote(name), quote(roleset.description), *_pairs(roleset.roles), *functions]
+        yield " ".join(["roleset", *words])
+
+    if weights := grammar.weights:
+        yield "\n# The learned heuristic"
+        blend = [f"{key}={float(value)!r}" for key, value in weights.blend._asdict().items()]
+        yield " ".join(["blend", *blend])
+        yield from write_table("sense", weights.senses)
+        yield from write_table("slot", weights.slots)
+
+
+def _pairs(items: dict[str, str]) -> list[str]:
+    return [f"{quote(key)}={quote(value)}" for key, value in items.items()]

@@ -1,0 +1,181 @@
+"""Questions to the categorial network."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import IO, NamedTuple
+
+from cxg.errors import CxgError
+from cxg.grammar.constructions import Construction, Kind
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.text.draft import named
+from cxg.workbench.patterns import PREDICATE, Pattern, Term, leaves_of, parse_pattern
+
+SHARED = 3
+_STRUCTURES = (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Neighbour(NamedTuple):
+    category: str
+    kind: str
+    weight: int
+
+
+class Similar(NamedTuple):
+    category: str
+    similarity: float
+    shared: tuple[str, ...]  # the structures that do most to make the two alike
+
+
+def neighbourhood(grammar: Grammar, category: str) -> list[Neighbour]:
+    """What is linked to a category, heaviest first."""
+    known = _owners(grammar)
+    if category in grammar.inventory and category not in known:
+        return []  # a construction that applies to any word
+    return _ranked(grammar, _summed(grammar, named(category, known, "category")))
+
+
+def structures_of(grammar: Grammar, roleset: str) -> list[Neighbour]:
+    """The argument structures of a roleset or a word, and then its modifiers."""
+    linked = neighbourhood(grammar, roleset if "." in roleset else _word(grammar, roleset))
+    return [neighbour for kind in _STRUCTURES for neighbour in linked if neighbour.kind == kind]
+
+
+def words_sharing(grammar: Grammar, structure: str) -> list[Neighbour]:
+    """The words that are linked to a structure, given by its name or as a search pattern.
+
+    Slots are linked one by one, so there a word has the weight of its least used role.
+    """
+    if structure in _owners(grammar):
+        weights = _summed(grammar, [structure])
+    else:
+        pattern = parse_pattern(structure)
+        structures = [c for c in grammar.inventory.values() if c.kind in _STRUCTURES]
+        parts = _slot_patterns(pattern) if any(c.slot for c in structures) else [pattern]
+        matching = [[c.category or "" for c in structures if _fits(part, c)] for part in parts]
+        if pattern.roleset or not (matching and all(matching)):
+            raise CxgError(f"the grammar has no argument structure like {structure}")
+        weights, *others = [_summed(grammar, categories) for categories in matching]
+        for other in others:
+            weights &= other
+    return [word for word in _ranked(grammar, weights) if word.kind == Kind.LEXICAL]
+
+
+def similar_words(grammar: Grammar, word: str, count: int = 20) -> list[Similar]:
+    """The words of the same class whose argument structures are most like this word's.
+
+    It is the cosine of their links, each as log(1 + weight) times the structure's rarity.
+    """
+    word = _word(grammar, word)
+    profiles = _profiles(grammar, _class(_owners(grammar)[word]))
+    own = profiles.get(word, {})
+    found = []
+    for other, profile in profiles.items():
+        if other != word and (shared := own.keys() & profile.keys()):
+            parts = sorted((-own[name] * profile[name], name) for name in shared)
+            most = tuple([name for _, name in parts[:SHARED]])
+            found.append(Similar(other, min(-sum(part for part, _ in parts), 1.0), most))
+    return sorted(found, key=lambda each: (-each.similarity, each.category))[:count]
+
+
+def dump_graphml(grammar: Grammar, file: IO[str]) -> None:
+    """Each category with its construction's kind and frequency, and each link with its weight."""
+    import networkx
+
+    graph = networkx.Graph()
+    ids = {category: _NOT_XML.sub(lambda m: ascii(m[0]), category) for category in _owners(grammar)}
+    for category, owner in sorted(_owners(grammar).items()):
+        graph.add_node(ids[category], kind=owner.kind.value, frequency=owner.frequency)
+    graph.add_weighted_edges_from((ids[a], ids[b], w) for a, b, w in grammar.network.links())
+    file.write('<?xml version="1.0" encoding="utf-8"?>\n')
+    file.writelines(f"{line}\n" for line in networkx.generate_graphml(graph, named_key_ids=True))
+
+
+@lru_cache(maxsize=4)
+def _owners(grammar: Grammar) -> dict[str, Construction]:
+    """For each category, a construction that contributes it."""
+    return {c.category: c for c in grammar.inventory.values() if c.category}
+
+
+@lru_cache(maxsize=4)
+def _profiles(grammar: Grammar, syn_class: str) -> dict[str, dict[str, float]]:
+    """For each word of a class, its argument structures as a vector of length 1."""
+    owners = _owners(grammar)
+    words = {
+        name for name, c in owners.items() if c.kind is Kind.LEXICAL and _class(c) == syn_class
+    }
+    links: dict[str, dict[str, int]] = {}
+    for first, second, weight in grammar.network.links():
+        word, other = (first, second) if first in words else (second, first)
+        if weight and word in words and owners[other].kind is Kind.ARGUMENT_STRUCTURE:
+            links.setdefault(word, {})[other] = weight
+    takers = Counter(structure for taken in links.values() for structure in taken)
+    profiles = {}
+    for word, taken in links.items():
+        raw = {s: math.log1p(w) * math.log1p(len(links) / takers[s]) for s, w in taken.items()}
+        length = math.hypot(*raw.values())
+        profiles[word] = {structure: value / length for structure, value in raw.items()}
+    return profiles
+
+
+def _class(construction: Construction) -> str:
+    return construction.form.units[construction.form.evoker].syn_class
+
+
+def _word(grammar: Grammar, word: str) -> str:
+    """The lexical category that is meant by "give up", "Give" or "give(v)"."""
+    words = [name for name, c in _owners(grammar).items() if c.kind is Kind.LEXICAL]
+    stem = "_".join(word.lower().split())
+    spellings = [word, stem, f"{stem}(v)", f"{stem}(n)", f"{stem}(adj)"]
+    known = next((spelling for spelling in spellings if spelling in words), None)
+    return known or named(stem if "(" in stem else f"{stem}(v)", words, "word")[0]
+
+
+def _summed(grammar: Grammar, categories: Iterable[str]) -> Counter[str]:
+    total = Counter[str]()
+    for category in categories:
+        total.update(grammar.network.neighbours(category))
+    return total
+
+
+def _ranked(grammar: Grammar, weights: Mapping[str, int]) -> list[Neighbour]:
+    owners = _owners(grammar)
+    found = [Neighbour(name, owners[name].kind.value, weight) for name, weight in weights.items()]
+    return sorted(found, key=lambda neighbour: (-neighbour.weight, neighbour.category))
+
+
+def _slot_patterns(pattern: Pattern) -> list[Pattern]:
+    """For each role, the pattern of just that role on its side of the predicate."""
+    terms = list(enumerate(pattern.terms))
+    return [
+        Pattern(
+            tuple([term for place, term in terms if place == own or term.label == PREDICATE]),
+            ordered=pattern.ordered,
+            tree=pattern.tree,
+        )
+        for own, role in terms
+        if role.label != PREDICATE
+    ]
+
+
+def _fits(pattern: Pattern, construction: Construction) -> bool:
+    if pattern.tree and not construction.name.endswith(f"@{pattern.tree}"):
+        return False
+    leaves = _leaves(construction.name)
+    return any(
+        all(
+            term.syn_class in (None, leaves[place].syn_class)
+            # A structure has no prepositions, so it suits any.
+            and (None in (term.cue, leaves[place].cue) or term.cue == leaves[place].cue)
+            for term, place in zip(pattern.terms, placing, strict=True)
+        )
+        for placing in pattern.placings([leaf.label for leaf in leaves])
+    )
+
+
+@lru_cache(maxsize=100_000)
+def _leaves(name: str) -> list[Term]:
+    return leaves_of(name)

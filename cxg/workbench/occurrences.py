@@ -1,0 +1,94 @@
+"""An annotated sentence made ready for searching, with the phrase class of each filler.
+
+Classes come from the corpus's trees. Our own output has none, but it names the construction that
+gave each role, and that name has them. A sentence with neither is parsed, if a search gets to it.
+"""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from cxg.frames import Frame, FrameSet
+from cxg.sentence import Span
+from cxg.syntax.derender import derender
+from cxg.syntax.parsers import load_parser, parsed
+from cxg.syntax.units import InitialStructure, Unit
+from cxg.workbench.patterns import PREDICATE, leaves_of
+
+
+class Filler(NamedTuple):
+    syn_class: str | None  # None if it is no constituent
+    cue: str  # its preposition, its subordinator or its lemma
+    unit: Unit | None = None
+    construction: str | None = None
+
+
+class Occurrence(NamedTuple):
+    """A frame, with its predicate among its roles, in sentence order."""
+
+    frame: Frame
+    lemma: str
+    labels: tuple[str, ...]
+    spans: tuple[Span, ...]
+    constructions: tuple[str | None, ...]
+
+
+class Entry:
+    def __init__(self, frameset: FrameSet) -> None:
+        self.frameset = frameset
+        self.occurrences = [_occurrence(frame) for frame in frameset]
+        self._fillers: dict[int, list[Filler]] = {}
+
+    def words(self, span: Span) -> str:
+        return " ".join(self.frameset.tokens[span.start : span.end]).lower()
+
+    def fillers(self, place: int) -> list[Filler]:
+        """One for each label of the occurrence at this place."""
+        if place not in self._fillers:
+            occurrence = self.occurrences[place]
+            named = None if self.frameset.sentence.tree else self._from_names(occurrence)
+            self._fillers[place] = named or self._from_tree(occurrence)
+        return self._fillers[place]
+
+    def _from_names(self, occurrence: Occurrence) -> list[Filler] | None:
+        any_name = next(filter(None, occurrence.constructions), None)
+        fillers = []
+        for label, span, name in zip(*occurrence[2:], strict=True):
+            leaves = _leaves((any_name if label == PREDICATE else name) or "")
+            if label not in leaves and label != "C-V":  # a particle's name has no role in it
+                return None
+            syn_class, cue = leaves.get(label, ("prt", None))
+            first_word = self.frameset.tokens[span.start].lower()
+            fillers.append(Filler(syn_class, cue or first_word, None, name))
+        return fillers
+
+    def _from_tree(self, occurrence: Occurrence) -> list[Filler]:
+        fillers = []
+        for label, span in zip(occurrence.labels, occurrence.spans, strict=True):
+            token = occurrence.frame.evoking_token if label == PREDICATE else span.start
+            structure = next((s for s in self._structures if s.word_at(token)), None)
+            if structure and label == PREDICATE and (word := structure.word_at(token)):
+                fillers.append(Filler(word.syn_class, word.lemma, word))
+            elif structure and (unit := structure.covering(span.start, span.end)):
+                fillers.append(Filler(unit.slot_class, unit.marker or unit.lemma, unit))
+            else:
+                fillers.append(Filler(None, ""))
+        return fillers
+
+    @cached_property
+    def _structures(self) -> list[InitialStructure]:
+        sentence = self.frameset.sentence
+        parser = load_parser("gold" if sentence.tree else "bundled")
+        _, parses = next(parsed(parser, [sentence], lambda sentence: sentence))
+        return [derender(sentence.tokens, parse._replace(vectors=None)) for parse in parses]
+
+
+def _occurrence(frame: Frame) -> Occurrence:
+    parts = [(role.label, role.span, role.construction) for role in frame.roles]
+    parts = sorted([*parts, (PREDICATE, frame.predicate, None)], key=lambda part: part[1].start)
+    labels, spans, constructions = zip(*parts, strict=True)
+    return Occurrence(frame, frame.lemma, labels, spans, constructions)
+
+
+@lru_cache(maxsize=100_000)
+def _leaves(name: str) -> dict[str, tuple[str | None, str | None]]:
+    return {leaf.label: (leaf.syn_class, leaf.cue) for leaf in reversed(leaves_of(name))}
