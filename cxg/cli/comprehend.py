@@ -1,59 +1,162 @@
-"""`cxg comprehend`: who did what to whom, in sentences or in files of any size."""
+"""`cxg comprehend`: who did what to whom, in one sentence or in millions."""
 
+import logging
+import os
 import sys
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from cxg.backends import BackendSpec
 from cxg.cli import options
-from cxg.corpus import read_corpus
-from cxg.corpus.formats import FORMATS
-from cxg.display import as_table
-from cxg.files import read_lines
-from cxg.frames import FrameSet
-from cxg.sentence import Sentence
-from cxg.syntax.text import as_sentences, split_sentences
+from cxg.cli.terminal import track
+from cxg.errors import CxgError, UsageError
+
+if TYPE_CHECKING:
+    from cxg.batch.inputs import Source
+    from cxg.batch.running import Run
+
+log = logging.getLogger(__name__)
+
+REFUSALS_SHOWN = 10
+CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
 
 def command(
-    sentences: Annotated[list[str] | None, Argument(metavar="[SENTENCE]...")] = None,
-    input: Annotated[str, Option("-i", "--input")] = "-",
-    input_format: str = "text",
+    sentences: Annotated[
+        list[str] | None, Argument(metavar="[SENTENCE]...", help="Text, in place of -i.")
+    ] = None,
+    input: Annotated[
+        str | None,
+        Option("-i", "--input", metavar="FILE", help="A file, a folder, or - for standard input."),
+    ] = None,
+    input_format: Annotated[
+        str | None,
+        Option(
+            metavar="text|lines|tokens|conll|jsonl|csv",
+            help="Running prose, a sentence a line, spaced tokens, a corpus, or rows with ids."
+            " By default text, unless the file's name tells otherwise.",
+        ),
+    ] = None,
+    text_field: Annotated[
+        str, Option(metavar="NAME", help="The key or column with the text, in jsonl or csv.")
+    ] = "text",
+    id_field: Annotated[
+        str | None, Option(metavar="NAME", help="The key or column with the id, if not id.")
+    ] = None,
+    encoding: Annotated[str, Option(metavar="NAME", help="The input's encoding.")] = "utf-8",
     grammar: options.Grammar = None,
     patch: options.Patch = None,
     heuristic: options.Heuristic = None,
     parser: options.Parser = "bundled",
+    trace: options.Trace = False,
+    meaning: options.Meaning = False,
+    n_best: options.NBest = 1,
     backend: options.Backend = "grammar",
     model: options.Model = None,
     inventory: options.Inventory = None,
     encoder: options.Encoder = None,
     device: options.Device = "cpu",
     given_predicates: options.GivenPredicates = False,
-    trace: options.Trace = False,
-    meaning: options.Meaning = False,
-    n_best: options.NBest = 1,
-    format: Annotated[str, Option("-f", "--format")] = "table",
-    jobs: int = 1,
+    format: Annotated[
+        str | None,
+        Option(
+            "-f",
+            "--format",
+            metavar="table|jsonl|conll|csv",
+            help="By default table, unless the output's name tells otherwise.",
+        ),
+    ] = None,
+    output: Annotated[
+        str, Option("-o", "--output", metavar="FILE", help="Plain, .gz or .xz.")
+    ] = "-",
+    jobs: Annotated[
+        int | None, Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Finish a broken run's -o file.")] = False,
 ) -> None:
     """Find the frames of English text."""
-    predict = BackendSpec(
+    from cxg.backends import BackendSpec
+    from cxg.batch.inputs import Source
+    from cxg.batch.job import ONE_THREAD, Job
+    from cxg.batch.rendering import output_format
+    from cxg.batch.running import Run
+    from cxg.batch.tables import Fields
+
+    os.environ.update(ONE_THREAD)  # before any library has started its threads
+    if sentences and input is not None:
+        raise UsageError("give sentences or -i, not both")
+    if not sentences and input is None and sys.stdin.isatty():
+        raise UsageError("give a sentence in quotes, or -i FILE, or -i - to type sentences")
+    spec = BackendSpec(
         backend=backend, grammar=grammar, patch=patch, heuristic=heuristic, parser=parser,
         trace=trace, meaning=meaning, n_best=n_best, model=model, inventory=inventory,
         encoder=encoder, device=device, given_predicates=given_predicates,
-    ).load()  # fmt: skip
-    lines = sentences or (line.rstrip("\n") for _, line in read_lines(input))
-    framesets: Iterator[FrameSet]
-    if input_format == "conll":
-        framesets = read_corpus(input)
-    elif input_format == "tokens":
-        numbered = enumerate(lines, 1)
-        framesets = (FrameSet(Sentence.from_tokens(s.split(), str(n))) for n, s in numbered)
-    else:
-        texts = lines if input_format == "lines" else split_sentences("\n".join(lines))
-        framesets = map(FrameSet, as_sentences(texts))
-    if format == "table":
-        print(*map(as_table, predict(framesets)), sep="\n\n")
-    else:
-        FORMATS["gold_conll" if format == "conll" else format].dump(predict(framesets), sys.stdout)
+    )  # fmt: skip
+    annotated = (
+        "--parser gold" if parser.lower() == "gold" else "--given-predicates" * given_predicates
+    )
+    if input_format is None and annotated and not sentences:
+        input_format = "conll"
+    elif input_format is None and input == "-" and sys.stdin.isatty():
+        input_format = "lines"  # so that each is answered as it is typed
+    source = Source(
+        tuple(sentences or ()),
+        "-" if input is None else input,
+        input_format and input_format.lower(),
+        encoding,
+        Fields(text_field, id_field),
+    )
+    if annotated and source.format != "conll":
+        raise UsageError(
+            f"{annotated} needs an annotated corpus: give -i FILE --input-format conll"
+        )
+    if source.fields != Fields() and not {"jsonl", "csv"} & {
+        *map(source.format_of, source.files())
+    }:
+        raise UsageError("--text-field and --id-field need --input-format jsonl or csv")
+    output = "-" if output == "/dev/stdout" else output
+    jobs = jobs or (_cores() if device.lower() == "cpu" else 1)
+    _report(Run(source, Job(spec, output_format(format, output)), output, jobs, scheduler, resume))
+
+
+def _report(run: "Run") -> None:
+    """Do the run, with progress and refusals on standard error."""
+    sentences = _sentences(run)
+    if sys.stderr.isatty() and not (run.output == "-" and sys.stdout.isatty()):
+        sentences = track(sentences, "Comprehending", None if run.resume else _lines(run.source))
+    try:
+        for _ in sentences:
+            pass
+    except BrokenPipeError:
+        raise Exit(CLOSED_PIPE) from None
+    if run.refused:
+        raise CxgError(f"refused {run.refused:,} of the sentences")
+
+
+def _sentences(run: "Run") -> Iterator[int]:
+    shown = 0
+    for result in run:
+        for refusal in result.refusals[: REFUSALS_SHOWN - shown]:
+            log.warning("%s", "".join(filter(str.isprintable, refusal)))
+            shown += 1
+        yield from range(result.sentences)
+
+
+def _lines(source: "Source") -> int | None:
+    """How many sentences are to come, where a quick look can tell."""
+    from cxg.batch.decoding import read_exact_lines
+
+    files = source.files()
+    if source.format in ("lines", "tokens") and files and all(map(os.path.isfile, files)):
+        return sum(1 for file in files for _ in read_exact_lines(file, source.encoding))
+    return None
+
+
+def _cores() -> int:
+    if sys.platform == "linux":  # a container or a batch queue may allow only some
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

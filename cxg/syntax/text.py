@@ -1,25 +1,13 @@
-"""From raw text to sentences of tokens, with spaCy."""
+"""From raw text to sentences of tokens."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING
 
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+from cxg.syntax import prose
+from cxg.syntax.tokenizer import token_bounds
 
 MAX_TOKENS = 5_000
-
-
-@cache
-def english() -> "Language":
-    import spacy
-
-    nlp = spacy.blank("en")
-    nlp.add_pipe("sentencizer")
-    return nlp
 
 
 def tokenise(text: str, id: str = "1") -> Sentence:
@@ -28,15 +16,14 @@ def tokenise(text: str, id: str = "1") -> Sentence:
     >>> tokenise("She didn't go.").tokens
     ('She', 'did', "n't", 'go', '.')
     """
-    tokens = [token for token in english().tokenizer(text) if not token.is_space]
-    return Sentence(id, text, tuple([t.text for t in tokens]), tuple([t.idx for t in tokens]))
+    bounds = token_bounds(text)
+    tokens = tuple([text[start:end] for start, end in bounds])
+    return Sentence(id, text, tokens, tuple([start for start, _ in bounds]))
 
 
 def split_sentences(text: str) -> Iterator[str]:
     """The sentences of running prose."""
-    for sentence in english()(text).sents:
-        if sentence.text.strip():
-            yield sentence.text.strip()
+    return (sentence for _, sentence in prose.sentences([text]))
 
 
 def as_sentences(items: Iterable[Sentence | str]) -> Iterator[Sentence]:

@@ -1,0 +1,155 @@
+"""From arguments, a file, a folder or standard input to a stream of sentences."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from cxg.batch import tables
+from cxg.batch.decoding import UNDECODED, read_exact_lines, read_text, undecodable
+from cxg.errors import InputError, UsageError
+from cxg.files import plain_name
+from cxg.frames import FrameSet
+from cxg.sentence import Sentence
+from cxg.syntax import prose
+
+log = logging.getLogger(__name__)
+
+FORMATS = ("text", "lines", "tokens", "conll", "jsonl", "csv")
+_FILE_NAMES = {
+    "conll": r"conll\w*|gold_skel|\.props",
+    "jsonl": r"\.jsonl|\.ndjson|\.json",
+    "csv": r"\.csv|\.tsv",
+}
+_PIECE = 1 << 16  # prose may have no line break at all
+
+
+class Raw(NamedTuple):
+    """A sentence that a worker has yet to tokenise."""
+
+    id: str
+    text: str
+    offset: int | None = None  # in the prose that it is from
+
+
+Item = Raw | FrameSet
+
+
+@dataclass(frozen=True)
+class Source:
+    """`arguments` if there are any, or else `path`. Without a format, file names tell it."""
+
+    arguments: tuple[str, ...] = ()
+    path: str = "-"
+    format: str | None = None
+    encoding: str = "utf-8"
+    fields: tables.Fields = tables.Fields()  # noqa: RUF009
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise UsageError(f"--input-format must be one of {', '.join(FORMATS)}")
+        if self.arguments and self.format in ("conll", "jsonl", "csv"):
+            raise UsageError(f"give {self.format} input as a file, with -i")
+        if any(map(UNDECODED.search, self.arguments)):
+            raise UsageError("a sentence is not UTF-8 text: put it in a file, and give --encoding")
+        try:
+            "".encode(self.encoding)
+        except (LookupError, UnicodeError):
+            raise UsageError(f"unknown encoding {self.encoding!r}") from None
+
+    def files(self) -> list[str]:
+        """The path itself, or all that is not hidden below a folder, in a fixed order."""
+        if self.arguments:
+            return []
+        if self.path == "-" or not (folder := Path(self.path)).is_dir():
+            return [self.path]
+        if self.format == "conll":
+            from cxg.corpus import corpus_files
+
+            return list(map(str, corpus_files(folder)))
+        below = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+        if files := [f for f in below if not any(part[0] == "." for part in f.parts)]:
+            return [str(folder / file) for file in files]
+        raise InputError("no file in this folder", folder)
+
+    def format_of(self, file: str) -> str:
+        named = (f for f, name in _FILE_NAMES.items() if re.search(f"({name})$", plain_name(file)))
+        return self.format or next(named, "text")
+
+    def __iter__(self) -> Iterator[Item]:
+        numbers = map(str, count(1))
+        for argument in self.arguments:
+            if self.format in ("lines", "tokens"):
+                yield _line(next(numbers), argument, self.format)
+            else:
+                for offset, text in list(prose.sentences([argument])) or [(0, argument)]:
+                    yield _raw(next(numbers), text, offset)
+        warned = False
+        for file in self.files():
+            name = "" if file == self.path else Path(file).relative_to(self.path).as_posix() + ":"
+            for item in self._read(file, UNDECODED.sub("\ufffd", name)):
+                if not warned and (
+                    warned := not isinstance(item, Raw) and item.sentence.is_skeleton
+                ):
+                    log.warning(
+                        "%s is a skeleton, in which only the annotated predicates have a lemma:"
+                        " these results assume known predicates",
+                        file,
+                    )
+                yield item
+
+    def _read(self, file: str, prefix: str) -> Iterator[Item]:
+        format = self.format_of(file)
+        if format == "conll":
+            yield from _corpus(file, self.encoding)
+        elif format == "text":
+            sentences = prose.sentences(read_text(file, self.encoding, size=_PIECE))
+            for number, (offset, text) in enumerate(sentences, 1):
+                yield _raw(f"{prefix}{number}", text, offset)
+        elif format in ("lines", "tokens"):
+            for number, line in enumerate(read_exact_lines(file, self.encoding), 1):
+                yield _line(f"{prefix}{number}", line, format)
+        else:
+            read = tables.json_rows if format == "jsonl" else tables.csv_rows
+            yield from _table(read(read_text(file, self.encoding), file, self.fields), prefix)
+
+
+def _raw(id: str, text: str, offset: int | None = None) -> Item:
+    if len(text) > prose.MAX_CHARACTERS:
+        cause = f"past the limit of {prose.MAX_CHARACTERS:,} characters for a sentence"
+        return FrameSet(Sentence(id, text, (), ()), error=cause)
+    return Raw(id, text, offset)
+
+
+def _line(id: str, line: str, format: str) -> Item:
+    if format == "lines" or len(line) > prose.MAX_CHARACTERS:
+        return _raw(id, line)
+    words = list(re.finditer(r"\S+", line))
+    tokens, offsets = tuple([w[0] for w in words]), tuple([w.start() for w in words])
+    return FrameSet(Sentence(id, line, tokens, offsets))
+
+
+def _table(rows: Iterable[tables.Row], prefix: str) -> Iterator[Item]:
+    """All of a row's sentences have its id, and every row gives at least one."""
+    for number, row in enumerate(rows, 1):
+        id = f"{prefix}{number}" if row.id is None else row.id
+        if row.error:
+            yield FrameSet(Sentence(id, "", (), ()), error=UNDECODED.sub("\ufffd", row.error))
+        else:
+            for offset, text in list(prose.sentences([row.text])) or [(0, row.text)]:
+                yield _raw(id, text, offset)
+
+
+def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:
+    from cxg.corpus import read_corpus
+
+    try:
+        for frameset in read_corpus(file, encoding):
+            yield replace(frameset, error=None, extras={})
+    except InputError as error:
+        if isinstance(error.__cause__, UnicodeError):
+            raise undecodable(str(error.path), encoding) from error
+        raise

@@ -1,0 +1,124 @@
+"""What every worker does: a chunk of sentences in, the bytes of their records out."""
+
+import gc
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from cxg.backends import BackendSpec, Predict
+from cxg.batch.chunks import Chunk
+from cxg.batch.inputs import Item, Raw
+from cxg.batch.rendering import render
+from cxg.errors import CxgError, UsageError
+from cxg.files import DATA, checksum
+from cxg.frames import FrameSet
+from cxg.syntax.text import tokenise
+from cxg.syntax.tokenizer import import_spacy_without_torch
+
+ONE_THREAD = dict.fromkeys(
+    [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")], "1"
+) | {"VECLIB_MAXIMUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+
+_BENEPAR = "benepar:"
+
+
+class Result(NamedTuple):
+    data: bytes
+    sentences: int
+    refusals: list[str]
+
+
+@dataclass(frozen=True)
+class Job:
+    spec: BackendSpec
+    format: str
+
+    def __post_init__(self) -> None:
+        spec = self.spec
+        if self.format in ("conll", "csv") and (spec.trace or spec.meaning or spec.n_best != 1):
+            raise UsageError("only -f table and -f jsonl can hold --trace, --meaning or --n-best")
+        if self.format == "conll" and (spec.inventory or "").lower() == "all":
+            raise UsageError("-f conll holds one inventory: name one, or give -f jsonl")
+
+    def load(self) -> Callable[[Chunk], Result]:
+        from threadpoolctl import threadpool_limits
+
+        predict = self.spec.load()
+        threadpool_limits(1)  # sums taken in another order would give other bytes
+        return partial(self._run, predict)
+
+    def load_alone(self) -> Callable[[Chunk], Result]:
+        """Load faster, in a process that does nothing else."""
+        gc.disable()  # loading makes many objects and no garbage
+        import_spacy_without_torch()
+        run = self.load()
+        gc.freeze()
+        gc.set_threshold(100_000)
+        gc.enable()
+        return run
+
+    def paths(self) -> dict[str, Path]:
+        """The user's files and folders that the backend reads, by option."""
+        named = {key: getattr(self.spec, key) for key in ("grammar", "patch", "model", "encoder")}
+        if self.spec.parser.lower() not in ("bundled", "gold"):
+            named["parser"] = self.spec.parser[len(self._parser_kind()) :]
+        return {key: Path(name) for key, name in named.items() if name and Path(name).exists()}
+
+    def moved(self, paths: dict[str, str]) -> "Job":
+        """The same job, with those files in other places."""
+        if "parser" in paths:
+            paths = paths | {"parser": self._parser_kind() + paths["parser"]}
+        return replace(self, spec=replace(self.spec, **paths))  # type: ignore[arg-type]
+
+    def identity(self) -> dict[str, object]:
+        """All that decides the output for a given input. A file counts by content, not by name."""
+        contents = {key: checksum(*files_below(path)) for key, path in self.paths().items()}
+        options = asdict(self.moved(contents).spec) | {"format": self.format}
+        named = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
+        return {"the installed cxg": installation(), **named}
+
+    def _parser_kind(self) -> str:
+        return _BENEPAR if self.spec.parser.lower().startswith(_BENEPAR) else ""
+
+    def _run(self, predict: Predict, chunk: Chunk) -> Result:
+        inputs = [self._input(item) for item in chunk]
+        predicted = _guarded(predict, [each for each in inputs if not each.error])
+        framesets = [each if each.error else next(predicted) for each in inputs]
+        for index, item in enumerate(chunk):
+            if isinstance(item, Raw) and item.offset is not None:
+                extras = {"offset": item.offset, **framesets[index].extras}
+                framesets[index] = replace(framesets[index], extras=extras)
+        refusals = [f"sentence {each.id}: {each.error}" for each in framesets if each.error]
+        return Result(render(framesets, self.format).encode(), len(chunk), refusals)
+
+    def _input(self, item: Item) -> FrameSet:
+        if isinstance(item, Raw):
+            return FrameSet(tokenise(item.text, item.id))
+        if self.spec.parser.lower() == "gold":
+            return item
+        # Written out again, the input's tree would pass for the parser's.
+        return replace(item, sentence=replace(item.sentence, tree=None))
+
+
+def installation() -> str:
+    """The version of cxg, and a checksum of the trained files that came with it."""
+    return f"{version('cxg-frames')} {checksum(*files_below(DATA))[:12]}"
+
+
+def files_below(path: Path) -> list[Path]:
+    return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+
+
+def _guarded(predict: Predict, inputs: list[FrameSet]) -> Iterator[FrameSet]:
+    """A fault that one sentence brings out costs that sentence, and not the run."""
+    try:
+        return iter(list(predict(inputs)))
+    except (CxgError, MemoryError, OSError, ImportError):  # these are not the sentence's doing
+        raise
+    except Exception as error:
+        if len(inputs) == 1:
+            return iter([FrameSet(inputs[0].sentence, error=f"failed with {error!r}")])
+        return (found for each in inputs for found in _guarded(predict, [each]))

@@ -1,0 +1,178 @@
+"""An output file that a broken run can go on with.
+
+While `out.jsonl` is unfinished, `out.jsonl.resume` stands beside it, with a line for each chunk:
+
+    {"format_version": 1, "run": {"the input": "9f2c…", "--heuristic": null, …}}
+    {"input": "51be…", "output": "07aa…", "bytes": 201733, "refused": 0}
+
+A chunk counts as done only if the output has bytes with its checksum. So neither file needs to be
+synced, and it does not matter which of them a kill, a full disk or a power cut leaves shorter.
+"""
+
+import gzip
+import hashlib
+import json
+import lzma
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from cxg.batch.chunks import Chunk
+from cxg.errors import InputError
+
+FORMAT_VERSION = 1
+
+# Both formats allow a file to be streams one after another, so each chunk is one.
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
+    ".xz": partial(lzma.compress, preset=2),
+}
+
+
+class ResumableFile:
+    """Nothing on disk changes before the first `write`, so a mistyped command costs no file."""
+
+    def __init__(self, path: Path, run: dict[str, Any], resume: bool) -> None:
+        self.path, self.journal = path, journal_path(path)
+        self.refused = 0  # by the chunks that earlier runs did
+        self._header = {"format_version": FORMAT_VERSION, "run": run}
+        self._resume = resume and path.exists()
+        self._compress = _COMPRESSORS.get(path.suffix.lower(), bytes)
+        self._inputs: deque[str] = deque()  # the checksums of chunks under way
+        self._output_end = self._journal_end = 0
+        # With no journal, --resume can only do everything again and see that it agrees.
+        self._checking = self._resume and not self.journal.exists()
+        self._open = ExitStack()
+        self._files: tuple[IO[bytes], IO[bytes]] | None = None
+
+    def remaining(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+        """The chunks that the file lacks. Each must be answered by one `write`, in order."""
+        chunks = iter(chunks)
+        for entry in self._done() if self._resume and not self._checking else ():
+            if _digest(repr(next(chunks, None)).encode()) != entry["input"]:
+                raise self._refusal("the input has changed")
+            self.refused += entry["refused"]
+        for chunk in chunks:
+            self._inputs.append(_digest(repr(chunk).encode()))
+            yield chunk
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._output_end
+
+    def write(self, data: bytes, refused: int = 0) -> None:
+        data = self._compress(data)
+        entry = {"output": _digest(data), "bytes": len(data), "refused": refused}
+        with self._naming_faults():
+            output, journal = self._files or self._start()
+            if not data.startswith(there := output.read(len(data))):
+                raise self._disagreement()
+            _write_all(output, data[len(there) :])
+            if self._inputs:
+                _write_all(journal, _line({"input": self._inputs.popleft(), **entry}))
+        self._output_end += len(data)
+
+    def finish(self) -> None:
+        with self._naming_faults():
+            output, _ = self._files or self._start()
+            if output.read(1):
+                raise self._disagreement()
+            self.close()
+            self.journal.unlink()
+
+    def close(self) -> None:
+        self._open.close()
+
+    def _done(self) -> Iterator[dict[str, Any]]:
+        with self.path.open("rb") as output, self.journal.open("rb") as journal:
+            if not (header := journal.readline()).endswith(b"\n"):
+                self._checking = True
+                return
+            self._require_same_run(header)
+            self._journal_end = len(header)
+            for line in journal:
+                try:
+                    entry = json.loads(line)
+                    sound = _digest(output.read(entry["bytes"])) == entry["output"]
+                    sound &= line.endswith(b"\n") and {"input", "refused"} <= entry.keys()
+                except (ValueError, LookupError, TypeError):
+                    sound = False
+                if not sound:
+                    return
+                self._output_end += entry["bytes"]
+                self._journal_end += len(line)
+                yield entry
+
+    def _require_same_run(self, header: bytes) -> None:
+        try:
+            earlier = json.loads(header)
+            if earlier["format_version"] != FORMAT_VERSION:
+                raise self._refusal("another version of cxg began it")
+            now = json.loads(_line(self._header))["run"]
+            keys = dict.fromkeys(chain(now, earlier["run"]))
+            changed = [key for key in keys if now.get(key) != earlier["run"].get(key)]
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise self._refusal(f"{self.journal.name} is damaged") from None
+        if changed:
+            raise self._refusal(f"{' and '.join(changed)} changed since it was begun")
+
+    def _start(self) -> tuple[IO[bytes], IO[bytes]]:
+        self.path.touch()
+        output = self._open.enter_context(self.path.open("r+b", buffering=0))
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(output, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError("another run is writing this file", self.path) from None
+            except OSError:  # some network file systems have no locks
+                pass
+        journal = self._open.enter_context(self.journal.open("ab", buffering=0))
+        if not self._checking:
+            output.truncate(self._output_end)
+        output.seek(self._output_end)
+        journal.truncate(self._journal_end)
+        if not self._journal_end:
+            _write_all(journal, _line(self._header))
+        self._files = output, journal
+        return self._files
+
+    @contextmanager
+    def _naming_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            advice = ". Mend that, then add --resume" if self._files else ""
+            raise InputError(f"cannot write: {error.strerror}{advice}", self.path) from error
+
+    def _disagreement(self) -> InputError:
+        self.close()
+        with suppress(OSError):
+            self.journal.unlink()
+        return self._refusal("the input, grammar or options have changed since it was written")
+
+    def _refusal(self, cause: str) -> InputError:
+        return InputError(f"cannot resume: {cause}. Leave out --resume to start again", self.path)
+
+
+def journal_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.resume")
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _line(entry: dict[str, Any]) -> bytes:
+    return json.dumps(entry).encode() + b"\n"
+
+
+def _write_all(file: IO[bytes], data: bytes) -> None:
+    while data:  # a disk that is nearly full takes a part, and fails only on the rest
+        data = data[file.write(data) :]

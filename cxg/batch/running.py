@@ -1,0 +1,146 @@
+"""A whole run: read chunks, have them comprehended, and write the results in order."""
+
+import os
+import stat
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Protocol
+
+from cxg.batch.chunks import Chunk, chunked, with_pauses
+from cxg.batch.inputs import Source
+from cxg.batch.job import Job, Result, files_below
+from cxg.batch.journal import ResumableFile, journal_path
+from cxg.batch.rendering import header
+from cxg.errors import InputError, UsageError, require_extra
+from cxg.files import checksum
+
+
+class Workers(Protocol):
+    def capacity(self) -> int:
+        """How many chunks may be under way."""
+
+    def submit(self, chunk: Chunk) -> Any: ...
+    def result(self, future: Any) -> Result: ...
+    def close(self) -> None: ...
+
+
+@dataclass
+class Run:
+    """Iterate over it to do the work. Each result has been written by the time it is seen."""
+
+    source: Source
+    job: Job
+    output: str = "-"
+    jobs: int = 1
+    scheduler: str | None = None
+    resume: bool = False
+    refused: int = 0  # so far, with those of the run that this one resumes
+
+    def __iter__(self) -> Iterator[Result]:
+        _require_other_file(self.output, self.source, self.job)
+        if self.output != "-" and (_is_file(self.output) or not os.path.exists(self.output)):
+            results = self._to_file(Path(self.output))
+        elif self.resume:
+            raise UsageError("--resume needs -o FILE")
+        else:
+            results = self._to_stream()
+        for result in results:
+            self.refused += len(result.refusals)
+            yield result
+
+    def _to_file(self, path: Path) -> Iterator[Result]:
+        if not path.absolute().parent.is_dir():
+            raise InputError("cannot write: no such folder", path.parent)
+        run = _identity(self.source) | self.job.identity()
+        with closing(ResumableFile(path, run, self.resume)) as file:
+            start = header(self.job.format).encode()
+            for result in self._results(file.remaining(chunked(self.source))):
+                file.write(start * file.is_empty + result.data, len(result.refusals))
+                yield result
+            if file.is_empty:
+                file.write(start)
+            file.finish()
+            self.refused += file.refused
+
+    def _to_stream(self) -> Iterator[Result]:
+        live = not all(map(_is_file, self.source.files()))
+        start = header(self.job.format).encode()
+        target = sys.stdout.fileno() if self.output == "-" else self.output
+        with open(target, "wb", closefd=self.output != "-") as stream:
+            for result in self._results(chunked(with_pauses(self.source) if live else self.source)):
+                stream.write(start + result.data)
+                stream.flush()
+                start = b""
+                yield result
+            stream.write(start)
+
+    def _results(self, chunks: Iterator[Chunk]) -> Iterator[Result]:
+        first = list(islice(chunks, 2))
+        chunks = chain(first, chunks)
+        if self.scheduler:
+            require_extra("cluster", "distributed")
+            from cxg.batch.cluster import ClusterWorkers
+
+            yield from _in_order(ClusterWorkers(self.job, self.scheduler), chunks)
+        elif self.jobs > 1 and len(first) > 1:
+            from cxg.batch.workers import LocalWorkers
+
+            yield from _in_order(LocalWorkers(self.job, self.jobs), chunks)
+        else:
+            yield from map(self.job.load_alone(), filter(None, chunks))
+
+
+def _in_order(workers: Workers, chunks: Iterable[Chunk]) -> Iterator[Result]:
+    under_way: deque[Any] = deque()
+    with closing(workers):
+        for chunk in chain(chunks, [[]]):
+            if chunk:
+                under_way.append(workers.submit(chunk))
+            room = (
+                workers.capacity() if chunk else 1
+            )  # at a pause, or the end, nothing is held back
+            while len(under_way) >= room:
+                yield workers.result(under_way.popleft())
+
+
+def _identity(source: Source) -> dict[str, object]:
+    """A pipe cannot be read twice, so there the journal's checksum of each chunk must do."""
+    files = [file for file in source.files() if file != "-" and _is_file(file)]
+    return {
+        "the input": checksum(*files),
+        "--input-format": sorted({source.format_of(file) for file in source.files()}),
+        "--encoding": source.encoding,
+        "--text-field": source.fields.text,
+        "--id-field": source.fields.id,
+    }
+
+
+def _require_other_file(output: str, source: Source, job: Job) -> None:
+    """The output may be no input under any name, nor lie in the input's folder."""
+    own = [file for path in job.paths().values() for file in files_below(path)]
+    read = {_inode(file, 0) for file in [*source.files(), *map(str, own)]}
+    written = [output] if output == "-" else [output, str(journal_path(Path(output).absolute()))]
+    if any(inode and inode in read for inode in (_inode(file, 1) for file in written)):
+        name = "standard output" if output == "-" else output
+        raise UsageError(f"writing {name} would overwrite an input: choose another file")
+    in_folder = Path(source.path).resolve() in Path(output).resolve().parents
+    if in_folder and "-" not in (output, source.path):
+        raise UsageError(f"{output} would become part of the input {source.path}: put it elsewhere")
+
+
+def _inode(path: str, standard: int) -> tuple[int, int] | None:
+    """What tells one regular file from another. For "-", the file behind a standard stream."""
+    with suppress(OSError):
+        status = os.stat(standard if path == "-" else path)
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
+
+
+def _is_file(path: str) -> bool:
+    return _inode(path, 0) is not None
