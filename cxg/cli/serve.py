@@ -1,0 +1,72 @@
+"""cxg serve"""
+
+import socket
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+from typer import Option
+
+from cxg.cli import options
+from cxg.errors import CxgError
+
+
+def command(
+    grammar: options.Grammar = None,
+    patch: options.Patch = None,
+    heuristic: options.Heuristic = None,
+    parser: options.Parser = "bundled",
+    corpus: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="A corpus for the Errors and Search views. May be repeated."),
+    ] = None,
+    roles: options.Roles = "all",
+    exclude: options.Exclude = None,
+    model: options.Model = None,
+    encoder: options.Encoder = None,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Another host name to answer to. May be repeated."),
+    ] = None,
+) -> None:
+    """Serve the workbench, a local web page, and its JSON API."""
+    import uvicorn
+
+    from cxg.api import load
+    from cxg.backends import BackendSpec
+    from cxg.corpus.selection import Selection
+    from cxg.explorer.app import create_app
+    from cxg.explorer.guard import Hosts
+    from cxg.explorer.workspace import Corpus, Workspace
+    from cxg.syntax.text import tokenise
+
+    selection = Selection.parse(roles, exclude or ())
+    with _listen(host, port) as listener:
+        workspace = Workspace(
+            load(grammar, heuristic=heuristic, parser=parser, patch=patch),
+            " + ".join(filter(None, [grammar or "bundled grammar", patch])),
+            heuristic,
+            [Corpus.read(path) for path in corpus or ()],
+            selection,
+            BackendSpec(backend="neural", model=model, encoder=encoder),
+        )
+        workspace.comprehend([tokenise("This loads the parser.")])
+        app = create_app(workspace, Hosts(host, allow_host or ()))
+        name = f"[{host}]" if ":" in host else host
+        print(f"The workbench is at http://{name}:{listener.getsockname()[1]}/", flush=True)
+        print("Ctrl+C stops it.", file=sys.stderr)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """The socket comes first, so that a port in use is reported before any loading."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host or "127.0.0.1", port), family=family)
+    except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded
+        raise CxgError(f"cannot listen on {host}, port {port}: {error}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms
+    return listener

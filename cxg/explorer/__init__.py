@@ -1,0 +1,1 @@
+"""The workbench's web page, and the JSON API behind it."""

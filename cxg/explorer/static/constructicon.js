@@ -1,0 +1,118 @@
+// Constructicon: the inventory, and one construction with its examples and links.
+
+import { get } from "./api.js";
+import { html } from "./dom.js";
+import { drawConstruction } from "./structures.js";
+import { drawTree } from "./tree.js";
+import * as ui from "./widgets.js";
+
+const PAGE = 25;
+const LINKS = 12;
+
+export function form(params, { constructions }) {
+  const kinds = Object.entries(constructions).map(([kind, n]) => [
+    kind,
+    `${ui.kindName(kind)} (${ui.number(n)})`,
+  ]);
+  const hint = { placeholder: "give, or arg2(pp) vp-passive", "data-key": "/" };
+  return ui.queryForm(
+    "constructicon",
+    () => ({}),
+    ui.field("Words of a name or a description", "query", params, hint),
+    ui.choice("Kind", "kind", params, [["", "any"], ...kinds]),
+    ui.button("Find"),
+  );
+}
+
+export async function results(params, grammar) {
+  const { query, kind } = params;
+  const found = await get("constructions", { query, kind, ...ui.paging(params, PAGE) });
+  const chosen = params.name ?? found.constructions[0]?.name;
+  if (!chosen) return ui.note("No construction matches.");
+  const row = ({ name, frequency, description }) => [
+    [
+      ui.link("constructicon", { ...params, name }, { "aria-current": name === chosen, "data-top": 1 }, ui.name(name)),
+      description && html("span.quiet", ` ${description}`),
+    ],
+    ui.number(frequency),
+  ];
+  return html(
+    "div.columns",
+    ui.section(
+      ui.count(found.total, "construction"),
+      { class: "inventory" },
+      ui.table(["name", "#frequency"], found.constructions.map(row)),
+      ui.pager("constructicon", params, found.total, PAGE),
+    ),
+    html("div", await details(chosen, grammar).catch(ui.failure)),
+  );
+}
+
+async function details(name, { corpora }) {
+  const construction = await get("construction", { name });
+  const { category, description, weight, slot, units, text } = construction;
+  const facts = [
+    description && `“${description}”`,
+    slot && "A slot: it combines freely with others.",
+    weight !== 0 && `Its weight adds ${ui.score(weight)} to its score.`,
+  ];
+  return [
+    ui.section(
+      "Construction",
+      drawConstruction(construction),
+      ui.note(facts.filter(Boolean).join(" ")),
+      units.length > 1 && formTree(units),
+      corpora.length > 0 &&
+        html(
+          "p.onward",
+          ui.link("search", { pattern: construction.name }, "Find it in a corpus →"),
+          ui.link("errors", { construction: construction.name }, "See its mistakes →"),
+        ),
+      html("div.caption", "as a patch writes it"),
+      html("pre", text),
+    ),
+    ui.section("Examples", examples(construction)),
+    ui.section("Links", await links(category)),
+  ];
+}
+
+function formTree(units) {
+  const bars = [];
+  function node(place) {
+    const { class: label, words, role } = units[place];
+    const children = units.flatMap(({ parent }, child) => (parent === place ? [node(child)] : []));
+    const text = Object.values(words).join(" ") || "…";
+    const drawn = { label, classes: ["matched"], ...(children.length ? { children } : { text }) };
+    const edge = (below, side) => (below.children ? edge(below.children.at(side), side) : below);
+    if (role) bars.push({ label: role, first: edge(drawn, 0), last: edge(drawn, -1) });
+    return drawn;
+  }
+  return drawTree(node(0), bars, "The piece of tree that it matches");
+}
+
+function examples({ examples: ids, sentences }) {
+  if (!ids.length) return ui.note("It has none: it was not learned from a sentence.");
+  const shown = ({ corpus, sentence, text }) =>
+    html("li", ui.link("comprehend", { corpus, sentence }, text));
+  const absent = ids.filter((id) => !sentences.some((each) => each.id === id));
+  return [
+    sentences.length > 0 && html("ul.examples", sentences.map(shown)),
+    absent.length > 0 && [
+      html("ul", absent.map((id) => html("li", html("code", id)))),
+      ui.note("A grammar keeps only ids. To read them, load its corpus with ", html("code", "--corpus"), "."),
+    ],
+  ];
+}
+
+async function links(category) {
+  const { neighbours = {} } = category ? await get("network", { category, limit: LINKS }) : {};
+  const row = (each) => [
+    ui.link("network", { category: each.category }, ui.name(each.category)),
+    ui.number(each.weight),
+  ];
+  const tables = Object.entries(neighbours).map(([kind, { total, links: heaviest }]) =>
+    ui.table([`${ui.kindName(kind)} (${ui.number(total)})`, "#weight"], heaviest.map(row)),
+  );
+  if (!tables.length) return ui.note("It has no links in the categorial network.");
+  return [html("div.pair", tables), ui.link("network", { category }, "See them in the network →")];
+}

@@ -1,0 +1,122 @@
+// Errors: gold against predicted, and the constructions that cause the most mistakes.
+
+import { forget, get } from "./api.js";
+import { html } from "./dom.js";
+import { frameLine } from "./frames.js";
+import * as ui from "./widgets.js";
+
+const PAGE = 20;
+const POLL_MS = 700;
+const KINDS = [
+  ...["wrong label", "wrong span", "spurious role", "missed role"],
+  ...["wrong sense", "spurious frame", "missed frame"],
+];
+
+export const form = (params, grammar) =>
+  grammar.corpora.length > 0 &&
+  ui.queryForm(
+    "errors",
+    () => ({}),
+    ui.corpusChoice(params, grammar),
+    ui.field("Role", "role", params, { placeholder: "ARG2", "data-key": "/" }),
+    ui.field("Roleset or lemma", "roleset", params, { placeholder: "give.01" }),
+    ui.field("Construction", "construction", params),
+    ui.choice("Kind", "kind", params, [["", "any"], ...KINDS.map((kind) => [kind, kind])]),
+    ui.button("Filter"),
+  );
+
+export async function results(params, { corpora }) {
+  if (!corpora.length) return ui.noCorpus("set the grammar against gold frames");
+  const { corpus = 0, role, roleset, construction, kind } = params;
+  const asked = { corpus, role, roleset, construction, kind, ...ui.paging(params, PAGE) };
+  const found = await get("errors", asked);
+  if (found.done < found.sentences) return waiting(params, asked, found);
+  return report(params, found);
+}
+
+/** A progress bar that gives way to the report, and leaves alone what is being typed meanwhile. */
+function waiting(params, asked, { done, sentences }) {
+  const bar = html("progress", { value: done, max: sentences });
+  const holder = html("div", html("label.note", `Comprehending ${ui.count(sentences, "sentence")}… `, bar));
+  async function poll() {
+    forget();
+    if (!holder.isConnected) return;
+    const found = await get("errors", asked);
+    bar.value = found.done;
+    if (found.done < sentences) later();
+    else holder.replaceWith(report(params, found));
+  }
+  const fail = (error) => holder.replaceWith(ui.failure(error));
+  const later = () => setTimeout(() => poll().catch(fail), POLL_MS);
+  forget();
+  later();
+  return holder;
+}
+
+function report(params, { scores, total, mistakes, kinds, constructions, frames }) {
+  const narrowed = (changes, ...parts) => ui.link("errors", { ...params, page: null, ...changes }, ...parts);
+  const metric = ([metricName, counts]) => [
+    metricName,
+    ...["precision", "recall", "f1"].map((rate) => counts[rate].toFixed(1)),
+  ];
+  const culprit = ({ construction, mistakes: made, applied }) => [
+    narrowed({ construction }, ui.name(construction)),
+    ui.number(made),
+    ui.number(applied),
+  ];
+  const filtered = ["role", "roleset", "construction", "kind"].some((key) => params[key]);
+  return html(
+    "div.columns",
+    html(
+      "div",
+      constructions.length > 0 &&
+        ui.section(
+          "Constructions that cause the most mistakes",
+          { class: "culprits" },
+          ui.table(["construction", "#mistakes", "#applied"], constructions.map(culprit)),
+        ),
+      total > 0 &&
+        ui.section(
+          "Kinds of mistake",
+          ui.table(
+            ["kind", "#mistakes"],
+            Object.entries(kinds).map(([kind, n]) => [narrowed({ kind }, kind), ui.number(n)]),
+          ),
+        ),
+      ui.section(
+        "Scores on the whole corpus",
+        ui.table(["metric", "#precision", "#recall", "#F1"], Object.entries(scores).map(metric)),
+      ),
+    ),
+    ui.section(
+      `${ui.count(mistakes, "mistake")} in ${ui.count(total, "frame")}`,
+      filtered && html("p", ui.link("errors", { corpus: params.corpus }, "Clear the filters")),
+      frames.map((wrong) => wrongFrame(wrong, params.corpus ?? 0)),
+      ui.pager("errors", params, total, PAGE),
+    ),
+  );
+}
+
+function wrongFrame({ sentence, id, tokens, gold, predicted, mistakes }, corpus) {
+  const word = (gold ?? predicted).predicate.start;
+  const side = (caption, frame, other) =>
+    html("div.side", html("div.caption", caption), frameLine(tokens, frame, [other]));
+  const mistake = ({ kind, construction, gold: right, predicted: guess }) =>
+    html(
+      "li",
+      html("b", kind),
+      " ",
+      kind === "wrong span" ? right : [guess, right].filter(Boolean).join(" for "),
+      construction && [html("span.quiet", " by "), ui.constructionLink(construction)],
+    );
+  return html(
+    "article.wrong",
+    html(
+      "div.heading",
+      html("ul", mistakes.map(mistake)),
+      ui.link("comprehend", { corpus, sentence, word }, { title: id }, "See why →"),
+    ),
+    side("gold", gold, predicted),
+    side("predicted", predicted, gold),
+  );
+}

@@ -1,0 +1,126 @@
+// Network: a category between its neighbours, with links as thick as they are heavy.
+
+import { get } from "./api.js";
+import { html, svg } from "./dom.js";
+import * as ui from "./widgets.js";
+
+const LIMIT = 12;
+const MOST = 1000;
+const ROW = 24; // pixels
+const TITLES = {
+  sense: "Senses",
+  lexical: "Words",
+  argument_structure: "Argument structures",
+  modifier: "Modifiers",
+};
+
+export const form = (params) =>
+  ui.queryForm(
+    "network",
+    () => ({}),
+    ui.field("A word, a roleset or an argument structure", "category", params, {
+      placeholder: "give, give.01, or arg0(np) v arg2(np) arg1(np)",
+      "data-key": "/",
+    }),
+    ui.button("Show"),
+  );
+
+export async function results(params) {
+  if (!params.category?.trim()) return invitation();
+  const limit = Number(params.limit ?? LIMIT);
+  const found = await get("network", { category: params.category, limit });
+  const { category, construction, neighbours, similar } = found;
+  const groups = Object.keys({ ...TITLES, ...neighbours }).filter((kind) => neighbours[kind]);
+  if (!groups.length) return ui.note("Nothing in the network is linked to that.");
+  const more = limit < MOST && groups.some((kind) => neighbours[kind].total > limit);
+  const longer = { category, limit: Math.min(limit * 3, MOST) };
+  return [
+    ui.section(
+      "Neighbourhood",
+      graph(found, groups),
+      html(
+        "p.onward",
+        construction && ui.link("constructicon", { name: category }, "See its construction →"),
+        more && ui.link("network", longer, { id: "more" }, "Show more links"),
+      ),
+    ),
+    similar.length > 0 && similarWords(similar),
+  ];
+}
+
+async function invitation() {
+  const questions = {
+    lexical: "Which words behave most like this one?",
+    sense: "Which structures does this roleset take?",
+    argument_structure: "Which words share this argument structure?",
+  };
+  async function starts([kind, question]) {
+    const { constructions } = await get("constructions", { kind, limit: 8 });
+    const items = constructions.map(({ name }) => html("li", categoryLink(name)));
+    return ui.section(question, html("ul", items));
+  }
+  return html("div.starts", await Promise.all(Object.entries(questions).map(starts)));
+}
+
+const categoryLink = (category) =>
+  ui.link("network", { category }, { title: category, "data-top": 1 }, ui.name(category));
+
+function graph({ category, construction, neighbours }, groups) {
+  const heaviest = Math.max(1, ...groups.map((kind) => neighbours[kind].links[0]?.weight ?? 0));
+  const cut = Math.ceil(groups.length / 2 - (groups.length === 3));
+  const [left, right] = [groups.slice(0, cut), groups.slice(cut)].map((kinds) =>
+    kinds.flatMap((kind) => {
+      const { total, links } = neighbours[kind];
+      const shown = links.length < total ? `${links.length} of ` : "";
+      return [{ heading: `${TITLES[kind] ?? "Others"} (${shown}${ui.number(total)})` }, ...links];
+    }),
+  );
+  return html(
+    "div.graph",
+    html("div.neighbours.left", left.map(row)),
+    curves(left, heaviest, "left"),
+    html(
+      "div.centre",
+      ui.name(category),
+      html("div.quiet", construction && (construction.description ?? ui.kindName(construction.kind))),
+    ),
+    curves(right, heaviest, "right"),
+    html("div.neighbours.right", right.map(row)),
+  );
+}
+
+function row({ heading, category, weight }) {
+  const parts = heading ? html("b", heading) : [categoryLink(category), html("span.number", ui.number(weight))];
+  return html("div", { style: { height: `${ROW}px` } }, parts);
+}
+
+function curves(rows, heaviest, side) {
+  const height = Math.max(rows.length * ROW, 1);
+  const [centre, end] = side === "left" ? [100, 0] : [0, 100];
+  function curve({ heading, weight }, place) {
+    const y = (place + 0.5) * ROW;
+    return (
+      !heading &&
+      svg("path", {
+        d: `M${centre} ${height / 2}C50 ${height / 2} 50 ${y} ${end} ${y}`,
+        "stroke-width": 1 + 8 * Math.sqrt(Math.max(weight, 0) / heaviest),
+        "stroke-dasharray": weight === 0 && "3 4",
+      })
+    );
+  }
+  const frame = { viewBox: `0 0 100 ${height}`, preserveAspectRatio: "none", height };
+  return svg("svg", frame, { "aria-hidden": true }, rows.map(curve));
+}
+
+function similarWords(similar) {
+  const row = ({ category, similarity, shared }) => [
+    categoryLink(category),
+    [html("meter", { value: similarity, "aria-hidden": true }), ` ${similarity.toFixed(2)}`],
+    shared.map((structure) => html("div", categoryLink(structure))),
+  ];
+  return ui.section(
+    "Words that behave most like it",
+    { class: "similar" },
+    ui.table(["word", "similarity", "structures that they share most"], similar.map(row)),
+  );
+}
