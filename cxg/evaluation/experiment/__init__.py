@@ -1,0 +1,1 @@
+"""`cxg experiment`: from a TOML file, through cached tasks, to tables, figures and a report."""

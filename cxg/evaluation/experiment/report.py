@@ -1,0 +1,107 @@
+"""Running an experiment, and writing its folder: report.html, tables/, figures/ and cache/."""
+
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import chdir
+from pathlib import Path
+
+import pandas as pd
+
+from cxg.corpus import verbatlas
+from cxg.evaluation.experiment import figures, page, style
+from cxg.evaluation.experiment.design import Design
+from cxg.evaluation.experiment.grid import Grid, Outcome, Progress
+from cxg.evaluation.experiment.tables import Tables, tabulate
+from cxg.evaluation.pairing import SKELETON_NOTE
+from cxg.evaluation.significance import LEVEL
+from cxg.files import replacing
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    design: Design, home: Path, output: Path, jobs: int, progress: Progress
+) -> dict[str, Tables]:
+    """Each corpus's tables. The design's paths and its heuristics' imports start from `home`."""
+    output = output.resolve()
+    sys.path.append(str(home.resolve()))
+    with chdir(home):
+        atlas = verbatlas.load(design.verbatlas) if design.verbatlas else None
+        for folder in ("cache", "tables", "figures"):
+            (output / folder).mkdir(parents=True, exist_ok=True)
+        outcomes = Grid(design, output / "cache", jobs, progress).run()
+    frames = {roleset: mapped.frame for roleset, mapped in atlas.items()} if atlas else None
+
+    for name in figures.FIGURES:
+        for earlier in (output / "figures").glob(f"*-{name}.svg"):
+            earlier.unlink()
+    results, sections = {}, []
+    for corpus in design.corpora:
+        own = [outcome for outcome in outcomes if outcome.cell.corpus == corpus]
+        tables = results[corpus] = tabulate(own, design, frames)
+        with style.styled():
+            drawn = {name: style.svg(each) for name, each in figures.draw(tables, design.metric)}
+        for name, svg in drawn.items():
+            _write(output / "figures" / f"{corpus}-{name}.svg", svg)
+        warnings = list(_warnings(own, tables, design))
+        for warning in warnings:
+            log.warning("%s: %s", corpus, warning)
+        notes = [_method(own, design), *(f"Note: {warning}." for warning in warnings)]
+        sections.append(page.section(corpus, notes, tables, drawn, design))
+
+    for name in tables:
+        parts = {corpus: tables[name] for corpus, tables in results.items()}
+        table = pd.concat(parts, names=["corpus"]).reset_index("corpus")
+        _write(output / "tables" / f"{name}.csv", _csv(table))
+    _write(output / "report.html", page.page(design.title, sections))
+    return results
+
+
+def _method(outcomes: Sequence[Outcome], design: Design) -> str:
+    corpus = design.corpora[outcomes[0].cell.corpus]
+    count = len(outcomes[0].analysis["sentences"]["span"])
+    sample = "a random sample of " * (corpus.sample == count)
+    parts = [f"Scored on {sample}{count:,} sentences of {Path(corpus.test).name}."]
+    if any(outcome.cell.system.parses for outcome in outcomes):
+        parts.append(f"Grammars get {_trees(corpus.parser)}.")
+    if corpus.train:
+        parts.append(
+            f"They learn from {Path(corpus.train).name}, with {_trees(corpus.train_parser)}."
+        )
+    if design.verbatlas:
+        parts.append("Frames are those of VerbAtlas (CC BY-NC-SA 4.0), which lacks some rolesets.")
+    else:
+        parts.append("Each roleset is a frame of its own, since no VerbAtlas was given.")
+    return " ".join(parts)
+
+
+def _trees(parser: str) -> str:
+    if parser.lower() == "gold":
+        return "gold tags and trees"
+    return f"tags and trees that the parser “{Path(parser).name}” finds from the words alone"
+
+
+def _warnings(outcomes: Sequence[Outcome], tables: Tables, design: Design) -> Iterator[str]:
+    if outcomes[0].skeleton:
+        yield SKELETON_NOTE
+    for system, refused in {o.cell.system: o.refused for o in outcomes}.items():
+        if system.spec.given_predicates:
+            yield f"{system.name} is given the gold predicates"
+        if refused:
+            yield f"{system.name} refused {refused} of the sentences, which count as missed"
+    pairs = (tables["significance"].metric == design.metric).sum()
+    if pairs / (design.resamples + 1) >= LEVEL:
+        yield f"with {pairs} pairs, no difference can be significant until resamples is raised"
+
+
+def _csv(table: pd.DataFrame) -> str:
+    """A spreadsheet would run text that starts like a formula, so an apostrophe goes before it."""
+    texts = table.select_dtypes(exclude="number").columns
+    inert = {name: table[name].replace(r"^([=+\-@\t\r])", r"'\1", regex=True) for name in texts}
+    return str(table.assign(**inert).round(6).to_csv(index=False, lineterminator="\n"))
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")

@@ -1,0 +1,100 @@
+"""The cache's files: framesets as lines of JSON, and parses as JSON and plain arrays.
+
+They carry no version, since a change to this file changes every key of the cache.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cxg.frames import Frame, FrameSet, Role
+from cxg.sentence import Phrase, Sentence, Tree
+from cxg.syntax.heads import Heads, WordVectors
+from cxg.syntax.parsing import Parse
+
+_VECTORS = ("fences", "words", "evokes")
+
+
+def frameset_line(frameset: FrameSet) -> str:
+    sentence = frameset.sentence
+    frames = [
+        [f.roleset, f.predicate.start, f.predicate.end, f.head]
+        + [[role.label, role.start, role.end] for role in f.roles]
+        for f in frameset
+    ]
+    tree = sentence.tree and [sentence.tree.tags, sentence.tree.phrases]
+    row = [sentence.id, sentence.tokens, tree, sentence.lemmas, frames, frameset.error]
+    return json.dumps(row, separators=(",", ":")) + "\n"
+
+
+def frameset(line: str) -> FrameSet:
+    id, tokens, tree, lemmas, rows, error = json.loads(line)
+    sentence = Sentence.from_tokens(tokens, id, tree and _tree(*tree), lemmas and tuple(lemmas))
+    span = sentence.span
+    frames = [
+        Frame(roleset, span(start, end), tuple([Role(r, span(a, b)) for r, a, b in roles]), head)
+        for roleset, start, end, head, *roles in rows
+    ]
+    return FrameSet(sentence, tuple(frames), error)
+
+
+def lines(path: Path) -> Iterator[str]:
+    with path.open() as file:
+        yield from file
+
+
+def framesets(path: Path) -> Iterator[FrameSet]:
+    return map(frameset, lines(path))
+
+
+def save_parses(path: Path, sentences: Sequence[list[Parse]], with_vectors: bool) -> None:
+    """Vectors take 6 kB a token, and only the learned heuristic reads them."""
+    rows = [
+        [[p.tree.tags, p.tree.phrases, p.offset, p.near_misses] for p in parses]
+        for parses in sentences
+    ]
+    arrays: dict[str, Any] = {"trees": np.frombuffer(json.dumps(rows).encode(), np.uint8)}
+    vectors = [p.vectors for parses in sentences for p in parses if p.vectors and with_vectors]
+    for name in _VECTORS if vectors else ():
+        arrays[name] = np.concatenate([getattr(each, name) for each in vectors])
+        arrays[f"{name}_ends"] = np.cumsum([len(getattr(each, name)) for each in vectors])
+    with path.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def load_parses(path: Path, heads: Heads | None = None) -> list[list[Parse]]:
+    """With the parser's `heads`, the parses get their vectors back."""
+    with np.load(path, allow_pickle=False) as arrays:
+        rows = json.loads(arrays["trees"].tobytes())
+        vectors: Iterator[WordVectors] = iter(())
+        if heads and "words" in arrays:
+            parts = [np.split(arrays[name], arrays[f"{name}_ends"][:-1]) for name in _VECTORS]
+            vectors = (WordVectors(heads, *each) for each in zip(*parts, strict=True))
+    return [
+        [
+            Parse(_tree(tags, phrases), offset, None, next(vectors, None), _phrases(missed))
+            for tags, phrases, offset, missed in parses
+        ]
+        for parses in rows
+    ]
+
+
+class Replay:
+    """A parser that gives the parses that it was last told."""
+
+    def __init__(self) -> None:
+        self.known: dict[tuple[str, ...], list[Parse]] = {}
+
+    def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
+        return [self.known[sentence.tokens] for sentence in sentences]
+
+
+def _tree(tags: list[str], phrases: Iterable[Any]) -> Tree:
+    return Tree(tuple(tags), _phrases(phrases))
+
+
+def _phrases(phrases: Iterable[Any]) -> tuple[Phrase, ...]:
+    return tuple(map(Phrase._make, phrases))
