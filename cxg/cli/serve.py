@@ -52,7 +52,7 @@ def command(
             selection,
             BackendSpec(backend="neural", model=model, encoder=encoder),
         )
-        workspace.comprehend([tokenise("This loads the parser.")])
+        workspace.comprehend([tokenise("This loads the parser.")], typed=True)
         app = create_app(workspace, Hosts(host, allow_host or ()))
         name = f"[{host}]" if ":" in host else host
         print(f"The workbench is at http://{name}:{listener.getsockname()[1]}/", flush=True)

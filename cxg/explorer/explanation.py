@@ -8,7 +8,7 @@ from cxg.engine.extraction import extract
 from cxg.engine.search import Search
 from cxg.engine.steps import Step, TransientStructure
 from cxg.engine.trace import trace
-from cxg.frames import Frame, Record
+from cxg.frames import Frame, FrameSet, Record
 from cxg.sentence import Sentence
 from cxg.syntax.derender import derender
 from cxg.syntax.parsing import Parse
@@ -16,16 +16,18 @@ from cxg.syntax.units import InitialStructure, Unit
 
 ANALYSES = 6
 PASSED_OVER = 12
+QUOTED_WORDS = 6
 
 
 def explain(
-    engine: Engine, sentence: Sentence, parses: Sequence[Parse], word: int | None
+    engine: Engine, frameset: FrameSet, parses: Sequence[Parse], word: int | None
 ) -> Record:
-    """The search for the word at this place, or for the first that evokes a frame."""
+    """The search for the word at this place, or else for the one whose frame covers the most."""
+    sentence = frameset.sentence
     searches = {search.predicate.start: search for search in engine.searches(sentence, parses)}
     if word is None:
-        winners = ((place, next(search.best(), None)) for place, search in searches.items())
-        word = next((place for place, goal in winners if goal and goal.steps), 0)
+        covered = {f.predicate.start: sum(r.end - r.start for r in f.roles) for f in frameset}
+        word = max(covered, key=covered.__getitem__, default=next(iter(searches), 0))
     search = searches.get(word)
     if search:
         structure = search.structure
@@ -70,8 +72,10 @@ class _Units:
         return f"{self.sentence.tokens[unit.start].lower()}-{unit.start}"
 
     def _features(self, unit: Unit) -> dict[str, str]:
+        words = self.sentence.tokens[unit.start : unit.end]
+        words = words if len(words) <= QUOTED_WORDS else (*words[:2], "…", *words[-2:])
         features = {
-            "string": f'"{self.sentence.span(unit.start, unit.end).text}"',
+            "string": f'"{" ".join(words)}"',
             "syn-class": "{" + unit.syn_class + "}",
             "lemma": unit.lemma and f'"{unit.lemma}"',
             "marker": unit.marker and f'"{unit.marker}"',

@@ -1,5 +1,7 @@
 """Routes that look into the grammar: its constructions and its categorial network."""
 
+import re
+
 from fastapi import APIRouter
 
 from cxg.explorer.parameters import Held, Limit, Place, Words
@@ -66,7 +68,8 @@ def network(workspace: Held, category: Words, limit: Limit = 15) -> Record:
     """
     grammar, asked = workspace.grammar, category.strip()
     category = _category(grammar, asked) or asked
-    is_pattern = "(" in category and " " in category and not grammar.network.neighbours(category)
+    is_known = category in grammar.inventory or grammar.network.neighbours(category)
+    is_pattern = not is_known and re.search(r"\barg[\dam]\b", category, re.IGNORECASE)
     neighbours = (words_sharing if is_pattern else neighbourhood)(grammar, category)
     owner = grammar.inventory.get(category)
     is_word = owner and owner.kind is Kind.LEXICAL

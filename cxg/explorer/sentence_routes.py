@@ -28,6 +28,10 @@ class Source(BaseModel):
     sentence: int | None = Field(None, ge=0)
     heuristic: str | None = None
 
+    @property
+    def typed(self) -> bool:
+        return self.text is not None
+
     def sentences(self, workspace: Workspace) -> list[Sentence]:
         if self.text is not None and self.corpus is None:
             return list(as_sentences(split_sentences(self.text)))
@@ -55,7 +59,7 @@ def comprehend(asked: Comprehension, workspace: Held) -> list[Record]:
     if asked.sentence is not None:
         sentences = [_chosen(sentences, asked.sentence)]
     if asked.backend == "grammar":
-        framesets = workspace.comprehend(sentences, asked.heuristic, details)
+        framesets = workspace.comprehend(sentences, asked.typed, asked.heuristic, details)
     elif asked.heuristic or details != PLAIN:
         raise UsageError("heuristic, trace, meaning and n_best need the grammar backend")
     else:
@@ -67,7 +71,9 @@ def comprehend(asked: Comprehension, workspace: Held) -> list[Record]:
 def explain(asked: Explanation, workspace: Held) -> Record:
     """One sentence's record and tree, and the search for one of its words."""
     sentences, place = asked.sentences(workspace), asked.sentence or 0
-    explained = workspace.explain(_chosen(sentences, place), asked.heuristic, asked.word)
+    explained = workspace.explain(
+        _chosen(sentences, place), asked.typed, asked.heuristic, asked.word
+    )
     if asked.corpus is None:
         return explained | {"sentences": [sentence.text for sentence in sentences]}
     return explained | {"gold": workspace.corpus(asked.corpus).framesets[place].to_record()}

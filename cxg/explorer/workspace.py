@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Lock
 
 from cxg.api import Comprehender
@@ -71,21 +71,27 @@ class Workspace:
         return self.corpora[place]
 
     def comprehend(
-        self, sentences: Sequence[Sentence], heuristic: str | None = None, details: Details = PLAIN
+        self,
+        sentences: Sequence[Sentence],
+        typed: bool,
+        heuristic: str | None = None,
+        details: Details = PLAIN,
     ) -> list[FrameSet]:
         with self._turn:
             engine = self._engine(heuristic)
-            return [_frames(engine, *each, details) for each in self._parsed(sentences)]
+            return [_frames(engine, *each, details) for each in self._parsed(sentences, typed)]
 
-    def explain(self, sentence: Sentence, heuristic: str | None, word: int | None) -> Record:
+    def explain(
+        self, sentence: Sentence, typed: bool, heuristic: str | None, word: int | None
+    ) -> Record:
         if (word or 0) >= len(sentence.tokens):
             raise UsageError(f"the sentence has no word at place {word or 0}")
         with self._turn:
-            engine, [(_, parses)] = self._engine(heuristic), self._parsed([sentence])
+            engine, [(_, parses)] = self._engine(heuristic), self._parsed([sentence], typed)
             frameset = _frames(engine, sentence, parses, PLAIN)
             if frameset.error:
                 raise CxgError(frameset.error)
-            return {"record": frameset.to_record(), **explain(engine, sentence, parses, word)}
+            return {"record": frameset.to_record(), **explain(engine, frameset, parses, word)}
 
     def neural(self, sentences: Sequence[Sentence]) -> list[FrameSet]:
         with self._neural_turn:
@@ -97,7 +103,7 @@ class Workspace:
             raise UsageError(f"{corpus.name} marks head words, not spans: use cxg evaluate on it")
         fresh = Comparison(self.grammar.inventory, self.selection)
         if (comparison := self._comparisons.setdefault(corpus, fresh)) is fresh:
-            fresh.start(corpus.framesets, lambda some: self.comprehend(some, None, TRACED))
+            fresh.start(corpus.framesets, partial(self.comprehend, typed=False, details=TRACED))
         return comparison
 
     @cached_property
@@ -116,10 +122,12 @@ class Workspace:
             self._engines[name] = engine
         return self._engines[name]
 
-    def _parsed(self, sentences: Sequence[Sentence]) -> list[tuple[Sentence, list[Parse]]]:
+    def _parsed(
+        self, sentences: Sequence[Sentence], typed: bool
+    ) -> list[tuple[Sentence, list[Parse]]]:
         """Typed text has no gold tree, so it gets the bundled parser's."""
-        typed = isinstance(self._parser, GoldParser) and not any(s.tree for s in sentences)
-        parser = load_parser("bundled") if typed else self._parser
+        treeless = typed and isinstance(self._parser, GoldParser)
+        parser = load_parser("bundled") if treeless else self._parser
         return list(parsed(parser, sentences, lambda sentence: sentence))
 
 

@@ -4,7 +4,17 @@ import { post } from "./api.js";
 import { html } from "./dom.js";
 import { differences, frameAt, frameLine } from "./frames.js";
 import { searchSection } from "./steps.js";
-import { button, choice, examples, failure, link, note, queryForm, section } from "./widgets.js";
+import {
+  button,
+  choice,
+  count,
+  examples,
+  failure,
+  link,
+  note,
+  queryForm,
+  section,
+} from "./widgets.js";
 
 const NEURAL = "neural";
 const EXAMPLES = [
@@ -27,9 +37,13 @@ export function form(params, { heuristics }) {
   const tick = (value) =>
     html(
       "label.tick",
-      html("input", { type: "checkbox", name: "compare", id: `compare-${value}`, value }, {
-        checked: compared(params).includes(value),
-      }),
+      html(
+        "input",
+        { type: "checkbox", name: "compare", id: `compare-${value}`, value },
+        {
+          checked: compared(params).includes(value),
+        },
+      ),
       value,
     );
   const rows = Math.min(Math.ceil(text.length / 110) || 1, 4);
@@ -44,12 +58,19 @@ export function form(params, { heuristics }) {
     button("Comprehend"),
     html(
       "div.options",
-      choice("Heuristic", "heuristic", params, heuristics.map((each) => [each, each])),
+      choice(
+        "Heuristic",
+        "heuristic",
+        params,
+        heuristics.map((each) => [each, each]),
+      ),
       html(
         "div.ticks",
         { role: "group", "aria-label": "Compare with" },
         html("span", "Compare with"),
-        [...heuristics.filter((each) => each !== (params.heuristic ?? heuristics[0])), NEURAL].map(tick),
+        [...heuristics.filter((each) => each !== (params.heuristic ?? heuristics[0])), NEURAL].map(
+          tick,
+        ),
       ),
     ),
   );
@@ -58,8 +79,12 @@ export function form(params, { heuristics }) {
 export async function results(params, { heuristics }) {
   const { corpus, heuristic = heuristics[0] } = params;
   if (!corpus && !params.text?.trim()) {
-    const invitation = "Type a sentence to see who did what to whom, and how the grammar found out.";
-    return [note(invitation, " Or try one of these:"), examples("comprehend", "text", EXAMPLES, params)];
+    const invitation =
+      "Type a sentence to see who did what to whom, and how the grammar found out.";
+    return [
+      note(invitation, " Or try one of these:"),
+      examples("comprehend", "text", EXAMPLES, params),
+    ];
   }
   const sentence = params.sentence ?? 0;
   const source = corpus ? { corpus, sentence } : { text: params.text, sentence };
@@ -67,7 +92,9 @@ export async function results(params, { heuristics }) {
   const { record, gold, sentences = [] } = explained;
   corpusText = record.text;
 
-  const systems = [{ name: heuristic, record }, ...(gold ? [{ name: "gold", record: gold }] : [])];
+  const systems = [{ name: heuristic, record }];
+  const isOutput = gold?.frames.some(({ confidence }) => confidence != null);
+  if (gold) systems.push({ name: isOutput ? "as recorded" : "gold", record: gold });
   const failures = [];
   for (const name of compared(params).filter((each) => each !== heuristic)) {
     const option = name === NEURAL ? { backend: name } : { heuristic: name };
@@ -108,18 +135,29 @@ function frames(params, systems, current) {
     const chosen = { ...params, word, analysis: null, step: null };
     return html(
       "div.frame",
-      { class: word === current && "current" },
+      word === current && [{ class: "current" }, { class: "focal" }],
       html(
         "div.evoker",
-        link("comprehend", chosen, { "data-key": keys[word] }, { "aria-current": word === current }, tokens[word]),
+        link(
+          "comprehend",
+          chosen,
+          { "data-key": keys[word], "data-reveal": "body", "aria-current": word === current },
+          tokens[word],
+        ),
         html("div.quiet", all[0]?.description),
       ),
       systems.length === 1
         ? frameLine(tokens, all[0])
-        : html("div.systems", systems.map(({ name }, place) => cell(name, tokens, all, place))),
+        : html(
+            "div.systems",
+            systems.map(({ name }, place) => cell(name, tokens, all, place)),
+          ),
     );
   }
-  return section("Frames", words.length ? words.map(row) : note("No word evokes a frame."));
+  if (!words.length) return section("Frames", note("No word evokes a frame."));
+  // Once a word is chosen, the list makes room for its search.
+  const list = html("div.frames", { class: params.word && "scrolls" }, words.map(row));
+  return section(count(words.length, "frame"), list);
 }
 
 /** The first system is set against all the others, and each of those against the first. */

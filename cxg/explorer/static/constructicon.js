@@ -31,7 +31,12 @@ export async function results(params, grammar) {
   if (!chosen) return ui.note("No construction matches.");
   const row = ({ name, frequency, description }) => [
     [
-      ui.link("constructicon", { ...params, name }, { "aria-current": name === chosen, "data-top": 1 }, ui.name(name)),
+      ui.link(
+        "constructicon",
+        { ...params, name },
+        { "aria-current": name === chosen, "data-reveal": "body" },
+        ui.name(name),
+      ),
       description && html("span.quiet", ` ${description}`),
     ],
     ui.number(frequency),
@@ -68,7 +73,7 @@ async function details(name, { corpora }) {
           ui.link("search", { pattern: construction.name }, "Find it in a corpus →"),
           ui.link("errors", { construction: construction.name }, "See its mistakes →"),
         ),
-      html("div.caption", "as a patch writes it"),
+      html("div.caption", "in the text format"),
       html("pre", text),
     ),
     ui.section("Examples", examples(construction)),
@@ -98,8 +103,15 @@ function examples({ examples: ids, sentences }) {
   return [
     sentences.length > 0 && html("ul.examples", sentences.map(shown)),
     absent.length > 0 && [
-      html("ul", absent.map((id) => html("li", html("code", id)))),
-      ui.note("A grammar keeps only ids. To read them, load its corpus with ", html("code", "--corpus"), "."),
+      html(
+        "ul",
+        absent.map((id) => html("li", html("code", id))),
+      ),
+      ui.note(
+        "A grammar keeps only ids. To read them, load its corpus with ",
+        html("code", "--corpus"),
+        ".",
+      ),
     ],
   ];
 }

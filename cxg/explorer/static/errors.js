@@ -37,7 +37,10 @@ export async function results(params, { corpora }) {
 /** A progress bar that gives way to the report, and leaves alone what is being typed meanwhile. */
 function waiting(params, asked, { done, sentences }) {
   const bar = html("progress", { value: done, max: sentences });
-  const holder = html("div", html("label.note", `Comprehending ${ui.count(sentences, "sentence")}… `, bar));
+  const holder = html(
+    "div",
+    html("label.note", `Comprehending ${ui.count(sentences, "sentence")}… `, bar),
+  );
   async function poll() {
     forget();
     if (!holder.isConnected) return;
@@ -54,7 +57,8 @@ function waiting(params, asked, { done, sentences }) {
 }
 
 function report(params, { scores, total, mistakes, kinds, constructions, frames }) {
-  const narrowed = (changes, ...parts) => ui.link("errors", { ...params, page: null, ...changes }, ...parts);
+  const narrowed = (changes, ...parts) =>
+    ui.link("errors", { ...params, page: null, ...changes }, ...parts);
   const metric = ([metricName, counts]) => [
     metricName,
     ...["precision", "recall", "f1"].map((rate) => counts[rate].toFixed(1)),
@@ -106,7 +110,7 @@ function wrongFrame({ sentence, id, tokens, gold, predicted, mistakes }, corpus)
       "li",
       html("b", kind),
       " ",
-      kind === "wrong span" ? right : [guess, right].filter(Boolean).join(" for "),
+      kind === "wrong span" ? right : [guess, right].filter(Boolean).join(" instead of "),
       construction && [html("span.quiet", " by "), ui.constructionLink(construction)],
     );
   return html(

@@ -55,14 +55,16 @@ export function frameLine(tokens, frame, rivals = [], against = rivals) {
 function role(tokens, part, differs) {
   const confidence = part.confidence != null && `confidence ${part.confidence.toFixed(2)}`;
   const title = [part.description, part.construction, confidence].filter(Boolean).join("\n");
-  const [first, ...rest] = tokens.slice(part.start, part.end);
-  const label = html("span.label", differs && "≠ ", part.shown ?? part.label);
+  const label = (differs ? "≠ " : "") + (part.shown ?? part.label);
+  // The label sits on as many words as it is wide, and the others may wrap.
+  const [first, rest] = [[], tokens.slice(part.start, part.end)];
+  while (rest.length && first.join(" ").length < 1.2 * label.length) first.push(rest.shift());
   return html(
     "span.role",
     { class: roleClass(part.label), title: title || null },
     { class: differs && "differs" },
-    { class: rest.join(" ").length >= label.textContent.length && "long" },
-    html("span.first", label, html("span", first)),
+    { class: part.shown && "predicate" },
+    html("span.first", html("span.label", label), first.join(" ")),
     rest.map((word) => ` ${word}`),
   );
 }

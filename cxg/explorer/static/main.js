@@ -12,6 +12,7 @@ const VIEWS = new Map(Object.entries({ comprehend, constructicon, network, error
 const main = document.querySelector("main");
 let latest = 0;
 let shown = null;
+let revealing = null; // a selector for what the link last followed wants in sight
 
 async function render() {
   const turn = ++latest;
@@ -47,14 +48,20 @@ function show(view, parts) {
       document.title = `${link.textContent} · cxg`;
     }
   }
-  for (const box of main.querySelectorAll(".scrolls")) {
-    const middle = box.querySelector(".focal")?.getBoundingClientRect();
-    if (middle) box.scrollLeft = middle.x - box.getBoundingClientRect().x - box.clientWidth / 2;
-  }
+  main.querySelectorAll(".scrolls .focal").forEach(centre);
   const twin = same && twinOf(focused);
   if (!focused.isConnected || !same) (twin || main).focus({ preventScroll: true });
   if (twin?.selectionStart != null) twin.selectionStart = twin.value.length;
-  scrollTo(0, same && !focused.dataset.top ? scrolled : 0);
+  scrollTo(0, history.state?.scrolled ?? (same ? scrolled : 0));
+  if (revealing) document.querySelector(revealing)?.scrollIntoView();
+  revealing = null;
+}
+
+function centre(element) {
+  const box = element.closest(".scrolls");
+  const [inner, outer] = [element, box].map((each) => each.getBoundingClientRect());
+  box.scrollLeft = inner.x - outer.x + (inner.width - outer.width) / 2;
+  box.scrollTop = inner.y - outer.y + Math.min(inner.height - outer.height, 0) / 2;
 }
 
 /** What stands in the new page for the element that had the focus in the old one. */
@@ -76,6 +83,15 @@ function shortcut(event) {
   target.select();
 }
 
+function leave(event) {
+  const link = event.target.closest("a");
+  if (!link || link.hash === location.hash) return;
+  history.replaceState({ scrolled: scrollY }, ""); // for the back button
+  revealing = link.dataset.reveal;
+}
+
+history.scrollRestoration = "manual";
+addEventListener("click", leave);
 addEventListener("hashchange", render);
 addEventListener("keydown", shortcut);
 render();

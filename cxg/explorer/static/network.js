@@ -63,7 +63,7 @@ async function invitation() {
 }
 
 const categoryLink = (category) =>
-  ui.link("network", { category }, { title: category, "data-top": 1 }, ui.name(category));
+  ui.link("network", { category }, { title: category, "data-reveal": "body" }, ui.name(category));
 
 function graph({ category, construction, neighbours }, groups) {
   const heaviest = Math.max(1, ...groups.map((kind) => neighbours[kind].links[0]?.weight ?? 0));
@@ -82,7 +82,10 @@ function graph({ category, construction, neighbours }, groups) {
     html(
       "div.centre",
       ui.name(category),
-      html("div.quiet", construction && (construction.description ?? ui.kindName(construction.kind))),
+      html(
+        "div.quiet",
+        construction && (construction.description ?? ui.kindName(construction.kind)),
+      ),
     ),
     curves(right, heaviest, "right"),
     html("div.neighbours.right", right.map(row)),
@@ -90,7 +93,9 @@ function graph({ category, construction, neighbours }, groups) {
 }
 
 function row({ heading, category, weight }) {
-  const parts = heading ? html("b", heading) : [categoryLink(category), html("span.number", ui.number(weight))];
+  const parts = heading
+    ? html("b", heading)
+    : [categoryLink(category), html("span.number", ui.number(weight))];
   return html("div", { style: { height: `${ROW}px` } }, parts);
 }
 
@@ -116,7 +121,7 @@ function similarWords(similar) {
   const row = ({ category, similarity, shared }) => [
     categoryLink(category),
     [html("meter", { value: similarity, "aria-hidden": true }), ` ${similarity.toFixed(2)}`],
-    shared.map((structure) => html("div", categoryLink(structure))),
+    shared.map((structure) => [categoryLink(structure), " "]),
   ];
   return ui.section(
     "Words that behave most like it",

@@ -33,16 +33,25 @@ export async function results(params, { corpora }) {
   const hit = ({ sentence, id, tokens, frame }) =>
     html(
       "div.hit",
-      frameLine(tokens, frame),
-      ui.link("comprehend", { corpus, sentence, word: frame.predicate.start }, { title: id }, "Open →"),
+      { title: tokens.join(" ") },
+      keywordInContext(frameLine(tokens, frame)),
+      ui.link(
+        "comprehend",
+        { corpus, sentence, word: frame.predicate.start },
+        { title: id },
+        "Open →",
+      ),
     );
   const attraction = ({ lemma, observed, expected, strength }) => [
     lemma,
     ui.number(observed),
-    expected.toFixed(1),
+    ui.score(expected),
     ui.score(strength),
   ];
-  const roleset = ({ roleset: name, count: n }) => [ui.link("search", { corpus, pattern: name }, name), ui.number(n)];
+  const roleset = ({ roleset: name, count: n }) => [
+    ui.link("search", { corpus, pattern: name }, name),
+    ui.number(n),
+  ];
   return html(
     "div.columns",
     html(
@@ -67,4 +76,11 @@ export async function results(params, { corpora }) {
       ui.pager("search", params, found.frames, PAGE),
     ),
   );
+}
+
+/** The line cut in two before its predicate, so that all predicates stand in one column. */
+function keywordInContext(line) {
+  const before = html("span");
+  while (!line.firstChild.matches?.(".predicate")) before.append(line.firstChild);
+  return [html("p.words", before), line];
 }

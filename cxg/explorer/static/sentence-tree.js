@@ -10,7 +10,10 @@ export function sentenceTree({ units, record: { tokens }, word }, steps, step, f
   const [matched, lit] = [matchedBy(steps), matchedBy(step ? [step] : [])];
   const evoker = { start: word, end: word + 1 };
   const wanted = [evoker, ...matched];
-  const children = Map.groupBy(units.filter((unit) => !unit.near_miss), (u) => units[u.parent]);
+  const children = Map.groupBy(
+    units.filter((unit) => !unit.near_miss),
+    (u) => units[u.parent],
+  );
   const leaves = [];
 
   function node(unit) {

@@ -13,7 +13,7 @@ const FEATURES = 8;
 export async function searchSection(params, explained) {
   const { record, word, analyses } = explained;
   const { tokens } = record;
-  const here = (changes, ...parts) => link("comprehend", { ...params, word, ...changes }, ...parts);
+  const here = (changes, ...parts) => link("comprehend", { ...params, ...changes }, ...parts);
   const analysis = analyses[params.analysis] ?? analyses[0];
   const steps = analysis?.steps ?? [];
   const step = steps[params.step - 1] ?? steps.find(({ roles }) => roles.length) ?? steps.at(-1);
@@ -22,7 +22,8 @@ export async function searchSection(params, explained) {
 
   return [
     section(
-      ["Search for “", html("span.verbatim", tokens[word]), "”"],
+      `Search for “${tokens[word]}”`,
+      { class: "walk" },
       wordPicker(explained, here),
       verdict(explained, analysis),
       html(
@@ -44,15 +45,24 @@ export async function searchSection(params, explained) {
 function wordPicker({ record, candidates, word }, here) {
   const pick = (token, place) =>
     candidates.includes(place)
-      ? here({ word: place, analysis: null, step: null }, { "aria-current": place === word }, token)
+      ? here(
+          { word: place, analysis: null, step: null },
+          { id: `word-${place}`, "aria-current": place === word, "data-reveal": "body" },
+          token,
+        )
       : token;
   const label = { "aria-label": "Words that have a lexical construction" };
-  return html("nav.picker", label, record.tokens.map((token, place) => [pick(token, place), " "]));
+  return html(
+    "nav.picker",
+    label,
+    record.tokens.map((token, place) => [pick(token, place), " "]),
+  );
 }
 
 function verdict({ analyses, candidates, word }, analysis) {
   if (!candidates.includes(word)) return note("No lexical construction matches this word.");
-  if (!analysis) return note("A lexical construction matches, but no linked structure and sense do.");
+  if (!analysis)
+    return note("A lexical construction matches, but no linked structure and sense do.");
   if (analysis !== analyses[0]) return note("This analysis lost. The winner is listed below.");
   return !analysis.frame && note("No sense scores above 0, so this word evokes no frame.");
 }
@@ -88,13 +98,15 @@ async function stepSection(step, place, { units, word, record }) {
   const construction = await get("construction", { name: step.construction });
   const evoking = ({ unit }) => units[unit].start === word && units[unit + 1]?.parent !== unit;
   function structure(caption, added) {
-    const boxes = step.matched.toSorted((a, b) => evoking(b) - evoking(a)).map((match) => {
-      const { name: title, features } = units[match.unit];
-      const heading = [title, html("span.quiet", match.variable)];
-      return evoking(match)
-        ? unitBox(heading, { ...features, ...added }, { ...features, ...step.before })
-        : unitBox(heading, features);
-    });
+    const boxes = step.matched
+      .toSorted((a, b) => evoking(b) - evoking(a))
+      .map((match) => {
+        const { name: title, features } = units[match.unit];
+        const heading = [title, html("span.quiet", match.variable)];
+        return evoking(match)
+          ? unitBox(heading, { ...features, ...added }, { ...features, ...step.before })
+          : unitBox(heading, features);
+      });
     return html("div.transient", html("div.caption", caption), html("div.boxes", boxes));
   }
   return section(
@@ -110,14 +122,21 @@ async function stepSection(step, place, { units, word, record }) {
 }
 
 const weights = (heading, features) =>
-  table([heading, "#weight"], features.map((f) => [html("code", f.feature), score(f.weight)]));
+  table(
+    [heading, "#weight"],
+    features.map((f) => [html("code", f.feature), score(f.weight)]),
+  );
 
 function shares({ shares: parts, features = [], score: total }) {
   const [strongest, rest] = [features.slice(0, FEATURES), features.slice(FEATURES)];
   return html(
     "div",
     html("h3", `Why it scores ${score(total)}`),
-    table(["share", "#score"], Object.entries(parts).map(([part, value]) => [part, score(value)])),
+    Object.keys(parts).join() !== "learned" &&
+      table(
+        ["share", "#score"],
+        Object.entries(parts).map(([part, value]) => [part, score(value)]),
+      ),
     strongest.length > 0 && weights("learned feature", strongest),
     rest.length > 0 &&
       html("details", html("summary", `${rest.length} weaker features`), weights("feature", rest)),
@@ -128,8 +147,12 @@ function runnerUp({ construction, roles, score: total, decided_by: deciding }, t
   return html(
     "div",
     html("h3", `Its closest rival scores ${score(total)}`),
-    html("div.rival", construction ? constructionLink(construction) : "Applying nothing", filled(roles, tokens)),
-    deciding.length > 0 && weights("what told them apart", deciding),
+    html(
+      "div.rival",
+      construction ? constructionLink(construction) : "Applying nothing",
+      filled(roles, tokens),
+    ),
+    construction && deciding.length > 0 && weights("what told them apart", deciding),
   );
 }
 
@@ -142,14 +165,24 @@ function analysesSection(analyses, current, tokens, here) {
       { class: analysis === current && "current" },
       html(
         "div.evoker",
-        here({ analysis: place, step: null }, { "data-top": 1 }, place ? `Alternative ${place}` : "Winner"),
-        html("div.quiet", `score ${score(analysis.score)}`),
+        here(
+          { analysis: place, step: null },
+          { "data-reveal": ".walk" },
+          place ? `Alternative ${place}` : "Winner",
+        ),
+        html("div.quiet", `score ${score(analysis.score)}`, lacking(analysis.frame, winner.frame)),
       ),
       analysis.frame
         ? frameLine(tokens, analysis.frame, frames, [winner.frame])
         : html("p.words.context", "no frame"),
     );
   return section("Alternatives that lost", { class: "alternatives" }, analyses.map(row));
+}
+
+function lacking(frame, winner) {
+  const labels = frame?.roles.map(({ label }) => label);
+  const lacked = winner?.roles.filter(({ label }) => labels && !labels.includes(label)) ?? [];
+  return lacked.length > 0 && `, without ${lacked.map(({ label }) => label).join(", ")}`;
 }
 
 function passedOver(options, tokens) {

@@ -9,7 +9,9 @@ export function unitBox(title, features, old = features) {
     html("dt", `${feature}:`),
     html(
       "dd",
-      [values].flat().map((value) => html([old[feature]].flat().includes(value) ? "div" : "ins", value)),
+      [values]
+        .flat()
+        .map((value) => html([old[feature]].flat().includes(value) ? "div" : "ins", value)),
     ),
   ]);
   return html("div.box", html("div.title", title), html("dl", rows));
@@ -22,7 +24,10 @@ export function drawConstruction(construction, title = `${construction.name}-cxn
     html(
       "div.part",
       html("div.caption", caption),
-      html("div.boxes", Object.entries(units).map(([unit, features]) => unitBox(unit, features))),
+      html(
+        "div.boxes",
+        Object.entries(units).map(([unit, features]) => unitBox(unit, features)),
+      ),
     );
   return html(
     "figure.construction",

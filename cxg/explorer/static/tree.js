@@ -18,9 +18,11 @@ function measure(text, font) {
 
 export function drawTree(root, bars, description) {
   let width = 0;
-  (function place(node) {
-    node.children?.forEach(place);
-    node.height = node.children ? 1 + Math.max(...node.children.map((c) => c.height)) : 0;
+  let floor = 0; // where the words stand
+  (function place(node, y) {
+    node.y = y;
+    floor = Math.max(floor, y + LEVEL + 6);
+    node.children?.forEach((child) => place(child, y + LEVEL));
     if (node.children) {
       node.x = (node.children[0].x + node.children.at(-1).x) / 2;
       return;
@@ -30,20 +32,24 @@ export function drawTree(root, bars, description) {
     node.width = Math.max(measure(node.text, WORD_FONT), ...widths);
     node.x = width + (GAP + node.width) / 2;
     width += node.width + GAP;
-  })(root);
+  })(root, 12);
 
-  const y = (node) => 12 + (root.height - node.height) * LEVEL;
-  const floor = 12 + root.height * LEVEL + 36;
   const edges = [];
   const nodes = [];
   (function draw(node) {
     for (const child of node.children ?? []) {
       const shared = (child.classes ?? []).filter((name) => node.classes?.includes(name));
-      const ends = { x1: node.x, y1: y(node) + 9, x2: child.x, y2: y(child) - 9 };
-      edges.push(svg("line.edge", ends, shared.map((name) => ({ class: name }))));
+      const ends = { x1: node.x, y1: node.y + 9, x2: child.x, y2: child.y - 9 };
+      edges.push(
+        svg(
+          "line.edge",
+          ends,
+          shared.map((name) => ({ class: name })),
+        ),
+      );
       draw(child);
     }
-    nodes.push(drawNode(node, y(node), floor));
+    nodes.push(drawNode(node, floor));
   })(root);
 
   const height = floor + (bars.length ? 36 : 10);
@@ -53,7 +59,7 @@ export function drawTree(root, bars, description) {
   return html("div.scrolls", { tabindex: 0, role: "img", "aria-label": description }, picture);
 }
 
-function drawNode({ label, text, title, folded, classes = [], x, width }, y, floor) {
+function drawNode({ label, text, title, folded, classes = [], x, y, width }, floor) {
   const half = measure(label, LABEL_FONT) / 2 + 5;
   const corners = `${x},${y + 9} ${x - width / 2},${floor - 15} ${x + width / 2},${floor - 15}`;
   return svg(
@@ -63,7 +69,7 @@ function drawNode({ label, text, title, folded, classes = [], x, width }, y, flo
     svg("rect", { x: x - half, y: y - 9, width: 2 * half, height: 18, rx: 9 }),
     svg("text", { x, y: y + 4, style: { font: LABEL_FONT } }, label),
     folded && svg("polygon.edge", { points: corners }),
-    text && !folded && svg("line.edge", { x1: x, y1: y + 9, x2: x, y2: floor - 15 }),
+    text && !folded && svg("line.edge.stem", { x1: x, y1: y + 9, x2: x, y2: floor - 15 }),
     text && svg("text.word", { x, y: floor, style: { font: WORD_FONT } }, text),
   );
 }

@@ -71,10 +71,19 @@ export const choice = (label, key, params, options) =>
 
 export const corpusChoice = (params, { corpora }) =>
   corpora.length > 1 &&
-  choice("Corpus", "corpus", params, corpora.map((corpus, place) => [place, corpus.name]));
+  choice(
+    "Corpus",
+    "corpus",
+    params,
+    corpora.map((corpus, place) => [place, corpus.name]),
+  );
 
 export const noCorpus = (purpose) =>
-  note(`No corpus is loaded. To ${purpose}, start with `, html("code", "cxg serve --corpus FILE"), ".");
+  note(
+    `No corpus is loaded. To ${purpose}, start with `,
+    html("code", "cxg serve --corpus FILE"),
+    ".",
+  );
 
 export const button = (text) => html("button", { id: "send" }, text);
 
@@ -82,15 +91,28 @@ export const button = (text) => html("button", { id: "send" }, text);
 export function table(headings, rows) {
   const numeric = (column) => ({ class: headings[column].startsWith("#") && "number" });
   const heading = (text, column) => html("th", numeric(column), text.replace("#", ""));
-  const row = (cells) => html("tr", cells.map((cell, column) => html("td", numeric(column), cell)));
-  return html("table", html("thead", html("tr", headings.map(heading))), html("tbody", rows.map(row)));
+  const row = (cells) =>
+    html(
+      "tr",
+      cells.map((cell, column) => html("td", numeric(column), cell)),
+    );
+  return html(
+    "table",
+    html("thead", html("tr", headings.map(heading))),
+    html("tbody", rows.map(row)),
+  );
 }
 
 export function pager(view, params, total, size) {
   const page = pageOf(params);
   const last = Math.ceil(total / size);
   const turn = (to, key, text) =>
-    link(view, { ...params, page: to }, { id: `page-${key}`, "data-key": key, "data-top": 1 }, text);
+    link(
+      view,
+      { ...params, page: to },
+      { id: `page-${key}`, "data-key": key, "data-reveal": "body" },
+      text,
+    );
   return (
     (last > 1 || page > 1) &&
     html(
@@ -108,4 +130,7 @@ const pageOf = (params) => Math.max(parseInt(params.page) || 1, 1);
 export const paging = (params, limit) => ({ offset: (pageOf(params) - 1) * limit, limit });
 
 export const examples = (view, key, texts, params) =>
-  html("ul.examples", texts.map((text) => html("li", link(view, { ...params, [key]: text }, text))));
+  html(
+    "ul.examples",
+    texts.map((text) => html("li", link(view, { ...params, [key]: text }, text))),
+  );
