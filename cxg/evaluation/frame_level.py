@@ -34,7 +34,7 @@ def profile(rolesets: pd.DataFrame) -> pd.DataFrame:
     f1 = rolesets.groupby("frame").f1
     table["cv"] = (f1.std() / f1.mean()).fillna(0.0)  # one score, or only zeros, does not vary
     varies = table.cv > HIGH_VARIANCE
-    higher = table.f1 >= table.f1[~varies].median()
+    higher = (table.f1 >= table.f1[~varies].median()) & (table.f1 > 0)
     table["group"] = np.select([varies, higher], [GROUPS[2], GROUPS[0]], GROUPS[1])
     return table.sort_values("support", ascending=False, kind="stable").reset_index()
 

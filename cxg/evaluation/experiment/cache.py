@@ -45,9 +45,10 @@ class Cache:
     def record_path(self, task: Task) -> Path:
         code = [*self._common_code, *(DATA.parent / name for name in task.code)]
         sources = [f for path in code for f in sorted(path.rglob("*.py")) or [path]]
-        inputs = [repr(task.arguments), [self._digest(str(f)) for f in (*task.files, *sources)]]
+        arguments = repr(task.arguments).replace(str(self.folder), "")  # the folder may be moved
+        inputs = [arguments, [self._digest(str(file)) for file in (*task.files, *sources)]]
         if task.watched:  # where a module is looked for decides which one is found
-            inputs.append([os.getcwd(), os.environ.get("PYTHONPATH")])
+            inputs.append([os.getcwd(), *sys.path])
         key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
         return self.folder / f"{task.function.__name__}-{key}.json"
 

@@ -63,7 +63,8 @@ def speed(tables: Tables, looks: dict[str, Look]) -> Figure | None:
     table = table[table.configuration == _fullest(tables)]
     figure, axes = style.canvas(3.6)
     for row in table.itertuples():
-        axes.plot(row.sentences_per_second, row.f1, markersize=9, **looks[row.system]._asdict())
+        hollow = {"markersize": 9, "fillstyle": "none", "markeredgewidth": 1.5}  # they may overlap
+        axes.plot(row.sentences_per_second, row.f1, **hollow, **looks[row.system]._asdict())
     _logarithmic(axes, table.sentences_per_second.min(), table.sentences_per_second.max())
     axes.margins(y=0.12)
     axes.set(xlabel="sentences a second on one core", ylabel=f"{table.metric.iloc[0]} F1")
@@ -101,12 +102,12 @@ def _fullest(tables: Tables) -> str:
 
 def _logarithmic(axes: Axes, least: float, most: float) -> None:
     low, high = least / 1.7, most * 1.7
-    steps = (1, 2, 5) if high / low < 1000 else (1,)
+    steps = (1, 1.5, 2, 3, 5, 7) if high / low < 20 else (1, 2, 5) if high / low < 1000 else (1,)
     ticks = [
         t for power in range(-3, 9) for step in steps if low <= (t := step * 10**power) <= high
     ]
     axes.set(xscale="log", xlim=(low, high))
-    axes.set_xticks(ticks, [f"{tick:,}" if tick >= 1 else f"{tick:g}" for tick in ticks])
+    axes.set_xticks(ticks, [f"{tick:,.10g}" for tick in ticks])
     axes.minorticks_off()
     axes.grid()
 

@@ -95,7 +95,7 @@ def best_by_frame(tables: Tables, looks: dict[str, Look]) -> Figure | None:
     if frames.empty:
         return None
     figure, axes = style.canvas(1.3 + 0.23 * len(frames))
-    looks = looks | {TIE: Look("#555555", "x")}
+    looks = looks | {TIE: Look(style.GREY, "h")}
     mean = Look(style.GREY, "|")
     for row, frame in enumerate(frames.itertuples()):
         axes.plot([frame.f1, frame.best_f1], [row, row], color=style.GREY, linewidth=1)

@@ -13,10 +13,9 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
+from cxg.batch.job import ONE_THREAD
 from cxg.errors import CxgError, InputError
 from cxg.evaluation.experiment.cache import Result, Task, perform
-
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def run_tasks(tasks: Mapping[Path, Task], jobs: int) -> Iterator[tuple[Path, Result]]:
@@ -44,12 +43,13 @@ def run_tasks(tasks: Mapping[Path, Task], jobs: int) -> Iterator[tuple[Path, Res
 
 def _context() -> Any:
     """Where it can, a server imports the libraries once, and each process is a copy of it."""
-    os.environ.update(dict.fromkeys(_ONE_THREAD, "1"))
+    os.environ.update(ONE_THREAD)
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
-    os.environ["PYTHONSAFEPATH"] = "1"  # or a user's select.py would replace the library's
+    # The server must find our modules as we do, and not a user's select.py before the library's.
+    os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path))
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([f"{__package__}.tasks", "lemminflect"])
+    context.set_forkserver_preload([f"{__package__}.preload"])
     return context
 
 

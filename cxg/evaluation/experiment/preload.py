@@ -1,0 +1,15 @@
+"""Imported by the server that starts the workers, so that they need not each load all this."""
+
+import gc
+import sys
+
+from cxg.evaluation.experiment import tasks  # noqa: F401
+from cxg.syntax.tokenizer import import_spacy_without_torch
+from cxg.syntax.words import lemma
+
+if "multiprocessing.forkserver" in sys.orig_argv[-1]:  # and not a tool that imports every module
+    gc.disable()
+    import_spacy_without_torch()
+    lemma("unheardofs", "NNS")  # a word that takes both the lemmatiser's tables and its model
+    gc.freeze()
+    gc.enable()
