@@ -1,6 +1,8 @@
 """What every worker does: a chunk of sentences in, the bytes of their records out."""
 
 import gc
+import os
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -101,6 +103,12 @@ class Job:
             return item
         # Written out again, the input's tree would pass for the parser's.
         return replace(item, sentence=replace(item.sentence, tree=None))
+
+
+def cores() -> int:
+    if sys.platform == "linux":  # a container or a batch queue may allow only some
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def installation() -> str:

@@ -45,7 +45,7 @@ def render(framesets: Iterable[FrameSet], format: str) -> str:
         text.writelines(_LINE_BREAKS.sub(_escape, line) + "\n" for line in lines)
     elif format == "csv":
         rows = (row for frameset in framesets for row in role_rows(frameset))
-        csv.writer(text).writerows([_inert(row.get(name)) for name in COLUMNS] for row in rows)
+        csv.writer(text).writerows([inert(row.get(name)) for name in COLUMNS] for row in rows)
     else:
         from cxg.corpus import gold_conll
 
@@ -57,6 +57,6 @@ def _escape(character: re.Match[str]) -> str:
     return f"\\u{ord(character[0]):04x}"
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from taking text for a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

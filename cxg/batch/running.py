@@ -86,16 +86,17 @@ class Run:
             require_extra("cluster", "distributed")
             from cxg.batch.cluster import ClusterWorkers
 
-            yield from _in_order(ClusterWorkers(self.job, self.scheduler), chunks)
+            yield from in_order(ClusterWorkers(self.job, self.scheduler), chunks)
         elif self.jobs > 1 and len(first) > 1:
             from cxg.batch.workers import LocalWorkers
 
-            yield from _in_order(LocalWorkers(self.job, self.jobs), chunks)
+            yield from in_order(LocalWorkers(self.job, self.jobs), chunks)
         else:
             yield from map(self.job.load_alone(), filter(None, chunks))
 
 
-def _in_order(workers: Workers, chunks: Iterable[Chunk]) -> Iterator[Result]:
+def in_order(workers: Workers, chunks: Iterable[Chunk]) -> Iterator[Result]:
+    """The results of the chunks, of which only a few are ever under way."""
     under_way: deque[Any] = deque()
     with closing(workers):
         for chunk in chain(chunks, [[]]):

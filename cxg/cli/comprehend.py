@@ -81,7 +81,7 @@ def command(
     """Find the frames of English text."""
     from cxg.backends import BackendSpec
     from cxg.batch.inputs import Source
-    from cxg.batch.job import ONE_THREAD, Job
+    from cxg.batch.job import ONE_THREAD, Job, cores
     from cxg.batch.rendering import output_format
     from cxg.batch.running import Run
     from cxg.batch.tables import Fields
@@ -119,7 +119,7 @@ def command(
     }:
         raise UsageError("--text-field and --id-field need --input-format jsonl or csv")
     output = "-" if output == "/dev/stdout" else output
-    jobs = jobs or (_cores() if device.lower() == "cpu" else 1)
+    jobs = jobs or (cores() if device.lower() == "cpu" else 1)
     _report(Run(source, Job(spec, output_format(format, output)), output, jobs, scheduler, resume))
 
 
@@ -154,9 +154,3 @@ def _lines(source: "Source") -> int | None:
     if source.format in ("lines", "tokens") and files and all(map(os.path.isfile, files)):
         return sum(1 for file in files for _ in read_exact_lines(file, source.encoding))
     return None
-
-
-def _cores() -> int:
-    if sys.platform == "linux":  # a container or a batch queue may allow only some
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

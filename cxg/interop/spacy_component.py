@@ -1,8 +1,8 @@
 """`nlp.add_pipe("cxg")`, which fills `doc._.frames`.
 
-The frames are kept in a span group, each predicate followed by its roles, since spaCy itself
-carries those between processes and into a DocBin. spaCy imports this module for every pipeline
-on a machine that has cxg, so it must stay light.
+The frames are kept as plain lists in the attributes of a span group, which spaCy carries between
+processes and into any DocBin. They count characters, so a later component may merge tokens.
+spaCy imports this module for every pipeline on a machine that has cxg, so it must stay light.
 """
 
 import warnings
@@ -20,6 +20,7 @@ from cxg.interop.trees import from_nltk
 from cxg.sentence import Sentence
 
 SPANS_KEY = "cxg"
+FORMAT_VERSION = 1
 
 
 class Role(NamedTuple):
@@ -76,11 +77,13 @@ class Component:
         for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             found = [[(words, self._sentence(words)) for words in _sentences(doc)] for doc in batch]
             inputs = [FrameSet(sentence) for pairs in found for _, sentence in pairs]
-            framesets = self._backend(all(each.sentence.tree for each in inputs))(inputs)
+            framesets = self._backend({bool(each.sentence.tree) for each in inputs} == {True})(
+                inputs
+            )
             for doc, pairs in zip(batch, found, strict=True):
-                doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, attrs={"notes": []})
-                for words, _ in pairs:
-                    _store(next(framesets), words, doc.spans[SPANS_KEY])
+                frames = [frame for words, _ in pairs for frame in _stored(next(framesets), words)]
+                attrs = {"format_version": FORMAT_VERSION, "frames": frames}
+                doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, attrs=attrs)
                 yield doc
 
     def _backend(self, has_trees: bool) -> Predict:
@@ -118,7 +121,7 @@ def _sentences(doc: Doc) -> Iterator[list[Token]]:
 
 def _benepar_tree(words: list[Token]) -> Any:
     """The tree that benepar gave to the sentence of these words, if it has run."""
-    if not Doc.has_extension("_constituent_data") or words[0].doc._._constituent_data is None:
+    if not hasattr(getattr(words[0].doc._, "_constituent_data", None), "starts"):
         return None
     import nltk
 
@@ -135,47 +138,38 @@ def _benepar_tree(words: list[Token]) -> Any:
     return nltk.Tree("TOP", subtrees(words[0].sent))
 
 
-def _store(frameset: FrameSet, words: list[Token], group: SpanGroup) -> None:
+def _stored(frameset: FrameSet, words: list[Token]) -> Iterator[list[Any]]:
+    """Each frame as a row for its predicate, and then one for each role."""
+
+    def row(label: str, start: int, end: int, item: Any) -> list[Any]:
+        characters = words[start].idx, words[end - 1].idx + len(words[end - 1])
+        return [label, *characters, item.confidence, item.description]
+
     if frameset.error:
-        warnings.warn(
-            f"cxg refused the sentence at token {words[0].i}: {frameset.error}", stacklevel=2
-        )
+        cause = f"cxg refused the sentence at token {words[0].i}: {frameset.error}"
+        warnings.warn(cause, stacklevel=2)
     for frame in frameset:
-        parts: list[tuple[str, str, Any, Any]] = [
-            ("predicate", frame.roleset, frame.predicate, frame)
-        ]
-        parts += [("role", role.label, role.span, role) for role in frame.roles]
-        for kind, label, span, item in parts:
-            start, end = words[span.start].i, words[span.end - 1].i + 1
-            group.append(Span(group.doc, start, end, label, span_id=kind))
-            group.attrs["notes"].append([item.confidence, item.description])
+        predicate = row(frame.roleset, frame.predicate.start, frame.predicate.end, frame)
+        yield [predicate, *(row(role.label, role.start, role.end, role) for role in frame.roles)]
 
 
-def _doc_frames(doc: Doc) -> list[Frame]:
-    frames: list[Frame] = []
-    if (group := doc.spans.get(SPANS_KEY)) is None:
-        return frames
-    notes = group.attrs.get("notes") or [(None, None)] * len(group)  # Doc.from_docs drops them
-    for stored, note in zip(group, notes, strict=True):
-        # By characters, since a later component may have merged tokens.
-        span = doc.char_span(
-            stored.start_char, stored.end_char, stored.label, alignment_mode="expand"
-        )
+def _frames(item: Doc | Span) -> list[Frame]:
+    """The frames whose predicates start within a document or a span."""
+    doc, whole = item.doc, item[:]
+
+    def role(label: str, start: int, end: int, *notes: Any) -> Role:
+        span = doc.char_span(start, end, label, alignment_mode="expand")
         assert span is not None
-        if stored.id_ == "predicate":
-            frames.append(Frame(stored.label_, span, [], *note))
-        else:
-            frames[-1].roles.append(Role(stored.label_, span, *note))
+        return Role(label, span, *notes)
+
+    frames = []
+    for predicate, *roles in doc.spans[SPANS_KEY].attrs["frames"] if SPANS_KEY in doc.spans else ():
+        if whole.start_char <= predicate[1] < whole.end_char:
+            name, span, confidence, description = role(*predicate)
+            frames.append(Frame(name, span, [role(*r) for r in roles], confidence, description))
     return frames
 
 
-def _span_frames(span: Span) -> list[Frame]:
-    return [
-        frame for frame in _doc_frames(span.doc) if span.start <= frame.predicate.start < span.end
-    ]
-
-
-if not Doc.has_extension("frames"):
-    Doc.set_extension("frames", getter=_doc_frames)
-if not Span.has_extension("frames"):
-    Span.set_extension("frames", getter=_span_frames)
+for container in Doc, Span:
+    if not container.has_extension("frames"):
+        container.set_extension("frames", getter=_frames)

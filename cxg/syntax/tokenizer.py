@@ -37,12 +37,13 @@ _BOUND_PREFIXES = """
     re semi sub super tri ultra un vice
 """
 
-_LETTER = r"[^\W\d_]"
 _CLITIC = r"(?i:(?<=\w)n't|(?<=[\w.])'(?:s|re|ve|ll|d|m))"
 _BRACKET = r"""<+|>+|''|``|[()\[\]{}"«»「」『』【】《》]"""
 _STOP = r"(?<!\.[A-Za-z])[.!?…]{2,}|[!?]+|[…;,。、]"
 _RULE = r"[-=*_+~#]{2,}|—+|☺+"
-_UNIT = r"(?i:[ap]\.?m\.?|k|m|mm|cm|km|kg|mg|g|lbs?|oz|ft|mph|hrs?|mins?|yrs?|[kmg]b|[kmg]?hz|bn)"
+_UNIT = (
+    r"(?i:[ap]m|[ap]\.m\.|k|m|mm|cm|km|kg|mg|g|lbs?|oz|ft|mph|hrs?|mins?|yrs?|[kmg]b|[kmg]?hz|bn)"
+)
 _PREFIXES = rf"""{_RULE}|{_BRACKET}|{_STOP}|US\$|\$+|['`:*#%&=~_/|•·§¿¡£€¥₹]|[-+](?!\d)"""
 _SUFFIXES = (
     rf"{_CLITIC}|{_RULE}|{_BRACKET}|{_STOP}|\$+|[-'`:*%~|£€¥]|(?<=\d)(?:\+|{_UNIT})"

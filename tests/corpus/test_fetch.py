@@ -79,14 +79,16 @@ def test_ewt_is_fetched_checked_and_then_cached(
     assert list(read_corpus(paths[1])) == list(read_corpus(corpora / "ewt/dev.gold_conll.xz"))
 
 
-def test_frames_come_from_one_archive(server, corpora, tmp_path):
-    server.files["/f.tar.xz"] = (corpora / "frames/propbank-frames-3.1.tar.xz").read_bytes()
-    (path,) = fetching.fetch("frames", tmp_path, f"{server.url}/f.tar.xz")
+def test_frames_come_from_one_archive(server, tmp_path, monkeypatch):
+    checksum = hashlib.sha256(b"go.xml 11\n<frameset/>").hexdigest()[:32]
+    monkeypatch.setitem(fetching.CORPORA, "frames", fetching._frames("0", "abc", checksum))
+    server.files["/f.tgz"] = archive({"top/frames/go.xml": b"<frameset/>", "top/other.txt": b""})
+    (path,) = fetching.fetch("frames", tmp_path, f"{server.url}/f.tgz")
     with tarfile.open(path) as frames:
-        assert any(member.name == "frames/abandon.xml" for member in frames)
+        assert frames.getnames() == ["frames", "frames/go.xml"]
 
 
-@pytest.mark.parametrize("name", ["ontonotes-skeletons", "frames-3.4"])
+@pytest.mark.parametrize("name", ["ontonotes-skeletons", "frames", "frames-3.4"])
 def test_the_pins_are_those_of_the_real_corpora(corpora, name):
     corpus = fetching.CORPORA[name]
     for file, checksum in corpus.checksums.items():

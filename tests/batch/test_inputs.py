@@ -1,0 +1,161 @@
+import gzip
+import lzma
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cxg.batch.inputs import Source
+from cxg.batch.tables import Fields
+from cxg.errors import InputError, UsageError
+
+ROWS = [("a7", "Zoë sleeps, I think."), ("b", "He left."), ("b", "So did she."), ("c", "")]
+CSV = 'id,text\na7,"Zoë sleeps, I think."\nb,He left. So did she.\nc,\n'
+JSONL = """{"id": "a7", "text": "Zoë sleeps, I think."}
+{"text": "He left. So did she.", "id": "b", "more": [1]}
+{"id": "c", "text": ""}
+"""
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+
+    def read(content, name="input", **options):
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(Source(path=str(folder / name), **options))
+
+    return read
+
+
+def texts(items):
+    return [(item.id, item.text) for item in items]
+
+
+@pytest.mark.parametrize("format", ["lines", "tokens"])
+def test_each_line_is_one_record(read, format):
+    lines = ["One. Two.", "", " ", "a\rb\x0cc\u2028d\x85e", "last"]
+    items = read("\n".join(lines), format=format)
+    assert texts(items) == [(str(number), line) for number, line in enumerate(lines, 1)]
+
+
+def test_given_tokens_stay_as_they_are(read):
+    [item] = read(" didn't \t go.\n", format="tokens")
+    assert (item.tokens, item.sentence.offsets) == (("didn't", "go."), (1, 10))
+
+
+@pytest.mark.parametrize(
+    "format, text",
+    [("text", "Zoë\nsleeps. Go\n\nNow\n"), ("lines", "Zoë\n\nb\n"), ("csv", CSV), ("jsonl", JSONL)],
+)
+def test_how_a_file_was_saved_changes_nothing(read, format, text):
+    clean = read(text, format=format)
+    for saved in "\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), text[:-1]:
+        assert read(saved, format=format) == clean
+    for encoding in "utf-16", "cp1252":
+        assert read(text.encode(encoding), format=format, encoding=encoding) == clean
+    assert read(gzip.compress(text.encode()), "input.GZ", format=format) == clean
+    assert read(lzma.compress(text.encode()), "input.xz", format=format) == clean
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("rows.jsonl", JSONL),
+        ("rows.ndjson", "\n" + JSONL.replace('"text"', '"Text"').replace("\n", "\n\n")),
+        ("rows.csv", CSV),
+        ("rows.CSV", "My survey\n\n" + CSV.replace("id,text", "ID, Text ") + ",\n\n"),
+        ("rows.csv", "id;text\na7;Zoë sleeps, I think.\nb;He left. So did she.\nc;\n"),
+        ("rows.tsv", "text\tid\nZoë sleeps, I think.\ta7\nHe left. So did she.\tb\n\tc\n"),
+    ],
+)
+def test_rows_keep_their_ids(read, name, text):
+    items = read(text, name)
+    assert texts(items) == ROWS
+    assert [item.offset for item in items] == [0, 0, 9, 0]
+
+
+def test_fields_are_chosen_and_rows_without_ids_are_numbered(read):
+    rows = '{"key": 0, "body": "Go.", "text": "No."}\n{"body": "Stay."}\n'
+    assert texts(read(rows, "a.jsonl", fields=Fields("body", "key"))) == [
+        ("0", "Go."),
+        ("2", "Stay."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "name, good, bad, cause",
+    [
+        ("a.jsonl", '{"text": "Go."}', '{"text": "cut', "not a JSON object"),
+        ("a.jsonl", '{"text": "Go."}', "[" * 100_000, "not a JSON object"),
+        ("a.jsonl", '{"text": "Go."}', '{"text": null}', "is not a string"),
+        ("a.jsonl", '{"text": "Go."}', '{"text": "\\ud83d"}', "half of a character"),
+        ("a.csv", "text", "Well, no.", "2 cells, where the header has 1"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_row_is_refused_alone(read, name, good, bad, cause):
+    *_, refused, after = read(f"{good}\n{bad}\n{good}\n", name)
+    assert re.search(f"{name}:2: .*{cause}", refused.error)
+    assert after.text
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("a.txt", b"Fine.\ncaf\xe9\n", r"a\.txt:2: not UTF-8 text.*--encoding"),
+        ("a.gold_conll", b"d 0 0 caf\xe9 NN * - -\n", r"a\.gold_conll: not UTF-8 .*--encoding"),
+        ("a.txt.gz", gzip.compress(b"Fine.")[:-9], r"a\.txt\.gz: "),
+        ("a.csv", "id,body\n1,Go.\n", r"no field \"text\".*--text-field.*'body'"),
+        ("a.csv", "text,Text\n1,Go.\n", "two columns"),
+        ("a.csv", 'text\nGo.\n"Open\nMore\n', r"a\.csv:3: a quotation mark"),
+        ("a.jsonl", '{"body": "Go."}', r"a\.jsonl:1: no field \"text\""),
+        ("a.json", '[{"text": "Go."}]', "not JSON Lines"),
+    ],
+    ids=range(8),
+)
+def test_a_file_that_cannot_be_read_is_named_with_the_cause(read, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content, name)
+
+
+@given(st.sampled_from(["a.csv", "a.jsonl", "a.txt"]), st.integers(0, 60), st.binary(max_size=8))
+def test_a_damaged_file_gives_text_or_our_own_error(read, name, place, damage):
+    data = (JSONL if name == "a.jsonl" else CSV).encode()
+    try:
+        items = read(data[:place] + damage + data[place + 2 :], name)
+    except InputError as error:
+        assert name in str(error)
+    else:
+        assert items and all(item.id.encode() + item.text.encode() for item in items)
+
+
+def test_a_folder_is_read_in_order_without_its_hidden_files(tmp_path):
+    for name, text in {"b.txt": "B. Go", "a/z.csv": "text\nZ", ".git/x": "No", "c": ""}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert texts(Source(path=str(tmp_path))) == [("a/z.csv:1", "Z"), ("b.txt:1", "B. Go")]
+
+
+def test_every_argument_gives_a_record():
+    assert texts(Source(("Go. Stay.", ""))) == [("1", "Go."), ("2", "Stay."), ("3", "")]
+    assert texts(Source(("Go. Stay.",), format="lines")) == [("1", "Go. Stay.")]
+
+
+def test_a_huge_line_is_refused_before_it_is_tokenised(read):
+    huge, after = read("a " * 500_001 + "\nGo\n", format="lines")
+    assert "1,000,000 characters" in huge.error and after.text == "Go"
+
+
+def test_a_skeleton_brings_one_warning(read, caplog):
+    read("d 0 0 [WORD] VB (TOP*) go go.02 (V*)\n\n" * 2, "a.gold_skel")
+    assert caplog.text.count("assume known predicates") == 1
+
+
+@pytest.mark.parametrize(
+    "options", [{"format": "xml"}, {"encoding": "base64"}, {"arguments": ("caf\udce9",)}]
+)
+def test_wrong_options(options):
+    with pytest.raises(UsageError):
+        Source(**options)

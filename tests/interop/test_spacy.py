@@ -1,0 +1,84 @@
+import pickle
+
+import numpy as np
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin, Span
+
+import cxg
+
+TEXT = "Oh!\n\nSarah  gives\nPeter a new watch. Kim gives Lee a pen."
+FRAMES = [
+    ("give.01", "gives", [("ARG0", "Sarah"), ("ARG2", "Peter"), ("ARG1", "a new watch")]),
+    ("give.01", "gives", [("ARG0", "Kim"), ("ARG2", "Lee"), ("ARG1", "a pen")]),
+]
+
+
+@pytest.fixture(scope="module")
+def nlp(toy_corpus, tmp_path_factory):
+    grammar = tmp_path_factory.mktemp("spacy") / "toy.cxg"
+    cxg.learn(toy_corpus, constructions="whole").save(grammar)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("cxg", config={"grammar": str(grammar)})
+    return nlp
+
+
+def outline(item):
+    return [
+        (frame.roleset, frame.predicate.text, [(role.label, role.text) for role in frame.roles])
+        for frame in item._.frames
+    ]
+
+
+def test_frames_hold_spans_of_the_document(nlp):
+    doc = nlp(TEXT)
+    assert outline(doc) == FRAMES and outline(doc[-6:]) == FRAMES[1:]
+    span = doc._.frames[0].roles[2].span
+    assert isinstance(span, Span) and span.doc is doc and span.label_ == "ARG1"
+    assert outline(nlp("")) == outline(nlp(" \n")) == []
+    with doc.retokenize() as merger:
+        merger.merge(span)
+    assert outline(doc) == FRAMES
+
+
+def test_the_pipelines_own_tokens_and_sentences_are_kept(nlp):
+    words = ["Sarah", "gives", "Peter", "a", "stop-watch", "."]
+    whole, cut = (
+        nlp(Doc(nlp.vocab, words, sent_starts=[word in starts for word in words]))
+        for starts in (["Sarah"], ["Sarah", "Peter"])
+    )
+    assert [token.text for token in whole._.frames[0].roles[2].span] == ["a", "stop-watch"]
+    assert all(role.span.end <= 2 for frame in cut._.frames for role in frame.roles)
+
+
+def test_frames_survive_processes_and_a_docbin(nlp):
+    docs = list(nlp.pipe([TEXT, "Oh!"] * 2, n_process=2, batch_size=1))
+    stored = DocBin().from_bytes(DocBin(docs=docs).to_bytes())
+    back = list(stored.get_docs(spacy.blank("en").vocab))
+    assert [outline(doc) for doc in back] == [FRAMES, []] * 2
+    assert back[0]._.frames[0].confidence == nlp(TEXT)._.frames[0].confidence > 0
+
+
+def test_a_pipeline_can_be_saved_and_sent(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    assert outline(spacy.load(tmp_path)(TEXT)) == FRAMES
+    assert outline(pickle.loads(pickle.dumps(nlp.get_pipe("cxg")))(nlp.make_doc(TEXT))) == FRAMES
+
+
+def test_a_refused_sentence_brings_a_warning(nlp):
+    with pytest.warns(UserWarning, match="past the limit"):
+        assert outline(nlp("a " * 5_001 + "\n\n" + TEXT)) == FRAMES
+
+
+def test_benepars_trees_are_used(nlp):
+    """This tree cuts the objects where no parser would."""
+    from benepar.integrations.spacy_extensions import ConstituentData
+
+    doc = nlp.make_doc("Sarah gives Peter a watch")
+    for token, tag in zip(doc, ["NNP", "VBZ", "NNP", "NNP", "NN"], strict=True):
+        token.tag_, token.is_sent_start = tag, token.i == 0
+    labels = [(), ("S",), ("NP",), ("VP",)]
+    nodes = [(0, 5, 1), (0, 1, 2), (1, 5, 3), (1, 2, 0), (2, 4, 2), (2, 3, 0), (3, 4, 0), (4, 5, 2)]
+    doc._._constituent_data = ConstituentData(*np.array(nodes).T, np.array([0, 2, 4, 6, 7]), labels)
+    assert [role.text for role in nlp(doc)._.frames[0].roles] == ["Sarah", "Peter a", "watch"]
+    assert outline(nlp(TEXT)) == FRAMES
