@@ -98,12 +98,13 @@ class Labeller:
         self, number: int, frameset: FrameSet, head: int, senses: Scores, tags: Scores
     ) -> Frame:
         inventory, sentence = self.model.inventories[number], frameset.sentence
-        roleset, guessed = choose_sense(inventory, senses, sentence.tokens, head)
         first = Predicate.at(head, len(sentence.tokens)).start
         found = [
             Role(label, sentence.span(first + start, first + end))
             for label, start, end in inventory.roles(tags, head - first)
         ]
+        own = [n for r in found if r.label in ("V", "C-V") for n in range(r.start, r.end)]
+        roleset, guessed = choose_sense(inventory, senses, sentence.tokens, head, own)
         verbs = [role.span for role in found if role.label == "V" and not inventory.dependency]
         predicate = verbs[0] if verbs else sentence.span(head, head + 1)
         if self.given:  # scorers know a predicate by its start, so that must stay

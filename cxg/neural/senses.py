@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cxg.corpus.frame_files import Roleset
@@ -35,11 +35,13 @@ def with_frame_files(inventory: Inventory, rolesets: Mapping[str, Roleset]) -> I
 
 
 def choose_sense(
-    inventory: Inventory, scores: Scores, tokens: Sequence[str], head: int
+    inventory: Inventory, scores: Scores, tokens: Sequence[str], head: int, verb: Iterable[int]
 ) -> tuple[str, bool]:
     """The sense of the word at `head`, and whether it is made up from the word's lemma.
 
     A word that the inventory does not know, such as one of another language, may have any sense.
+    A sense such as give_up.07 needs its particle nearby, and wins if the role decoder has put that
+    particle among the predicate's words, `verb`.
     """
     word = form(tokens[head])
     candidates = inventory.attested.get(word, []) + inventory.listed.get(word, [])
@@ -49,13 +51,14 @@ def choose_sense(
         return inventory.senses[int(scores.argmax())], False
 
     following = [form(token) for token in tokens[head + 1 : head + 1 + PARTICLE_REACH]]
+    joined = [form(tokens[index]) for index in verb if index != head]
 
     def merit(sense: str) -> tuple[bool, bool, float]:
         particle = sense.rpartition(".")[0].split("_")[1:2] if inventory.listed else []
         number = inventory.sense_numbers.get(sense)
         return (
             set(particle) <= set(following) or "_".join(particle) in word,
-            False,
+            any(each in joined for each in particle),
             -math.inf if number is None else scores[number],
         )
 

@@ -90,4 +90,9 @@ ENGLISH = Inventory("en", False, SENSES, ["V"], {"gave": SENSES[:2]}, {"dozes": 
     ],
 )
 def test_a_sense_is_one_that_the_word_can_have(words, chances, expected):
-    assert choose_sense(ENGLISH, np.log(chances), words.split(), 0) == expected
+    assert choose_sense(ENGLISH, np.log(chances), words.split(), 0, [0]) == expected
+
+
+@pytest.mark.parametrize(("verb", "sense"), [([0], "give.01"), ([0, 2], "give_up.07")])
+def test_a_particle_that_is_part_of_the_predicate_decides_the_sense(verb, sense):
+    assert choose_sense(ENGLISH, np.log([0.8, 0.1, 0.1]), ["gave", "it", "up"], 0, verb)[0] == sense
