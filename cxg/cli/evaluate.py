@@ -1,6 +1,7 @@
 """`cxg evaluate`: score a backend, or a file of predictions, against a gold corpus."""
 
 import json
+import os
 from typing import Annotated
 
 import typer
@@ -28,16 +29,24 @@ def command(
     given_predicates: options.GivenPredicates = False,
     roles: options.Roles = "all",
     exclude: options.Exclude = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One object for each metric.")] = False,
 ) -> None:
     """Score a backend, or another system's predictions, against gold frames."""
+    from threadpoolctl import threadpool_limits
+
     from cxg.backends import BackendSpec
-    from cxg.corpus import is_dependency_corpus, read_corpus
+    from cxg.batch.job import ONE_THREAD, cores
     from cxg.corpus.selection import Selection
     from cxg.evaluation import pairing
     from cxg.evaluation.conll09 import conll09
     from cxg.evaluation.metrics import METRICS, score
 
+    os.environ.update(ONE_THREAD)  # for torch, which is not yet imported
+    threadpool_limits(1)
     selection = Selection.parse(roles, exclude or ())
     spec = BackendSpec(
         backend=backend,
@@ -51,17 +60,19 @@ def command(
         device=device,
         given_predicates=given_predicates,
     )
-    if predictions is None:
-        pairs = pairing.from_backend(read_corpus(gold), spec)
-    elif spec != BackendSpec():
+    if predictions is not None and spec != BackendSpec():
         raise UsageError("--predictions are scored as they are: leave out the backend's options")
-    elif gold == predictions == "-":
+    if gold == predictions == "-":
         raise UsageError("the gold and the predictions cannot both come from standard input")
-    else:
-        pairs = pairing.from_file(read_corpus(gold), predictions)
 
+    corpus, dependency = pairing.read_gold(gold)
+    if predictions is None:
+        jobs = jobs or (cores() if device.lower() == "cpu" else 1)
+        pairs = pairing.from_backend(corpus, spec, jobs)
+    else:
+        pairs = pairing.from_file(corpus, predictions)
     metrics = METRICS
-    if is_dependency_corpus(gold):
+    if dependency:
         pairs, metrics = pairing.with_head_words(pairs), {**METRICS, "conll09": conll09}
     totals = score(pairing.with_warnings(track(pairs, "Scoring")), selection, metrics)
     records = {name: counts.to_record() for name, counts in totals.items()}

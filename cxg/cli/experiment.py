@@ -1,6 +1,5 @@
 """`cxg experiment`: run a grid of configurations, heuristics and backends, and report on it."""
 
-import os
 import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
@@ -31,13 +30,14 @@ def command(
     """Compare heuristics and backends. Run again, it does only what is new or changed."""
     from threadpoolctl import threadpool_limits
 
+    from cxg.batch.job import cores
     from cxg.evaluation.experiment import page, report
     from cxg.evaluation.experiment.design import read_design
 
     design = read_design(file)
     if verbatlas:
         design = replace(design, verbatlas=str(verbatlas.absolute()))
-    jobs = jobs or os.cpu_count() or 1
+    jobs = jobs or cores()
     with redirect_stdout(sys.stderr), threadpool_limits(jobs):  # a heuristic's file may print
         results = report.run(design, file.parent, output, jobs, _progress)
 

@@ -1,5 +1,6 @@
 """Pairing gold sentences with predictions: from a file that lines up, or from a backend."""
 
+import json
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,11 @@ from dataclasses import replace
 from itertools import chain, tee, zip_longest
 
 from cxg.backends import BackendSpec
-from cxg.corpus import conll05, read_corpus
+from cxg.batch.chunks import chunked
+from cxg.batch.job import Job
+from cxg.batch.running import in_order
+from cxg.batch.workers import LocalWorkers
+from cxg.corpus import conll05, is_dependency_corpus, jsonl, read_corpus
 from cxg.corpus.head_words import head_word
 from cxg.corpus.reading import corpus_format
 from cxg.errors import CxgError, InputError
@@ -69,9 +74,15 @@ def _spelling(token: str) -> str:
     return _BRACKETS.get(token, token)
 
 
-def from_backend(gold: Iterable[FrameSet], spec: BackendSpec) -> Iterator[Pair]:
+def from_backend(gold: Iterable[FrameSet], spec: BackendSpec, jobs: int = 1) -> Iterator[Pair]:
+    """With more than one job, the backend runs in that many other processes."""
     kept, asked = tee(gold)
-    return zip(kept, spec.load()(question(each, spec) for each in asked), strict=True)
+    questions = (question(each, spec) for each in asked)
+    if jobs == 1:
+        return zip(kept, spec.load()(questions), strict=True)
+    results = in_order(LocalWorkers(Job(spec, "jsonl"), jobs), chunked(questions))
+    records = (json.loads(line) for result in results for line in result.data.splitlines())
+    return zip(kept, map(jsonl.from_record, records), strict=True)
 
 
 def question(gold: FrameSet, spec: BackendSpec) -> FrameSet:
@@ -100,6 +111,15 @@ def with_warnings(pairs: Iterable[Pair]) -> Iterator[Pair]:
         log.warning("%d of %d sentences refused, and scored as missed: %s", times, count, cause)
     if skeleton:
         log.warning(SKELETON_NOTE)
+
+
+def read_gold(path: StrPath) -> tuple[Iterable[FrameSet], bool]:
+    """A corpus, and whether its roles are head words. Of a pipe, only its content can tell."""
+    if corpus_format(path):
+        return read_corpus(path), is_dependency_corpus(path)
+    gold = list(read_corpus(path))
+    widths = {role.end - role.start for each in gold for frame in each for role in frame.roles}
+    return gold, widths == {1} and not any(each.sentence.tree for each in gold)
 
 
 def with_head_words(pairs: Iterable[Pair]) -> Iterator[Pair]:

@@ -33,9 +33,11 @@ def test_json_with_the_papers_options(cxg_command, scoring):
     assert round(scores["paper"]["f1"], 2) == 75.99
 
 
-def test_a_dependency_corpus_adds_conll09(cxg_command, scoring):
-    files = scoring / "gold.conll09", "--predictions", scoring / "predicted.conll09"
-    last = cxg_command("evaluate", *files).stdout.splitlines()[-1]
+@pytest.mark.parametrize("piped", [False, True])
+def test_a_dependency_corpus_adds_conll09(cxg_command, scoring, piped):
+    gold = scoring / "gold.conll09"
+    files = "-" if piped else gold, "--predictions", scoring / "predicted.conll09"
+    last = cxg_command("evaluate", *files, input=gold.read_text()).stdout.splitlines()[-1]
     assert last.split() == ["conll09", "87.64", "87.92", "87.78", "1936", "2209", "2202"]
 
 
@@ -97,7 +99,8 @@ def test_skeleton_scores_say_that_they_assume_known_predicates(cxg_command, corp
     skeletons = list(islice(read_corpus(corpora / "ontonotes" / "dev.gold_skel.xz"), 300))
     write_corpus(skeletons, corpus := tmp_path / "dev.gold_skel")
     cxg.learn(corpus, constructions="whole").save(grammar := tmp_path / "g.cxg")
-    result = cxg_command("evaluate", corpus, "-g", grammar, "--parser", "gold", "--json")
+    options = "-g", grammar, "--parser", "gold", "--jobs", "2", "--json"
+    result = cxg_command("evaluate", corpus, *options)
     assert "assume known predicates" in result.stderr
     predicted = cxg.load(grammar, parser="gold").pipe(each.sentence for each in skeletons)
     expected = score(zip(skeletons, predicted, strict=True))

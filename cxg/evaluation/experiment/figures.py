@@ -63,8 +63,8 @@ def speed(tables: Tables, looks: dict[str, Look]) -> Figure | None:
     table = table[table.configuration == _fullest(tables)]
     figure, axes = style.canvas(3.6)
     for row in table.itertuples():
-        hollow = {"markersize": 9, "fillstyle": "none", "markeredgewidth": 1.5}  # they may overlap
-        axes.plot(row.sentences_per_second, row.f1, **hollow, **looks[row.system]._asdict())
+        look = looks[row.system]._asdict()  # drawn hollow, since points may overlap
+        axes.plot(row.sentences_per_second, row.f1, ms=9, mew=1.5, fillstyle="none", **look)
     _logarithmic(axes, table.sentences_per_second.min(), table.sentences_per_second.max())
     axes.margins(y=0.12)
     axes.set(xlabel="sentences a second on one core", ylabel=f"{table.metric.iloc[0]} F1")

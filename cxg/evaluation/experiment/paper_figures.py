@@ -45,8 +45,8 @@ def frame_performance(tables: Tables, looks: dict[str, Look]) -> Figure | None:
     named = frames.head(NAMED_FRAMES).sort_values("f1", ascending=False)
     for frame, height in zip(named.itertuples(), np.linspace(0.95, 0.35, len(named)), strict=True):
         line = {"arrowstyle": "-", "color": "#444444", "linewidth": 0.5, "relpos": (0, 0.5)}
-        place = {"xytext": (1.02, height), "textcoords": "axes fraction", "va": "center"}
-        axes.annotate(short(frame.frame, 26), (frame.cv, frame.f1), arrowprops=line, **place)
+        name, point = short(frame.frame, 26), (frame.cv, frame.f1)
+        axes.annotate(name, point, (1.02, height), "data", "axes fraction", line, va="center")
     axes.set(xlabel="coefficient of variation", ylabel="weighted mean F1", ylim=(-4, 104))
     axes.set_title("Frames by F1 and its variation; a point's area shows its support")
     style.legend(figure, groups)
@@ -102,8 +102,8 @@ def best_by_frame(tables: Tables, looks: dict[str, Look]) -> Figure | None:
         axes.plot(frame.f1, row, **mean._asdict())
         axes.plot(frame.best_f1, row, **looks[frame.best]._asdict())
         for value, side, shift in ((frame.f1, "right", -7), (frame.best_f1, "left", 7)):
-            place = {"textcoords": "offset points", "ha": side, "va": "center"}
-            axes.annotate(f"{value:.0f}", (value, row), (shift, 0), **place)
+            text, point = f"{value:.0f}", (value, row)
+            axes.annotate(text, point, (shift, 0), "data", "offset points", ha=side, va="center")
     names = [f"{short(frame.frame, 26)} ({frame.support:,})" for frame in frames.itertuples()]
     axes.set_yticks(range(len(frames)), names)
     axes.set(xlim=(-6, 107), ylim=(len(frames) - 0.4, -0.6), xlabel="weighted F1")

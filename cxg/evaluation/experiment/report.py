@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from cxg.batch.rendering import inert
 from cxg.corpus import verbatlas
 from cxg.evaluation.experiment import figures, page, style
 from cxg.evaluation.experiment.design import Design
@@ -96,10 +97,8 @@ def _warnings(outcomes: Sequence[Outcome], tables: Tables, design: Design) -> It
 
 
 def _csv(table: pd.DataFrame) -> str:
-    """A spreadsheet would run text that starts like a formula, so an apostrophe goes before it."""
-    texts = table.select_dtypes(exclude="number").columns
-    inert = {name: table[name].replace(r"^([=+\-@\t\r])", r"'\1", regex=True) for name in texts}
-    return str(table.assign(**inert).round(6).to_csv(index=False, lineterminator="\n"))
+    texts = {name: table[name].map(inert) for name in table.select_dtypes(exclude="number")}
+    return str(table.assign(**texts).round(6).to_csv(index=False, lineterminator="\n"))
 
 
 def _write(path: Path, text: str) -> None:

@@ -21,7 +21,7 @@ from cxg.evaluation.experiment.cache import Result, Task, perform
 def run_tasks(tasks: Mapping[Path, Task], jobs: int) -> Iterator[tuple[Path, Result]]:
     """Each task's record path and result, as it finishes. The first failure stops them all."""
     context = _context()
-    waiting = list(reversed(tasks))
+    waiting = list(tasks)[::-1]
     running: dict[Any, tuple[Path, Any]] = {}
     try:
         while waiting or running:
@@ -32,9 +32,9 @@ def run_tasks(tasks: Mapping[Path, Task], jobs: int) -> Iterator[tuple[Path, Res
                 process.start()
                 channel.close()
                 running[answer] = record, process
-            for answer in wait(list(running)):
-                record, process = running.pop(answer)
-                yield record, _result(answer, process, tasks[record])
+            for ready in wait(list(running)):
+                record, process = running.pop(ready)
+                yield record, _result(ready, process, tasks[record])
     finally:
         for _, process in running.values():
             process.kill()
@@ -49,11 +49,11 @@ def _context() -> Any:
     # The server must find our modules as we do, and not a user's select.py before the library's.
     os.environ.update(PYTHONSAFEPATH="1", PYTHONPATH=os.pathsep.join(sys.path))
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([f"{__package__}.preload"])
+    context.set_forkserver_preload([f"{__package__}.preload", "typer"])
     return context
 
 
-def _result(answer: Connection, process: Any, task: Task) -> Result:
+def _result(answer: Any, process: Any, task: Task) -> Result:
     try:
         with answer:
             result: Result | CxgError = answer.recv()
