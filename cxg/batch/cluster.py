@@ -29,8 +29,9 @@ class ClusterWorkers:
     def __init__(self, job: Job, address: str) -> None:
         self._address = address
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its warnings are tracebacks
+        connect: Callable[..., Any] = distributed.Client  # which is largely untyped
         try:
-            self._client: Any = distributed.Client(address, timeout=TIMEOUT, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = connect(address, timeout=TIMEOUT, set_as_default=False)
         except ValueError as error:
             raise UsageError(
                 f"--scheduler takes an address like tcp://host:8786: {error}"

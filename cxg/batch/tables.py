@@ -64,19 +64,20 @@ def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
     if found is None:
         return
     above, delimiter, header = found
-    text_column = header.index(_folded(fields.text))
-    id_column = header.index(name) if (name := _folded(fields.id or "id")) in header else None
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     line = above + 1
     try:
         for cells in reader:
-            id = cells[id_column].strip() if id_column in range(len(cells)) else None  # type: ignore[index]
-            if len(cells) > text_column and not any(map(str.strip, cells[len(header) :])):
-                if any(map(str.strip, cells)):
-                    yield Row(id or None, cells[text_column])
-            elif any(map(str.strip, cells)):
+            named = dict(zip(header, cells, strict=False))
+            id = named.get(_folded(fields.id or "id"), "").strip() or None
+            text = named.get(_folded(fields.text))
+            if not any(map(str.strip, cells)):
+                pass
+            elif text is None or any(map(str.strip, cells[len(header) :])):
                 cause = f"{len(cells)} cells, where the header has {len(header)}"
-                yield Row(id or None, "", f"{path}:{line}: {cause}")
+                yield Row(id, "", f"{path}:{line}: {cause}")
+            else:
+                yield Row(id, text)
             line = above + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"a quotation mark is astray: {error}", path, line) from error

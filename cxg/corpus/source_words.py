@@ -63,7 +63,8 @@ def _ud_words(path: Path) -> Iterator[Words]:
 def _tree_words(path: Path) -> Iterator[Words]:
     """The leaves of each bracketed tree, without its traces."""
     text = "".join(line for _, line in read_lines(path))
-    depth, start, leaves = 0, 0, []
+    depth = start = 0
+    leaves: list[tuple[str, str]] = []
     for part in _TREE_PART.finditer(text):
         if depth == 0:
             start, leaves = part.start(), []

@@ -29,7 +29,7 @@ def load(path: StrPath) -> dict[str, Mapped]:
     file = Path(path) / "pb2va.tsv" if Path(path).is_dir() else Path(path)
     info = file.with_name("VA_frame_info.tsv")
     names = {row[0].lower(): row[1] for _, row in _rows(info) if row[1:]} if info.exists() else {}
-    mapping = {}
+    mapping: dict[str, Mapped] = {}
     for number, row in _rows(file):
         pairs = [cell.split(">") for cell in row]
         if not mapping and all(len(pair) == 1 for pair in pairs):

@@ -11,12 +11,9 @@ import re
 import sys
 import unicodedata
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import Any
 
 from cxg.syntax.words import plain
-
-if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
 
 LONGEST_CUT = 300  # a longer run without spaces is data, on which spaCy would take square time
 MAX_STRINGS = 100_000  # spaCy keeps every word that it has seen, so it is renewed at this many
@@ -117,8 +114,8 @@ def _past_accents(text: str, end: int) -> int:
 
 
 @cache
-def _tokenizer() -> "Tokenizer":
-    from spacy.tokenizer import Tokenizer
+def _tokenizer() -> Any:
+    from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
     from spacy.vocab import Vocab
 
     return Tokenizer(
@@ -135,7 +132,7 @@ def _tokenizer() -> "Tokenizer":
 def _special_cases() -> list[list[str]]:
     """Our abbreviations, and spaCy's emoticons and contractions that need more than a suffix."""
     from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
-    from spacy.symbols import ORTH
+    from spacy.symbols import ORTH  # type: ignore[import-not-found]
 
     cases = [
         [part[ORTH] for part in parts]
