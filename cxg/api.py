@@ -12,11 +12,12 @@ from cxg.grammar.constructions import Construction
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.network import CategorialNetwork
 from cxg.sentence import Sentence
-from cxg.syntax.parsers import load_parser, parsed
+from cxg.syntax.parsers import batches, load_parser, parsed
 from cxg.syntax.parsing import Parser
 from cxg.syntax.text import as_sentences, refusal
 
 BUNDLED_GRAMMAR = DATA / "english.cxg"
+ENGINE_TOKENS = 500  # in a batch: more would overflow the processor's cache
 
 
 class Comprehender:
@@ -67,11 +68,16 @@ class Comprehender:
         """One frameset for each sentence: lazily, in batches, and in order."""
         details = Details(trace, meaning, n_best)
         items = as_sentences([sentences] if isinstance(sentences, str) else sentences)
-        for sentence, parses in parsed(self.parser, items, lambda sentence: sentence):
-            if sentence.tokens and not parses:
-                yield refusal(sentence) or FrameSet(sentence, error="the input gives it no tree")
-            else:
-                yield self.engine.comprehend(sentence, parses, details)
+        pairs = parsed(self.parser, items, lambda sentence: sentence)
+        for batch in batches(pairs, lambda pair: len(pair[0].tokens), ENGINE_TOKENS):
+            framesets = self.engine.comprehend_all(batch, details)
+            for (sentence, parses), frameset in zip(batch, framesets, strict=True):
+                if sentence.tokens and not parses:
+                    yield refusal(sentence) or FrameSet(
+                        sentence, error="the input has no tree for it"
+                    )
+                else:
+                    yield frameset
 
     def save(self, path: StrPath) -> None:
         storage.save(self.grammar, path)

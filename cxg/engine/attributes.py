@@ -47,11 +47,13 @@ PREDICATE = (
     *("lemma", "predicate word", "predicate tag", "voice", "sisters", "complements"),
     *("parent", "governor", "subject", "object", "object tag", "next phrase", "next head"),
     *("first preposition", "second preposition", "particle", "previous word", "next word"),
-    *("previous tag", "next tag", "second next word"),
+    *("previous tag", "next tag", "second next word", "ending", "corpus"),
 )
 
 
 def predicate_values(structure: InitialStructure, word: Unit) -> list[str]:
+    if word in structure.contexts:
+        return structure.contexts[word]
     parent = word.parent or _EDGE
     later = [unit for unit in parent.children if unit.start > word.start]
     if (
@@ -79,7 +81,7 @@ def predicate_values(structure: InitialStructure, word: Unit) -> list[str]:
         above = above.parent
     before, after, second = (structure.word_at(word.start + i) or _EDGE for i in (-1, 1, 2))
     thing = objects[-1].head if objects else _EDGE
-    return [
+    values = structure.contexts[word] = [
         *(word.lemma, word.word, word.label),
         (parent.voice or "attributive") if word.syn_class == "v" else word.syn_class,
         _shape(parent.children, word),
@@ -89,28 +91,32 @@ def predicate_values(structure: InitialStructure, word: Unit) -> list[str]:
         *(kind, following.head.lemma, markers[0], markers[1]),
         word.particle.lemma if word.particle else NONE,
         *(before.lemma, after.lemma, before.label, after.label, second.lemma),
+        *(word.word and word.lemma[-3:], "" if word.word else "skeleton"),
     ]
+    return values
 
 
 ROLESET = (
     *("roleset", "defined roles", "ARG0 function", "ARG1 function", "ARG2 function"),
     *("ARG3 function", "ARG2 description", "ARG3 description", "ARG1 description"),
+    "sense number",
 )
 
 
 def roleset_values(name: str, roleset: Roleset | None) -> list[str]:
+    number = name.rpartition(".")[2]
     if roleset is None:
-        return [name] + [""] * (len(ROLESET) - 1)
+        return [name, *[""] * (len(ROLESET) - 2), number]
     defined = " ".join(sorted(label for label in roleset.roles if "ARGM" not in label)) or NONE
     functions = [roleset.functions.get(f"ARG{n}", "undefined") or NONE for n in range(4)]
     described = [roleset.roles.get(f"ARG{n}", "undefined").lower().split(",")[0] for n in (2, 3, 1)]
-    return [name, defined, *functions, *described]
+    return [name, defined, *functions, *described, number]
 
 
 UNIT = (
     *("class", "head", "head tag", "marker", "inner head", "inner tag", "first word", "last word"),
     *("first tag", "children", "length", "left sister", "right sister", "rank", "word before"),
-    "word after",
+    *("word after", "inner ending"),
 )
 
 
@@ -137,6 +143,7 @@ def unit_values(structure: InitialStructure, unit: Unit) -> list[str]:
         *(left.label, right.label, f"{min(rank, 3) + 1} of {min(rank + alike, 3) + 1}"),
         (structure.word_at(unit.start - 1) or _EDGE).lemma,
         (structure.word_at(unit.end) or _EDGE).lemma,
+        inner.word[-3:] if inner.label != "CD" else f"{len(inner.word)} digits" * bool(inner.word),
     ]
 
 
@@ -155,26 +162,27 @@ def path_values(leg: Leg) -> list[str]:
 TURN = ("closer subject", "turn", "controller", "way up")
 
 
-def turn_values(word: Unit, height: int) -> list[list[str]]:
-    """For each unit above the predicate, what lies on the way to it and how it branches."""
-    rows, below = [], word
-    subjects, controller, seen = 0, NONE, dict[str, None]()
-    while len(rows) < height and (above := below.parent):
-        way = " ".join(sorted(seen)) or NONE
-        rows.append([str(min(subjects, 2)), _shape(above.children, below), controller, way])
+def turn_values(word: Unit, heights: set[int]) -> dict[int, list[str]]:
+    """For units at these heights above the predicate: what is on the way, and how they branch."""
+    rows, below = {}, word
+    subjects, controller, seen = 0, NONE, set[str]()
+    for height in range(max(heights) + 1):
+        above = below.parent or _EDGE
+        way = " ".join(sorted(seen)) if seen else NONE
+        for child in above.children if height else ():
+            if child.syn_class == "cc":
+                seen.add("coordination")
+            elif child.start >= below.start:
+                continue
+            elif child.syn_class in ("whnp", "whadvp", "whpp", "in"):
+                seen.add(child.syn_class)
+            elif child.syn_class in ("v", "n", "adj") and below.syn_class != "vp":
+                controller = child.lemma
+                seen.add(f"under {above.slot_class}")
+            elif child.syn_class == "np" and above.syn_class == "vp":
+                seen.add("object")
+        if height in heights:
+            rows[height] = [str(min(subjects, 2)), _shape(above.children, below), controller, way]
         subjects += _subject(above, word.start) is not None
-        if below is not word:
-            for child in above.children:
-                if child.syn_class == "cc":
-                    seen["coordination"] = None
-                elif child.start >= below.start:
-                    continue
-                elif child.syn_class in ("whnp", "whadvp", "whpp", "in"):
-                    seen[child.syn_class] = None
-                elif child.syn_class in ("v", "n", "adj") and below.syn_class != "vp":
-                    rows[-1][2] = controller = child.lemma
-                    seen[f"under {above.slot_class}"] = None
-                elif child.syn_class == "np" and above.syn_class == "vp":
-                    seen["object"] = None
         below = above
     return rows

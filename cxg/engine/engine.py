@@ -1,6 +1,6 @@
 """The engine: a grammar and a heuristic, applied to parsed sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 
@@ -8,7 +8,7 @@ from cxg.engine.extraction import extract, meaning
 from cxg.engine.heuristics import Heuristic
 from cxg.engine.index import Index
 from cxg.engine.scoring import Scorer
-from cxg.engine.search import Search
+from cxg.engine.search import Search, prepare
 from cxg.engine.steps import TransientStructure
 from cxg.engine.trace import ALTERNATIVES, trace
 from cxg.errors import UsageError
@@ -20,6 +20,7 @@ from cxg.syntax.parsing import Parse
 
 MAX_N_BEST = 100
 
+Parsed = tuple[Sentence, Sequence[Parse]]
 Ranking = list[tuple[float, Frame | None]]  # a predicate's distinct analyses, best first
 
 
@@ -45,23 +46,40 @@ class Engine:
         self.index = Index(grammar)
         self.scorer = Scorer(grammar, self.index, heuristic)
 
-    def searches(self, sentence: Sentence, parses: Sequence[Parse]) -> Iterator[Search]:
+    def searches(self, sentence: Sentence, parses: Sequence[Parse]) -> list[Search]:
         """A search for each word that could evoke a frame. They never constrain each other."""
-        for parse in parses:
-            structure = derender(
-                sentence.tokens, parse, near_misses=self.scorer.learned is not None
-            )
-            for word in structure.words:
-                if lexicals := self.index.lexical(word):
-                    yield Search(self.index, self.scorer, structure, word, lexicals)
+        return self._searches([(sentence, parses)])[0]
 
     def comprehend(
         self, sentence: Sentence, parses: Sequence[Parse], details: Details = PLAIN
     ) -> FrameSet:
+        return self.comprehend_all([(sentence, parses)], details)[0]
+
+    def comprehend_all(self, batch: Sequence[Parsed], details: Details = PLAIN) -> list[FrameSet]:
+        """The same as `comprehend` for each, but quicker."""
+        pairs = zip(batch, self._searches(batch), strict=True)
+        return [self._frameset(*parsed, searches, details) for parsed, searches in pairs]
+
+    def _searches(self, batch: Sequence[Parsed]) -> list[list[Search]]:
+        index, scorer = self.index, self.scorer
+        found: list[list[Search]] = [[] for _ in batch]
+        for searches, (sentence, parses) in zip(found, batch, strict=True):
+            for parse in parses:
+                structure = derender(sentence.tokens, parse, scorer.learned is not None)
+                for word in structure.words:
+                    if lexicals := index.lexical(word):
+                        search = Search(index, scorer, structure, word, lexicals)
+                        if search.openings:
+                            searches.append(search)
+        prepare(scorer, [search for searches in found for search in searches], index.has_slots)
+        return found
+
+    def _frameset(
+        self, sentence: Sentence, parses: Sequence[Parse], searches: list[Search], details: Details
+    ) -> FrameSet:
         extras: Record = {}
         if len(parses) > 1:
             extras["pieces"] = [[p.offset, p.offset + len(p.tree.tags)] for p in parses]
-        searches = self.searches(sentence, parses)
         if details == PLAIN:
             goals = [(next(search.best(), None), search) for search in searches]
             frames = [
@@ -76,7 +94,7 @@ class Engine:
         if details.n_best > 1:
             extras["score"] = score
             extras["alternatives"] = [
-                {"score": score, "frames": [frame.to_record() for frame in frames]}
+                {"score": score, "frames": [replace(f, extras={}).to_record() for f in frames]}
                 for score, frames in others
             ]
         if details.meaning:

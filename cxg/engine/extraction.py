@@ -56,7 +56,7 @@ def extract(
 
 
 def meaning(frame: Frame) -> list[list[str]]:
-    """The frame as the predicates of the paper's Figure 22. A unit's name ends in its first token."""
+    """The frame as the predicates of the paper's Figure 22. A name ends in a token's place."""
     evoker = f"{frame.predicate.text.lower()}-{frame.predicate.start}"
     elements = [
         ["frame-element", role.label.lower(), evoker, f"{role.text.lower()}-{role.start}"]

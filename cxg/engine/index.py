@@ -4,7 +4,7 @@ All legs of all forms share one trie of routes. One walk from a predicate follow
 the tree and gives every unit that some leg reaches. A form then matches a sequence of such units.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cxg.grammar.constructions import Construction, Kind
@@ -70,7 +70,7 @@ class Index:
         self.optional = Patterns()  # modifiers, and slots with conditions of their own
         self.has_slots = False
         self.slot_routes: dict[Route, None] = {}
-        self._lexical: dict[tuple[str, str | None], list[Construction]] = {}
+        self._lexical: dict[str, dict[str | None, list[Construction]]] = {}  # by class and lemma
         self._linked: dict[tuple[Kind, str | None], list[Construction]] = {}
         self._routes: dict[Form, list[Route]] = {}
         self._structures: dict[str | None, Patterns] = {}
@@ -84,7 +84,8 @@ class Index:
         self.has_slots |= construction.slot
         if construction.kind is Kind.LEXICAL:
             _, syn_class, words = form.units[form.evoker]
-            self._lexical.setdefault((syn_class, dict(words).get("lemma")), []).append(construction)
+            by_lemma = self._lexical.setdefault(syn_class, {})
+            by_lemma.setdefault(dict(words).get("lemma"), []).append(construction)
         elif construction.slot and _is_bare(construction, routes):
             routes[0].slots.append(construction)
             self.slot_routes[routes[0]] = None
@@ -150,28 +151,31 @@ class Index:
 
     def lexical(self, word: Unit) -> list[Match]:
         """A word's lexical constructions or, if none matches, those for any word of its class."""
+        if not (word.lemma and (by_lemma := self._lexical.get(word.syn_class))):
+            return []
         for lemma in (word.lemma, None):
-            constructions = self._lexical.get((word.syn_class, lemma))
-            if constructions and word.lemma and (found := self.matching(constructions, word)):
-                return found
+            if lemma in by_lemma:
+                found = [
+                    Match(c, roles) for c in by_lemma[lemma] for roles in self.fillings(c, word)
+                ]
+                if found:
+                    return found
         return []
 
-    def matching(self, constructions: Iterable[Construction], word: Unit) -> list[Match]:
-        found = []
-        for construction in constructions:
-            units = construction.form.units
-            if len(units) > 1:
-                self._insert(patterns := Patterns(), construction)
-                found += patterns.matches(word, self.reach(word))
-            elif units[0].syn_class in (word.syn_class, "*"):
-                for feature, value in units[0].words:
-                    if word.feature(feature) != value:
-                        break
-                else:
-                    takes_particle = word.particle and "particle" in dict(units[0].words)
-                    roles = (("V", word.particle),) if takes_particle and word.particle else ()
-                    found.append(Match(construction, roles))
-        return found
+    def fillings(self, construction: Construction, word: Unit) -> Sequence[Filled]:
+        """The roles of each way in which a lexical or sense construction matches a word."""
+        units = construction.form.units
+        if len(units) > 1:
+            self._insert(patterns := Patterns(), construction)
+            return [match.roles for match in patterns.matches(word, self.reach(word))]
+        _, syn_class, words = units[0]
+        roles: Filled = ()
+        for feature, value in words:
+            if word.feature(feature) != value:
+                return ()
+            if feature == "particle" and word.particle:
+                roles = (("V", word.particle),)
+        return (roles,) if syn_class == "*" or syn_class == word.syn_class else ()
 
     def structures(self, category: str | None) -> Patterns:
         """The whole argument structures that a lexical category may take."""
@@ -206,7 +210,7 @@ def _is_bare(construction: Construction, routes: Sequence[Route]) -> bool:
         and len(construction.roles) == 1
         and construction.roles[0][0] == leg.leaf
         and len(units) == len(leg.ups) + len(leg.downs)
-        and not any([unit.words for unit in units])
+        and not any(unit.words for unit in units)
     )
 
 

@@ -6,22 +6,22 @@ Each is a sum of feature weights, the paper's three heuristics, and one term fro
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cxg.engine.attributes import predicate_values
 from cxg.engine.features import (
-    SENSE_ATTRIBUTES,
-    SLOT_ATTRIBUTES,
     Floats,
+    SenseChoice,
     SenseFeatures,
+    SlotChoice,
     SlotFeatures,
     SlotGrid,
-    SlotRows,
 )
 from cxg.engine.index import Index, Reached
 from cxg.engine.steps import Step
+from cxg.engine.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
 from cxg.errors import CxgError
 from cxg.grammar.constructions import Construction
 from cxg.grammar.grammar import Grammar
@@ -30,9 +30,10 @@ from cxg.syntax.units import Unit
 
 Opening = tuple[Step, ...]
 Terms = dict[str, float]
+Offer = tuple[Construction, Unit, float]
 
 VECTORS = "the parser's word vectors"
-NEAR_MISS = "a near miss of the parser"
+DOUBT = "the parser's doubt about the phrase"
 SUREST = 10.0  # the most log-odds that the word vectors may claim
 
 
@@ -88,116 +89,105 @@ class Learned:
         self.grid = SlotGrid(index, weights.slots.labels + self._unfitted)
         self._sense_features = SenseFeatures(grammar, self._senses.encode, {})
         self._slot_features = SlotFeatures(grammar, self._slots.encode, {}, self.grid)
-        self._context: tuple[Unit | None, list[str]] = None, []
         self._columns = cache(self._vector_columns)
 
-    def senses(self, openings: Sequence[Opening]) -> list[float]:
-        """The value of each opening's sense step. They are all of one predicate."""
-        rows, heuristics = self._sense_rows(openings)
-        scores = self._senses.scores(rows)[:, 0].tolist()
-        for place, (frequency, _, network) in enumerate(heuristics.tolist()):
-            weights = self._senses.heuristics(openings[place][-1].roleset)
-            scores[place] += weights[0] * frequency + weights[2] * network
-        if hints := self._sense_hints(openings):
-            share = self.blend.sense_features
-            return [share * score + hint for score, hint in zip(scores, hints, strict=True)]
-        return list(scores)
+    def senses(self, predicates: Sequence[Sequence[Opening]]) -> list[float]:
+        """The value of the sense step of each opening of each predicate."""
+        rows, heuristics = self._sense_features.rows([_sense_choice(each) for each in predicates])
+        mixes = [self._senses.heuristics(o[-1].roleset) for each in predicates for o in each]
+        scores = iter((self._senses.scores(rows)[:, 0] + (heuristics * mixes).sum(1)).tolist())
+        values: list[float] = []
+        for openings in predicates:
+            share, hints = self._sense_hints(openings)
+            values += [share * next(scores) + hint for hint in hints]
+        return values
 
-    def slots(
-        self, opening: Opening, reached: Reached, floor: float | None
-    ) -> list[tuple[Construction, Unit, float]]:
-        """The slots whose value and weight come to more than `floor`, with units and values."""
-        rows = self._slot_rows(opening[-1], reached)
-        frequency, locality, network = self._slots.heuristics(opening[-1].roleset)
+    def slots(self, choices: Sequence[SlotChoice], floor: float) -> list[list[Offer]]:
+        """For each choice, the slots whose value and weight come to more than `floor`."""
+        rows, sizes = self._slot_features.rows(choices), [len(c.reached) for c in choices]
+        mixes = np.repeat([self._slots.heuristics(c.sense.roleset) for c in choices], sizes, 0)
+        frequency, locality, network = mixes.T[:, :, None]
         scores = self._slots.scores(rows.values)
         if self._unfitted:
             scores = np.pad(scores, ((0, 0), (0, len(self._unfitted))))
         scores += frequency * self.grid.frequency.take(rows.routes, 0)
         scores += network * rows.network
         scores += locality * rows.locality[:, None]
-        if (hints := self._slot_hints(opening[-1], reached)) is not None:
-            scores = self.blend.slot_features * scores + hints
-            scores += np.array([[self.blend.near_miss * unit.is_near_miss] for _, unit in reached])
-        totals = scores + self.grid.weight.take(rows.routes, 0)
-        places, columns = (totals > (-np.inf if floor is None else floor)).nonzero()
+        end = 0
+        for structure, group in groupby(choices, lambda choice: choice.structure):
+            together = list(group)
+            start, end = end, end + sum([len(choice.reached) for choice in together])
+            if structure.vectors:
+                hints, doubts = self._slot_hints(together)
+                scores[start:end] *= self.blend.slot_features
+                scores[start:end] += hints + doubts[:, None]
+
+        places, columns = (scores + self.grid.weight.take(rows.routes, 0) > floor).nonzero()
         cells = zip(rows.routes[places].tolist(), columns.tolist(), strict=True)
-        return [
-            (self.grid.slots[cell], reached[place][1], value)
-            for cell, place, value in zip(
-                cells, places.tolist(), scores[places, columns].tolist(), strict=True
-            )
+        units = [unit for choice in choices for _, unit in choice.reached]
+        values = scores[places, columns].tolist()
+        slots = self.grid.slots
+        offers = [
+            (slots[c], units[p], v) for c, p, v in zip(cells, places.tolist(), values, strict=True)
         ]
+        ends = places.searchsorted(np.cumsum(sizes)).tolist()
+        return [offers[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     def sense_terms(self, opening: Opening) -> Terms:
         """The parts of what `senses` gives for an opening."""
-        rows, heuristics = self._sense_rows([opening])
+        rows, heuristics = self._sense_features.rows([_sense_choice([opening])])
         terms = self._senses.terms(rows[0], 0, heuristics[0].tolist(), opening[-1].roleset)
-        if hints := self._sense_hints([opening]):
-            return _scaled(terms, self.blend.sense_features) | {VECTORS: hints[0]}
-        return terms
+        share, (hint,) = self._sense_hints([opening])
+        return _scaled(terms, share) | {VECTORS: hint}
 
     def slot_terms(self, sense: Step, slot: Step, reached: Reached) -> Terms:
         """The parts of what `slots` gave for a step. It gave nothing for a hand-written pattern."""
         label, unit = slot.roles[0]
-        reached = [pair for pair in reached if pair[0].slots]
-        places = [
-            i for i, (r, u) in enumerate(reached) if u is unit and slot.construction in r.slots
-        ]
-        if not places:
+        reached = [(r, u) for r, u in reached if u is unit and slot.construction in r.slots]
+        if not reached:
             return {}
-        place, column = places[0], self.grid.labels.index(label)
-        rows = self._slot_rows(sense, reached)
-        frequency = self.grid.frequency[rows.routes[place], column]
-        values = (frequency, rows.locality[place], rows.network[place, column])
-        terms = self._slots.terms(rows.values[place], column, values, sense.roleset)
-        if (hints := self._slot_hints(sense, reached)) is not None:
-            terms = _scaled(terms, self.blend.slot_features) | {
-                VECTORS: float(hints[place, column])
-            }
-        return terms | ({NEAR_MISS: self.blend.near_miss} if unit.is_near_miss else {})
+        choice = SlotChoice(sense.structure, sense.predicate, sense.construction, reached)
+        rows, column = self._slot_features.rows([choice]), self.grid.labels.index(label)
+        frequency = self.grid.frequency[rows.routes[0], column]
+        values = (frequency, rows.locality[0], rows.network[0, column])
+        terms = self._slots.terms(rows.values[0], column, values, sense.roleset)
+        if sense.structure.vectors is None:
+            return terms
+        hints, doubts = self._slot_hints([choice])
+        from_parser = {VECTORS: float(hints[0, column]), DOUBT: float(doubts[0])}
+        return _scaled(terms, self.blend.slot_features) | from_parser
 
-    def _predicate_values(self, step: Step) -> list[str]:
-        context = self._context
-        if context[0] is not step.predicate:
-            context = self._context = (
-                step.predicate,
-                predicate_values(step.structure, step.predicate),
-            )
-        return context[1]
-
-    def _sense_rows(self, openings: Sequence[Opening]) -> tuple[Keys, Floats]:
-        step = openings[0][0]
-        pairs = tuple([(o[0].construction.name, o[-1].construction.name) for o in openings])
-        return self._sense_features.rows(step.predicate, self._predicate_values(step), pairs)
-
-    def _slot_rows(self, sense: Step, reached: Reached) -> SlotRows:
-        context = self._predicate_values(sense)
-        return self._slot_features.rows(
-            sense.structure, sense.predicate, context, sense.construction, reached
-        )
-
-    def _sense_hints(self, openings: Sequence[Opening]) -> list[float]:
+    def _sense_hints(self, openings: Sequence[Opening]) -> tuple[float, list[float]]:
+        """What the features count for, and what the word vectors add to each opening."""
         step, blend = openings[0][0], self.blend
         if (vectors := step.structure.vectors) is None:
-            return []
+            return 1.0, [0.0] * len(openings)
         word = step.predicate.start - step.structure.root.start
         evokes = min(max(float(vectors.evokes[word]), -SUREST), SUREST)
         shared = blend.evoking_vectors * evokes + blend.sense_offset
         scores = vectors.senses(word, [opening[-1].roleset or "" for opening in openings])
-        return [shared + blend.sense_vectors * score for score in scores]
+        return blend.sense_features, [shared + blend.sense_vectors * score for score in scores]
 
-    def _slot_hints(self, sense: Step, reached: Reached) -> Floats | None:
-        if (vectors := sense.structure.vectors) is None:
-            return None
-        offset = sense.structure.root.start
-        starts, ends = np.array([(unit.start, unit.end) for _, unit in reached]).T - offset
-        odds = vectors.roles(sense.predicate.start - offset, starts, ends)
-        odds = odds.take(self._columns(vectors.heads.roles), 1).clip(-SUREST, SUREST)
-        return self.blend.slot_vectors * odds + self.blend.slot_offset
+    def _slot_hints(self, choices: Sequence[SlotChoice]) -> tuple[Floats, Floats]:
+        """From the vectors of one sentence: a term for each unit and label, and one for each unit."""
+        structure, blend = choices[0].structure, self.blend
+        vectors = structure.vectors
+        assert vectors
+        spans = [(c.word.start, unit.start, unit.end) for c in choices for _, unit in c.reached]
+        words, starts, ends = np.array(spans).T - structure.root.start
+        odds = vectors.roles(words, starts, ends).take(self._columns(vectors.heads.roles), 1)
+        hints = blend.slot_vectors * np.minimum(odds, SUREST) + blend.slot_offset
+        return hints, blend.parser_doubt * vectors.doubts(starts, ends)
 
     def _vector_columns(self, roles: tuple[str, ...]) -> NDArray[np.intp]:
         """Where the parser has each label. For one that it lacks, its first column says 0."""
         return np.array([roles.index(label) if label in roles else 0 for label in self.grid.labels])
+
+
+def _sense_choice(openings: Sequence[Opening]) -> SenseChoice:
+    step = openings[0][0]
+    pairs = tuple([(steps[0].construction.name, steps[-1].construction.name) for steps in openings])
+    return SenseChoice(step.structure, step.predicate, pairs)
 
 
 def _scaled(terms: Terms, factor: float) -> Terms:

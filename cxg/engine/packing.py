@@ -38,20 +38,27 @@ def footprint(steps: Iterable[Step]) -> tuple[int, int]:
 def best_packings(options: Iterable[Step], taken: tuple[int, int], count: int) -> list[Packing]:
     """The `count` best sets of options that clash neither with each other nor with `taken`."""
     free = []
-    all_tokens, all_core = taken
-    clash = False
     for step in options:
         if step.score > 0 or count > 1:
-            tokens, core = footprint([step])
+            tokens, core = footprint((step,))
             if not (tokens & taken[0] or core & taken[1]):
-                clash = clash or bool(tokens & all_tokens or core & all_core)
-                all_tokens, all_core = all_tokens | tokens, all_core | core
                 free.append((tokens & -tokens, -step.score, len(free), tokens, core, step))
     free.sort()
-    if not clash and count == 1:
-        steps = tuple([option[-1] for option in free])
-        return [(sum([step.score for step in steps]), steps)]
-    return _search([option[3:] for option in free], count)
+    ordered = [option[3:] for option in free]
+    return (count == 1 and _uncontested(ordered)) or _search(ordered, count)
+
+
+def _uncontested(options: list[tuple[int, int, Step]]) -> list[Packing]:
+    """Mostly the best option at each first token fits with the others, and no search is needed."""
+    steps = []
+    first = all_tokens = all_core = 0
+    for tokens, core, step in options:
+        if first != (first := tokens & -tokens):
+            if tokens & all_tokens or core & all_core:
+                return []
+            all_tokens, all_core = all_tokens | tokens, all_core | core
+            steps.append(step)
+    return [(sum([step.score for step in steps]), tuple(steps))]
 
 
 def _search(options: list[tuple[int, int, Step]], count: int) -> list[Packing]:

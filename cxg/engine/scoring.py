@@ -1,16 +1,18 @@
-"""The score of a step: one for the construction, one for each unit, its weight, and the heuristics."""
+"""A step's score: one for the construction, one for each unit, its weight, and the heuristics."""
 
+import math
 from collections.abc import Sequence
 
+from cxg.engine.features import SlotChoice
 from cxg.engine.heuristics import LEARNED, Heuristic, parse_heuristic
-from cxg.engine.index import Index, Reached
-from cxg.engine.learned import Learned
+from cxg.engine.index import Index
+from cxg.engine.learned import Learned, Offer, Opening
 from cxg.engine.steps import Step
 from cxg.errors import UsageError
 from cxg.grammar.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 
-HOPELESS = -5.0  # a slot that scores less is not even offered as an alternative
+HOPELESS = -3.0  # a slot that scores less is not even offered as an alternative
 
 
 class Scorer:
@@ -53,29 +55,32 @@ class Scorer:
             shares[name] = shares.get(name, 0.0) + weight * heuristic(step)
         return shares
 
-    def score_senses(self, openings: Sequence[tuple[Step, ...]]) -> None:
-        """Give the last step of each opening its score."""
-        for opening in openings:
-            opening[-1].score = self.score(opening[-1])
-        if self.learned and openings:
-            for opening, value in zip(openings, self.learned.senses(openings), strict=True):
-                opening[-1].score += self.learned_weight * value
+    def add_learned(self, predicates: Sequence[Sequence[Opening]]) -> None:
+        """Add the learned heuristic's share to the sense step of each predicate's openings."""
+        if self.learned and predicates:
+            senses = [opening[-1] for openings in predicates for opening in openings]
+            for step, value in zip(senses, self.learned.senses(predicates), strict=True):
+                step.score += self.learned_weight * value
 
-    def slots(self, opening: tuple[Step, ...], reached: Reached) -> list[Step]:
-        """The slots that could follow an opening, with their scores."""
-        sense = opening[-1]
-        reached = [pair for pair in reached if pair[0].slots]
-        if self.learned and reached:
+    def slots(self, choices: Sequence[SlotChoice]) -> list[list[Step]]:
+        """For each choice, the slots that could follow its sense, with their scores."""
+        if self.learned and choices:
             alone = not self.terms and self.learned_weight == 1
-            offers = self.learned.slots(opening, reached, HOPELESS if alone else None)
+            offers = self.learned.slots(choices, HOPELESS if alone else -math.inf)
         else:
-            offers = [(slot, unit, 0.0) for route, unit in reached for slot in route.slots]
-        links = self.network.neighbours(sense.construction.category or "")
+            offers = [
+                [(slot, unit, 0.0) for route, unit in choice.reached for slot in route.slots]
+                for choice in choices
+            ]
+        return list(map(self._steps, choices, offers))
+
+    def _steps(self, choice: SlotChoice, offers: list[Offer]) -> list[Step]:
+        structure, word, sense, _ = choice
+        links = self.network.neighbours(sense.category or "")
         steps = []
         for slot, unit, value in offers:
-            used = (links.get(slot.category or "", 0),)
-            roles = ((slot.roles[0][1], unit),)
-            step = Step(slot, sense.structure, sense.predicate, roles, used, sense.roleset)
+            roles, used = ((slot.roles[0][1], unit),), (links.get(slot.category or "", 0),)
+            step = Step(slot, structure, word, roles, used, sense.roleset)
             step.score = self.score(step) + self.learned_weight * value
             if step.score > HOPELESS:
                 steps.append(step)

@@ -10,9 +10,10 @@ With slots, a sense must not win merely by taking more roles. So its analyses ar
 par, the sum of the best slots that it can get, and they compete with having no frame, at 0.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heappush
 
+from cxg.engine.features import SlotChoice
 from cxg.engine.index import Index, Match, Reached
 from cxg.engine.packing import best_packings, footprint
 from cxg.engine.scoring import Scorer
@@ -39,8 +40,8 @@ class Search:
         self._reached: Reached | None = None
         self._modifiers: dict[Step, list[Step]] = {}
         self.openings = [steps for match in lexicals for steps in self._openings(match)]
-        scorer.score_senses(self.openings)
-        self.scores = [sum([step.score for step in steps]) for steps in self.openings]
+        self.scores: list[float] = []  # of the openings, once `prepare` has been called
+        self.slots: dict[int, list[Step]] = {}  # by the place of the opening that they may follow
 
     def best(self, count: int = 1) -> Iterator[TransientStructure]:
         """The best transient structures in order, with at most `count` for each opening."""
@@ -75,8 +76,8 @@ class Search:
         neighbours = self.index.network.neighbours
         senses = [
             (sense, roles, weight, neighbours(sense.category or "") if sense.linked else None)
-            for candidate, weight in self.index.senses(category)
-            for sense, roles in self.index.matching([candidate], self.predicate)
+            for sense, weight in self.index.senses(category)
+            for roles in self.index.fillings(sense, self.predicate)
         ]
         stems: list[tuple[Step, ...]] = [(lexical,)] if self.index.has_slots else []
         patterns = self.index.structures(category)
@@ -94,6 +95,7 @@ class Search:
                         continue
                     used = (weight, linked[last.category])
                 step = Step(sense, self.structure, self.predicate, roles, used, sense.roleset)
+                step.score = self.scorer.score(step)
                 if not (lexical.roles or roles) or _fit_together((*stem, step)):
                     yield (*stem, step)
 
@@ -118,12 +120,37 @@ class Search:
         opening = self.openings[place]
         options = self.modifiers(opening[0])
         if self.index.has_slots:
-            options = options + self.scorer.slots(opening, self.reached)
+            if place not in self.slots:
+                _offer_slots(self.scorer, [(self, place)])
+            options = options + self.slots[place]
         packings = best_packings(options, footprint(opening), count) if options else [(0.0, ())]
         par = packings[0][0] if self.index.has_slots else 0.0
         for score, steps in packings:
             total = self.scores[place] + (score - par)
             yield TransientStructure(opening + steps, total, par, tuple(options))
+
+
+def prepare(scorer: Scorer, searches: Sequence[Search], has_slots: bool) -> None:
+    """Score the openings, and the slots after each leading one, for many searches at once."""
+    scorer.add_learned([search.openings for search in searches])
+    leaders = []
+    for search in searches:
+        search.scores = [sum([step.score for step in steps]) for steps in search.openings]
+        if has_slots and (lead := max(search.scores)) > 0:
+            leaders.append((search, search.scores.index(lead)))
+    _offer_slots(scorer, leaders)
+
+
+def _offer_slots(scorer: Scorer, openings: Sequence[tuple[Search, int]]) -> None:
+    choices, waiting = [], []
+    for search, place in openings:
+        search.slots[place] = []
+        if reached := [pair for pair in search.reached if pair[0].slots]:
+            sense = search.openings[place][-1].construction
+            choices.append(SlotChoice(search.structure, search.predicate, sense, reached))
+            waiting.append(search.slots[place])
+    for slots, steps in zip(waiting, scorer.slots(choices), strict=True):
+        slots += steps
 
 
 def _fit_together(steps: tuple[Step, ...]) -> bool:

@@ -9,6 +9,7 @@ Roles = tuple[tuple[int, str], ...]  # pairs of a unit's place in the form and i
 
 ANY_WORD = Form.word("*")
 GUESSED_LEMMA = "?"  # in a roleset, stands for the lemma of the word that evokes it
+GUESSED_ROLESET = f"{GUESSED_LEMMA}.01"
 
 
 class Kind(StrEnum):

@@ -131,7 +131,7 @@ class Blend(NamedTuple):
     slot_features: float = 0.5
     slot_vectors: float = 0.5
     slot_offset: float = 0.0
-    near_miss: float = -1.0  # for a phrase that the parser found likely but left out of its tree
+    parser_doubt: float = 1.0  # times the parser's log-probability that the unit is a phrase
 
 
 @dataclass(eq=False)

@@ -22,7 +22,7 @@ from cxg.grammar.weights import (
 )
 from cxg.learning.regression import Ints, Regression
 
-CHUNK = 2_000  # small arrays are joined this often, since each costs more than its numbers
+_NARROWER = {"int64": np.int32, "float32": np.float16}
 
 
 class Examples:
@@ -32,32 +32,23 @@ class Examples:
         self.templates, self.columns = templates, Packer(templates, attributes).columns
         self.ids = defaultdict(count(UNUSED + 1).__next__, {"": UNKNOWN, "\0": UNUSED})
         self.rolesets: defaultdict[str, int] = defaultdict(count().__next__)
-        self._waiting: list[dict[str, Any]] = []
         self._chunks: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
         self._keys: Keys = np.zeros(0, np.int64)
 
     def encode(self, values: list[str]) -> list[int]:
         return list(map(self.ids.__getitem__, values))
 
-    def add(self, **arrays: Any) -> None:
-        self._waiting.append(arrays)
-        if len(self._waiting) == CHUNK:
-            self._join()
+    def add(self, **columns: Any) -> None:
+        for name, values in columns.items():
+            array = np.asarray(values)
+            self._chunks[name].append(array.astype(_NARROWER.get(array.dtype.name, array.dtype)))
 
     def take(self, name: str) -> NDArray[Any]:
         """All that was added under a name, as one array."""
-        self._join()
         return np.concatenate(self._chunks.pop(name))
 
     def __bool__(self) -> bool:
-        return bool(self._waiting or self._chunks)
-
-    def _join(self) -> None:
-        narrower = {"int64": np.int32, "float32": np.float16}
-        for name in self._waiting[0] if self._waiting else ():
-            joined = np.concatenate([arrays[name] for arrays in self._waiting])
-            self._chunks[name].append(joined.astype(narrower.get(joined.dtype.name, joined.dtype)))
-        self._waiting.clear()
+        return bool(self._chunks)
 
     def features(self, evidence: NDArray[np.float64]) -> tuple[Ints, int]:
         """Each row's features by number, and how many there are with the 0 that stands for none.

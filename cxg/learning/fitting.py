@@ -6,24 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from cxg.engine.attributes import predicate_values
-from cxg.engine.features import (
-    SENSE_ATTRIBUTES,
-    SENSE_TEMPLATES,
-    SLOT_ATTRIBUTES,
-    SLOT_TEMPLATES,
-    SenseFeatures,
-    SlotFeatures,
-    SlotGrid,
-)
+from cxg.engine.features import SenseChoice, SenseFeatures, SlotChoice, SlotFeatures, SlotGrid
 from cxg.engine.index import Index
+from cxg.engine.templates import SENSE_ATTRIBUTES, SENSE_TEMPLATES, SLOT_ATTRIBUTES, SLOT_TEMPLATES
+from cxg.grammar.constructions import GUESSED_ROLESET
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.weights import Blend, Table, Weights
 from cxg.learning.examples import Examples
 from cxg.learning.observations import Observation
 from cxg.learning.regression import Indices, Regression, Settings, label_gradient, row_gradient
-from cxg.syntax.units import InitialStructure, Unit
+from cxg.syntax.units import InitialStructure
 
+Observed = tuple[InitialStructure, list[Observation]]
 Track = Callable[[Iterable[Any], str], Iterable[Any]]
 
 SENSES = Settings(epochs=6, rate=0.1, caution=0.1, dropout=0.1, batch=256)
@@ -47,57 +41,55 @@ class Fitter:
         ]
         self._columns = {label: column for column, label in enumerate(self.grid.labels)}
 
-    def add(self, structure: InitialStructure, frames: Sequence[Observation], fold: int) -> None:
-        by_word = {frame.word: frame for frame in frames}
-        for word in structure.words:
-            frame, lexicals = by_word.get(word), self.index.lexical(word)
-            if not (frame or lexicals):
-                continue
-            context = predicate_values(structure, word)
-            if frame:
-                self._add_slots(structure, frame, context, fold)
-            if word.word or (frame and word.syn_class == "v"):
-                self._add_senses(word, frame, context, fold)
+    def add(self, sentences: Sequence[Observed], fold: int) -> None:
+        self._add_senses(sentences, fold)
+        self._add_slots(sentences, fold)
 
-    def _add_senses(
-        self, word: Unit, frame: Observation | None, context: list[str], fold: int
-    ) -> None:
-        candidates = [
-            (lexical, bool(particles), sense)
-            for lexical, particles in self.index.lexical(word)
-            for sense, _ in self.index.senses(lexical.category)
-        ]
-        gold = [
-            frame is not None and sense.roleset == frame.roleset and phrasal == bool(frame.particle)
-            for _, phrasal, sense in candidates
-        ]
-        # A skeleton's only known words are its predicates, so it can't show when there is no frame.
-        if len(candidates) > (not word.word) and (any(gold) or not frame):
-            pairs = tuple([(lexical.name, sense.name) for lexical, _, sense in candidates])
-            values, heuristics = self._sense_features[fold].rows(word, context, pairs)
-            frames = [self.senses.rolesets[sense.roleset or ""] for _, _, sense in candidates]
+    def _add_senses(self, sentences: Sequence[Observed], fold: int) -> None:
+        choices, gold, rolesets = [], [], []
+        for structure, frames in sentences:
+            by_word = {frame.word: frame for frame in frames}
+            # A skeleton hides all words but its verbal predicates, so it never shows "no frame".
+            for word in (w for w in structure.words if w.word or w.syn_class == "v"):
+                frame = by_word.get(word)
+                candidates = [
+                    (lexical, sense, bool(particles))
+                    for lexical, particles in self.index.lexical(word)
+                    for sense, _ in self.index.senses(lexical.category)
+                    if sense.roleset != GUESSED_ROLESET
+                ]
+                answer = frame and (frame.roleset, bool(frame.particle))
+                right = [(sense.roleset, phrasal) == answer for _, sense, phrasal in candidates]
+                if len(candidates) > (not word.word) and (any(right) if frame else word.word):
+                    pairs = tuple([(lexical.name, sense.name) for lexical, sense, _ in candidates])
+                    choices.append(SenseChoice(structure, word, pairs))
+                    gold += right
+                    rolesets += [self.senses.rolesets[s.roleset or ""] for _, s, _ in candidates]
+        if choices:
+            values, heuristics = self._sense_features[fold].rows(choices)
             self.senses.add(
                 values=values,
                 heuristics=heuristics,
-                frames=frames,
+                frames=rolesets,
                 gold=gold,
-                sizes=[len(candidates)],
-                worded=[bool(word.word)],
+                sizes=[len(choice.candidates) for choice in choices],
+                worded=[bool(choice.word.word) for choice in choices],
             )
 
-    def _add_slots(
-        self, structure: InitialStructure, frame: Observation, context: list[str], fold: int
-    ) -> None:
-        if reached := self.index.reach(frame.word):
-            sense = self.grammar.inventory[frame.roleset]
-            rows = self._slot_features[fold].rows(structure, frame.word, context, sense, reached)
-            labels = {unit: self._columns.get(label, -1) for label, unit in frame.roles}
-            self.slots.add(
-                **rows._asdict(),
-                gold=[labels.get(unit, -1) for _, unit in reached],
-                frames=[self.slots.rolesets[frame.roleset]] * len(reached),
-                worded=[bool(frame.word.word)] * len(reached),
-            )
+    def _add_slots(self, sentences: Sequence[Observed], fold: int) -> None:
+        choices, gold, rolesets, worded = [], [], [], []
+        for structure, frames in sentences:
+            for frame in frames:
+                if reached := self.index.reach(frame.word):
+                    sense = self.grammar.inventory[frame.roleset]
+                    choices.append(SlotChoice(structure, frame.word, sense, reached))
+                    labels = {unit: self._columns.get(label, -1) for label, unit in frame.roles}
+                    gold += [labels.get(unit, -1) for _, unit in reached]
+                    rolesets += [self.slots.rolesets[frame.roleset]] * len(reached)
+                    worded += [bool(frame.word.word)] * len(reached)
+        if choices:
+            rows = self._slot_features[fold].rows(choices)
+            self.slots.add(**rows._asdict(), gold=gold, frames=rolesets, worded=worded)
 
     def fit(self, blend: Blend, track: Track) -> Weights:
         senses = self._fit_senses(track) if self.senses else Table.of([], ["frame"], {})

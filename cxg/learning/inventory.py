@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 from cxg.corpus.frame_files import Roleset
-from cxg.grammar.constructions import GUESSED_LEMMA, Construction, Kind, lexical, name_of, sense
+from cxg.grammar.constructions import GUESSED_ROLESET, Construction, Kind, lexical, name_of, sense
 from cxg.grammar.forms import Form, Words, smallest_form
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.network import CategorialNetwork, Link
@@ -13,6 +13,7 @@ from cxg.learning.observations import HIDDEN_LEMMA, INCOMPLETE, Observation
 from cxg.syntax.units import Unit
 
 EXAMPLES = 3
+GUESS_WEIGHT = 2.0  # no corpus has examples of it to fit, and nearly every verb evokes a frame
 
 
 class Inventory:
@@ -60,7 +61,8 @@ class Inventory:
 
     def add_guess(self) -> None:
         """Let a verb that has no construction of its own evoke a roleset named after it."""
-        word, guess = self._known(lexical, "v", None), self._known(sense, f"{GUESSED_LEMMA}.01")
+        word, guess = self._known(lexical, "v", None), self._known(sense, GUESSED_ROLESET)
+        guess.weight = GUESS_WEIGHT
         self.links[word.name, guess.name] += 0
 
     def remove(self, constructions: Iterable[Construction]) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from cxg.corpus.frame_files import Roleset
@@ -78,8 +79,8 @@ def learn_grammar(
     if not slots:
         return grammar
     fitter = Fitter(grammar, folds if all(folds) else [{}] * FOLDS)
-    for sentence in track(kept, "Finding features"):
-        fitter.add(*sentence.observed(Counter()), sentence.fold)
+    for fold, run in groupby(track(kept, "Finding features"), lambda sentence: sentence.fold):
+        fitter.add([sentence.observed(Counter()) for sentence in run], fold)
     kept.clear()
     return replace(grammar, weights=fitter.fit(blend, track))
 

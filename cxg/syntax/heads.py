@@ -5,6 +5,7 @@ They run on one sentence at a time, so no result depends on a sentence's neighbo
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -34,6 +35,11 @@ _FARTHEST = 512
 _BUCKETS = distance_bucket(np.r_[0 : _FARTHEST + 1, -_FARTHEST:0])  # takes negative indices too
 
 
+@lru_cache(maxsize=100)
+def _all_spans(fences: int) -> tuple[Ints, ...]:
+    return np.triu_indices(fences, 1)
+
+
 class Heads:
     def __init__(self, weights: Mapping[str, Floats], names: Mapping[str, list[str]]) -> None:
         self.weights = {name: weights[name].astype(np.float32) for name in weights}
@@ -51,15 +57,19 @@ class Heads:
         tags = tuple([self.tags[best] for best in self.linear("tag", hidden).argmax(1).tolist()])
         return tags, self.linear("evokes", hidden)[:, 0]
 
-    def spans(self, fences: Floats, floor: float) -> list[tuple[int, int, float, str]]:
-        """Start, end, probability and label of the spans whose log-odds are above `floor`."""
-        start, end = np.nonzero(np.tri(len(fences), k=-1, dtype=bool).T)
-        hidden = fences[start, _FENCE["start"]]
-        hidden += fences[end, _FENCE["end"]]
-        hidden += self._widths[end - start]
+    def constituency(self, fences: Floats, starts: Ints, ends: Ints) -> tuple[Floats, Floats]:
+        """Each span's log-odds of being a phrase, and the vector that its label is read from."""
+        hidden = fences[:, _FENCE["start"]][starts]
+        hidden += fences[:, _FENCE["end"]][ends]
+        hidden += self._widths[ends - starts]
         np.maximum(hidden, 0, out=hidden)
         pairing = fences[:, _FENCE["query"]] @ fences[:, _FENCE["key"]].T
-        odds = self.linear("constituent", hidden)[:, 0] + pairing[start, end]
+        return self.linear("constituent", hidden)[:, 0] + pairing[starts, ends], hidden
+
+    def spans(self, fences: Floats, floor: float) -> list[tuple[int, int, float, str]]:
+        """Start, end, probability and label of the spans whose log-odds are above `floor`."""
+        start, end = _all_spans(len(fences))
+        odds, hidden = self.constituency(fences, start, end)
         kept = np.flatnonzero(odds > floor)
         labels = [
             self.labels[best] for best in self.linear("label", hidden[kept]).argmax(1).tolist()
@@ -83,13 +93,19 @@ class WordVectors:
         table = self.heads.weights["sense"]
         return [float(table[rows[name]] @ vector) if name in rows else 0.0 for name in rolesets]
 
-    def roles(self, word: int, starts: Ints, ends: Ints) -> Floats:
-        """For each span, each of `heads.roles` against having no role in the word's frame."""
-        weights, vector = self.heads.weights, self.words[word]
+    def roles(self, words: Ints, starts: Ints, ends: Ints) -> Floats:
+        """For each span, each of `heads.roles` against having no role in its word's frame."""
+        weights, vectors = self.heads.weights, self.words[words]
         span = self.fences[starts, _FENCE["role_start"]] + self.fences[ends, _FENCE["role_end"]]
-        span += weights["start_distance"][_BUCKETS[starts - word]]
-        span += weights["end_distance"][_BUCKETS[ends - word]]
-        added = np.maximum(span + vector[_WORD["predicate"]], 0)
-        both = np.concatenate([added, span * vector[_WORD["gate"]]], 1)
+        span += weights["start_distance"][_BUCKETS[starts - words]]
+        span += weights["end_distance"][_BUCKETS[ends - words]]
+        added = np.maximum(span + vectors[:, _WORD["predicate"]], 0)
+        both = np.concatenate([added, span * vectors[:, _WORD["gate"]]], 1)
         scores = self.heads.linear("role", np.maximum(self.heads.linear("role_hidden", both), 0))
         return scores - scores[:, :1]
+
+    def doubts(self, starts: Ints, ends: Ints) -> Floats:
+        """The log-probability that each span is a unit, which a single word always is."""
+        odds, _ = self.heads.constituency(self.fences, starts, ends)
+        doubts: Floats = -np.logaddexp(0, -odds) * (ends - starts > 1)
+        return doubts

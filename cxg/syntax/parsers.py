@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +12,7 @@ from cxg.syntax.text import MAX_TOKENS
 
 Item = TypeVar("Item")
 
-BATCH = 512
+PARSER_TOKENS = 8_000  # in a batch: enough for sentences of equal length to meet
 
 
 def load_parser(name: str) -> Parser:
@@ -46,9 +45,24 @@ def parsed(
     parser: Parser, items: Iterable[Item], sentence_of: Callable[[Item], Sentence]
 ) -> Iterator[tuple[Item, list[Parse]]]:
     """Each item with its sentence's parses, lazily. A sentence past the limit has none."""
-    items = iter(items)
-    while batch := list(islice(items, BATCH)):
+    for batch in batches(items, lambda item: len(sentence_of(item).tokens), PARSER_TOKENS):
         sentences = [sentence_of(item) for item in batch]
         parses = iter(parser.parse([s for s in sentences if len(s.tokens) <= MAX_TOKENS]))
         for item, sentence in zip(batch, sentences, strict=True):
             yield item, next(parses) if len(sentence.tokens) <= MAX_TOKENS else []
+
+
+def batches(items: Iterable[Item], size: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+    """Runs of items, each ending once its sizes reach `full`. Every item counts one extra.
+
+    >>> list(batches(["a", "bcd", "e"], len, 4))
+    [['a', 'bcd'], ['e']]
+    """
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        if (total := total + size(item) + 1) >= full:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

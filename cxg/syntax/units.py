@@ -1,6 +1,6 @@
 """Units: the words and phrases of a sentence, as constructions see them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -125,6 +125,7 @@ class InitialStructure:
     words: list[Unit]
     phrases: list[Unit]
     vectors: "WordVectors | None" = None
+    contexts: dict[Unit, list[str]] = field(default_factory=dict)  # kept for the learned heuristic
 
     def word_at(self, token: int) -> Unit | None:
         inside = self.root.start <= token < self.root.end
