@@ -44,7 +44,7 @@ def scores(tables: Tables, looks: dict[str, Look]) -> Figure:
 
 def learning_curve(tables: Tables, looks: dict[str, Look]) -> Figure | None:
     table = tables["curve"]
-    if table.empty:
+    if table.sentences.nunique() < 2:
         return None
     figure, axes = style.canvas(4)
     for system, points in table.groupby("system"):

@@ -139,7 +139,8 @@ def _table(table: pd.DataFrame) -> str:
     def cell(value: object, name: str) -> str:
         text = "" if pd.isna(value) else f"{value:.2f}" if isinstance(value, float) else str(value)
         kind = text if name == "verdict" and text in ("better", "worse") else ""
-        return f'<td class="{"number" if name in numbers else kind}">{escape(text)}</td>'
+        html = re.sub(r",(?! )", ",<wbr>", escape(text))  # so that a long list or sum can wrap
+        return f'<td class="{"number" if name in numbers else kind}">{html}</td>'
 
     numbers = {*table.select_dtypes("number"), "difference", "95% interval", "corrected p"}
     head = "".join(f'<th class="{"number" * (n in numbers)}">{escape(n)}</th>' for n in table)
