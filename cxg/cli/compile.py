@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cxg.errors import CxgError, InputError, UsageError
+from cxg.errors import UsageError
 
 
 def command(
@@ -22,7 +22,7 @@ def command(
     ] = None,
 ) -> None:
     """Make a grammar file from its text, or from another grammar and a patch."""
-    from cxg.engine.engine import Engine
+    from cxg.engine.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
     from cxg.grammar import storage
     from cxg.grammar.text import load
     from cxg.workbench.grammars import open_grammar, protect
@@ -30,11 +30,10 @@ def command(
     if output == "-":
         raise UsageError("a grammar file cannot go to standard output: give -o a file's name")
     protect(output, text)
-    compiled = load(text) if grammar is None else open_grammar(grammar, patch=text)
-    try:
-        Engine(compiled)  # only it knows which attributes a feature may have
-    except CxgError as error:
-        raise InputError(str(error), text) from error
+    if grammar is None:
+        compiled = load(text, (SENSE_ATTRIBUTES, SLOT_ATTRIBUTES))
+    else:
+        compiled = open_grammar(grammar, patch=text)
     storage.save(compiled, output)
     sizes = f"{len(compiled.inventory):,} constructions and {len(compiled.network):,} links"
     print(f"Wrote {output}: {sizes}.", file=sys.stderr)

@@ -126,9 +126,9 @@ def _print_analyses(diff: "CorpusDiff", limit: int) -> None:
         "\n    ".join(
             [
                 f"{each.verdict}  {each.gold.id}  {each.gold.text}",
-                *(f"before  {_frame(frame)}" for frame in each.lost or [None]),
-                *(f"after   {_frame(frame)}" for frame in each.gained or [None]),
-                *(f"gold    {_frame(frame)}" for frame in each.wanted or [None]),
+                *(f"before  {line}" for line in _frames(each.lost)),
+                *(f"after   {line}" for line in _frames(each.gained)),
+                *(f"gold    {line}" for line in _frames(each.wanted)),
             ]
         )
         for verdict in (WORSE, BETTER, NEITHER)
@@ -156,8 +156,9 @@ def _print_analyses(diff: "CorpusDiff", limit: int) -> None:
     print_table(["metric", "F1 before", "F1 after", "change", "correct", "predicted"], rows)
 
 
-def _frame(frame: "Frame | None") -> str:
-    if frame is None:
-        return "no frame"
-    roles = [f"[{role.label} {role.text}]" for role in frame.roles]
-    return " ".join([f"{frame.roleset} ({frame.predicate.text})", *roles])
+def _frames(frames: "list[Frame]") -> list[str]:
+    return [
+        f"{frame.roleset} ({frame.predicate.text})"
+        + "".join(f" [{role.label} {role.text}]" for role in frame.roles)
+        for frame in frames
+    ] or ["no frame"]

@@ -42,17 +42,25 @@ def command(
     similar: Annotated[
         str | None, Option(metavar="WORD", help="Which words behave most like it?")
     ] = None,
+    units: Annotated[
+        str | None, Option(metavar="SENTENCE", help="Which units does a form find in it?")
+    ] = None,
     limit: Limit = 20,
     as_json: Json = False,
 ) -> None:
     """Say what a grammar holds, or answer one question about it."""
+    from cxg.syntax.parsers import load_parser
     from cxg.workbench import constructicon, network
     from cxg.workbench.grammars import open_grammar
+    from cxg.workbench.units import units_of
 
     listing = None if find is None and kind is None else find or ""
-    questions = (listing, show, links, words, structures, similar)
+    questions = (listing, show, links, words, structures, similar, units)
     if sum(question is not None for question in questions) > 1:
         raise UsageError("ask one question at a time")
+    if units is not None:
+        _rows(_records(list(units_of(units, load_parser("bundled")))), 0, as_json)
+        return
     loaded = open_grammar(grammar, patch)
     if listing is not None:
         _rows(_listed(loaded, listing, kind), limit, as_json)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cxg.workbench.search import Hit, Results
 
 TOP = 10
-ID_WIDTH = 24
+ID_WIDTH = 16
 PIPE_WIDTH = 60  # of the left context, which a pipe gets whole
 
 
@@ -74,21 +74,15 @@ def _print_results(results: "Results") -> None:
 
 def _print_concordance(hits: "list[Hit]") -> None:
     """Predicates stand in one column. A terminal gets as much of each sentence as fits."""
-    id_width = max((len(hit.frameset.id) for hit in hits), default=0)
+    room = max(shutil.get_terminal_size().columns - ID_WIDTH - 3, 30)
+    widest = room // 3 if sys.stdout.isatty() else PIPE_WIDTH
+    width = min(max((len(hit.left) for hit in hits), default=0), widest)
     for hit in hits:
-        id, left, right = hit.frameset.id, hit.left, f"<{hit.keyword}> {hit.right}"
+        left, right, id = hit.left, f"<{hit.keyword}> {hit.right}".rstrip(), hit.frameset.id
         if sys.stdout.isatty():
-            id_width = min(id_width, ID_WIDTH)
-            room = max(shutil.get_terminal_size().columns - id_width - 3, 20)
-            width = room // 3
-            id, left, right = (
-                _tail(id, id_width),
-                _tail(left, width),
-                _tail(right[::-1], room - width)[::-1],
-            )
-        else:
-            width = PIPE_WIDTH
-        line = f"{id:{id_width}}  {left:>{width}} {right}".rstrip()
+            left, id = _tail(left, width), _tail(id, ID_WIDTH)
+            right = _tail(right[::-1], room - width)[::-1].ljust(room - width)
+        line = f"{left:>{width}} {right}  {id}"
         print("".join(character if character.isprintable() else "\ufffd" for character in line))
 
 

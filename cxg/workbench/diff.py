@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from cxg.grammar.weights import Table
 from cxg.syntax.parsers import parsed
 from cxg.syntax.parsing import Parser
 
+BATCH = 64
 BETTER, WORSE, NEITHER = "better", "worse", "neither"
 
 
@@ -145,6 +147,22 @@ class CorpusDiff:
     before: dict[str, Counts] = field(default_factory=lambda: dict.fromkeys(METRICS, Counts()))
     after: dict[str, Counts] = field(default_factory=lambda: dict.fromkeys(METRICS, Counts()))
 
+    def add(self, gold: FrameSet, before: FrameSet, after: FrameSet, selection: Selection) -> None:
+        self.sentences += 1
+        errors = []
+        for analysis, totals in ((before, self.before), (after, self.after)):
+            counts = score([(gold, analysis)], selection)
+            totals.update({name: totals[name] + counts[name] for name in totals})
+            both = counts["span"] + counts["sense"]
+            errors.append(both.predicted + both.gold - 2 * both.correct)
+        old, new = selection.frames(before), selection.frames(after)
+        if old != new:
+            verdict = (
+                NEITHER if errors[0] == errors[1] else BETTER if errors[1] < errors[0] else WORSE
+            )
+            lost, gained = [f for f in old if f not in new], [f for f in new if f not in old]
+            self.changed.append(ChangedSentence(gold, lost, gained, verdict))
+
     def count(self, verdict: str) -> int:
         return sum(sentence.verdict == verdict for sentence in self.changed)
 
@@ -187,22 +205,13 @@ def compare_analyses(
 ) -> CorpusDiff:
     """Each sentence is parsed once, and comprehended by both."""
     diff, any_parsed = CorpusDiff(), False
-    for gold, parses in parsed(parser, corpus, lambda gold: gold.sentence):
-        diff.sentences, any_parsed = diff.sentences + 1, any_parsed or bool(parses)
-        analyses = [engine.comprehend(gold.sentence, parses) for engine in engines]
-        errors = []
-        for analysis, totals in zip(analyses, (diff.before, diff.after), strict=True):
-            counts = score([(gold, analysis)], selection)
-            totals.update({name: totals[name] + counts[name] for name in totals})
-            both = counts["span"] + counts["sense"]
-            errors.append(both.predicted + both.gold - 2 * both.correct)
-        old, new = (selection.frames(analysis) for analysis in analyses)
-        if old != new:
-            verdict = (
-                NEITHER if errors[0] == errors[1] else BETTER if errors[1] < errors[0] else WORSE
-            )
-            lost, gained = [f for f in old if f not in new], [f for f in new if f not in old]
-            diff.changed.append(ChangedSentence(gold, lost, gained, verdict))
+    stream = parsed(parser, corpus, lambda gold: gold.sentence)
+    while batch := list(islice(stream, BATCH)):
+        any_parsed = any_parsed or any(parses for _, parses in batch)
+        given = [(gold.sentence, parses) for gold, parses in batch]
+        before, after = (engine.comprehend_all(given) for engine in engines)
+        for (gold, _), old, new in zip(batch, before, after, strict=True):
+            diff.add(gold, old, new, selection)
     if not any_parsed:
         raise CxgError("no sentence of the corpus has a tree: leave out --parser gold")
     return diff

@@ -10,11 +10,10 @@ from typing import IO, NamedTuple
 from cxg.errors import CxgError
 from cxg.grammar.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.text.draft import named
+from cxg.grammar.text.draft import STRUCTURES, named
 from cxg.workbench.patterns import PREDICATE, Pattern, Term, leaves_of, parse_pattern
 
 SHARED = 3
-_STRUCTURES = (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -41,7 +40,7 @@ def neighbourhood(grammar: Grammar, category: str) -> list[Neighbour]:
 def structures_of(grammar: Grammar, roleset: str) -> list[Neighbour]:
     """The argument structures of a roleset or a word, and then its modifiers."""
     linked = neighbourhood(grammar, roleset if "." in roleset else _word(grammar, roleset))
-    return [neighbour for kind in _STRUCTURES for neighbour in linked if neighbour.kind == kind]
+    return [neighbour for kind in STRUCTURES for neighbour in linked if neighbour.kind == kind]
 
 
 def words_sharing(grammar: Grammar, structure: str) -> list[Neighbour]:
@@ -53,7 +52,7 @@ def words_sharing(grammar: Grammar, structure: str) -> list[Neighbour]:
         weights = _summed(grammar, [structure])
     else:
         pattern = parse_pattern(structure)
-        structures = [c for c in grammar.inventory.values() if c.kind in _STRUCTURES]
+        structures = [c for c in grammar.inventory.values() if c.kind in STRUCTURES]
         parts = _slot_patterns(pattern) if any(c.slot for c in structures) else [pattern]
         matching = [[c.category or "" for c in structures if _fits(part, c)] for part in parts]
         if pattern.roleset or not (matching and all(matching)):
@@ -86,7 +85,10 @@ def dump_graphml(grammar: Grammar, file: IO[str]) -> None:
     import networkx
 
     graph = networkx.Graph()
-    ids = {category: _NOT_XML.sub(lambda m: ascii(m[0]), category) for category in _owners(grammar)}
+    ids = {
+        category: _NOT_XML.sub(lambda m: ascii(m[0])[1:-1], category)
+        for category in _owners(grammar)
+    }
     for category, owner in sorted(_owners(grammar).items()):
         graph.add_node(ids[category], kind=owner.kind.value, frequency=owner.frequency)
     graph.add_weighted_edges_from((ids[a], ids[b], w) for a, b, w in grammar.network.links())

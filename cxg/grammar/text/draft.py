@@ -1,18 +1,23 @@
 """A grammar under edit. The grammar that it starts from is left as it was."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 import numpy as np
 
-from cxg.grammar.constructions import Construction
+from cxg.grammar.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork, Link
+from cxg.grammar.network import CategorialNetwork
 from cxg.grammar.text.tables import TableDraft
 from cxg.grammar.text.tokens import Mistake, suggestion
 from cxg.grammar.weights import Blend, Table, Weights
 
 UNLINKED = -1
+STRUCTURES = (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
+
+Attributes = tuple[
+    Collection[str], Collection[str]
+]  # that the engine has for senses, and for slots
 
 
 class Absent(Mistake):
@@ -23,7 +28,8 @@ def named(name: str, known: Collection[str], what: str) -> list[str]:
     """The name in any letter case or, if it stops before the @, all of that name's trees."""
     if name in known:
         return [name]
-    wanted = name.lower()
+    if (wanted := name.lower()) in known:
+        return [wanted]
     found = [other for other in known if wanted in (other.lower(), other.lower().split("@")[0])]
     if not found:
         raise Absent(f"the grammar has no {what} {name}{suggestion(name, known)}")
@@ -31,8 +37,8 @@ def named(name: str, known: Collection[str], what: str) -> list[str]:
 
 
 class Draft:
-    def __init__(self, base: Grammar) -> None:
-        self.base = base
+    def __init__(self, base: Grammar, attributes: Attributes) -> None:
+        self.base, self._attributes = base, attributes
         self.inventory, self.rolesets = dict(base.inventory), dict(base.rolesets)
         self.recipe, self.report = base.recipe, base.report
         self.categories = Counter(c.category for c in base.inventory.values() if c.category)
@@ -41,34 +47,50 @@ class Draft:
         self.tables: dict[str, TableDraft] = {}
         if base.weights:
             self.start_tables(base.weights.senses, base.weights.slots)
-        self._links: dict[Link, int] = {}
+        self._links: defaultdict[str, dict[str, int]] = defaultdict(dict)  # the changes, both ways
+        self._structures: dict[str, dict[str, Construction]] = {}
 
     def start_tables(self, senses: Table, slots: Table) -> None:
-        self.tables = {"sense": TableDraft(senses), "slot": TableDraft(slots)}
+        for name, table, known in zip(
+            ("sense", "slot"), (senses, slots), self._attributes, strict=True
+        ):
+            self.tables[name] = TableDraft(table, known)
 
     def add(self, construction: Construction) -> None:
         if construction.name in self.inventory:
             self.remove(construction.name)
         self.inventory[construction.name] = construction
         self.has_slots |= construction.slot
-        if construction.category:
-            self.categories[construction.category] += 1
+        self._count(construction, 1)
 
     def remove(self, name: str) -> None:
-        """A category's links go with the last construction that contributes it."""
-        if category := self.inventory.pop(name).category:
-            self.categories[category] -= 1
+        self._count(self.inventory.pop(name), -1)
+
+    def _count(self, construction: Construction, change: int) -> None:
+        """A category, and so its links, goes with the last construction that contributes it."""
+        if category := construction.category:
+            self.categories[category] += change
             if not self.categories[category]:
                 del self.categories[category]
+        if construction.kind in STRUCTURES:
+            self._structures.clear()
+
+    def structures(self, syn_class: str) -> dict[str, Construction]:
+        """By category, those that a word of this class could be linked to, most frequent first."""
+        if syn_class not in self._structures:
+            self._structures[syn_class] = {
+                c.category: c
+                for c in sorted(self.inventory.values(), key=lambda c: -c.frequency)
+                if c.category and c.kind in STRUCTURES
+                if c.form.units[c.form.evoker].syn_class == syn_class
+            }
+        return self._structures[syn_class]
 
     def link(self, first: str, second: str, weight: int) -> None:
-        self._links[(first, second) if first < second else (second, first)] = weight
+        self._links[first][second] = self._links[second][first] = weight
 
     def neighbours(self, category: str) -> dict[str, int]:
-        found = dict(self.base.network.neighbours(category))
-        for (first, second), weight in self._links.items():
-            if category in (first, second):
-                found[second if first == category else first] = weight
+        found = {**self.base.network.neighbours(category), **self._links.get(category, {})}
         return {c: w for c, w in found.items() if w != UNLINKED and c in self.categories}
 
     def grammar(self) -> Grammar:
@@ -83,13 +105,16 @@ class Draft:
     def _network(self) -> CategorialNetwork:
         """As `CategorialNetwork.of` would make it, without a step for each of the base's links."""
         base = self.base.network
-        names = sorted(
-            {*base.categories, *self.categories, *[c for link in self._links for c in link]}
-        )
+        names = sorted({*base.categories, *self._links})
         places = {name: place for place, name in enumerate(names)}
         old = base.table.astype(np.int64)
         old[:, :2] = np.array([places[name] for name in base.categories], np.int64)[old[:, :2]]
-        new = [(places[a], places[b], weight) for (a, b), weight in self._links.items()]
+        new = [
+            (places[a], places[b], weight)
+            for a, linked in self._links.items()
+            for b, weight in linked.items()
+            if a < b
+        ]
         rows = np.concatenate([np.array(new, np.int64).reshape(-1, 3), old])
         rows = rows[np.unique(rows[:, 0] * len(names) + rows[:, 1], return_index=True)[1]]
         alive = np.array([name in self.categories for name in names], bool)

@@ -72,13 +72,7 @@ def _name_and_form(kind: Kind, tokens: list[str]) -> tuple[str, Form, Roles, lis
     if kind is Kind.SENSE and not named:
         return roleset_name(unquote(tokens[0])), ANY_WORD, (), tokens[1:]
     form, roles, rest = read_form(" ".join(tokens[2 * named :]))
-    if named:
-        name = unquote(tokens[0])
-    elif kind is Kind.LEXICAL and len(form.units) == 1:
-        _, syn_class, words = form.units[0]
-        name = lexical(syn_class, dict(words).get("lemma"), dict(words).get("particle", "")).name
-    else:
-        name = name_of(form, roles)
+    name = unquote(tokens[0]) if named else _usual_name(kind, form, roles)
     if not name:
         raise Mistake("a name cannot be empty")
     return name, form, roles, split(rest)
@@ -94,7 +88,9 @@ def write_entry(construction: Construction) -> str:
     if c.kind is Kind.SENSE:
         name_says_all = c.form == ANY_WORD and c.name == roleset_name(c.name)
     else:
-        name_says_all = c.kind is Kind.LEXICAL and form == c.name and " " not in form
+        name_says_all = c.kind is Kind.LEXICAL and form == quote(c.name) == _usual_name(
+            c.kind, c.form, c.roles
+        )
     parts = [_KEYWORD_OF[c.kind], quote(c.name), *(() if name_says_all else ("=", form))]
     if c.slot:
         parts.append("slot")
@@ -108,6 +104,13 @@ def write_entry(construction: Construction) -> str:
     if c.weight:
         parts.append(f"weight={c.weight!r}".removesuffix(".0"))
     return " ".join(parts + [f"example={quote(id)}" for id in c.examples])
+
+
+def _usual_name(kind: Kind, form: Form, roles: Roles) -> str:
+    if kind is not Kind.LEXICAL or len(form.units) > 1:
+        return name_of(form, roles)
+    words = dict(form.units[0].words)
+    return lexical(form.units[0].syn_class, words.get("lemma"), words.get("particle", "")).name
 
 
 def _usually_linked(kind: Kind, slot: bool) -> bool:

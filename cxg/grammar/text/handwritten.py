@@ -1,11 +1,19 @@
 """Help for hand-written constructions: checking that they can apply, and the `frame` statement."""
 
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+
 from cxg.corpus.labels import roleset_name
-from cxg.grammar.constructions import ANY_WORD, Construction, Kind, name_of, sense
+from cxg.grammar.constructions import ANY_WORD, Construction, Kind, Roles, name_of, sense
+from cxg.grammar.forms import Form
 from cxg.grammar.text.draft import Draft, named
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.grammar.text.notation import CLASSES, MARKED, read_form
 from cxg.grammar.text.tokens import Mistake, number, one_of, options, split, unquote
+
+COMMONEST = 300  # how many structures a word borrows if it has no model
 
 # The last resort of a hand-written frame, where none of the structures that it borrowed matches.
 NO_ROLES = Construction(
@@ -26,6 +34,8 @@ def check_form(construction: Construction, draft: Draft) -> None:
         for feature, value in words:
             if feature == "marker" and syn_class not in MARKED:
                 raise Mistake(f"only {', '.join(MARKED)} have a marker")
+            if value != " ".join(value.split()):
+                raise Mistake(f"write {value!r} with one space between its tokens, and no more")
             if feature != "string" and " " in value:
                 raise Mistake(f'a {feature} is one word: write string="{value}"')
     labels = [label for _, label in construction.roles if label[3:].isdigit()]
@@ -54,34 +64,38 @@ def add_frame(draft: Draft, tokens: list[str]) -> Construction:
     if model in draft.inventory and draft.inventory[model].kind is not Kind.SENSE:
         raise Mistake(f"{model} is no roleset")
 
+    borrowed = _borrowed_links(draft, word, model)
+    # A sense of its own, so that what it borrows changes nothing for the roleset's other words.
+    own = f"{name}:sense" if roleset in draft.inventory else roleset
     draft.add(word)
-    if roleset not in draft.inventory:
-        draft.add(sense(roleset))
+    draft.add(replace(sense(roleset), name=own, category=own))
+    draft.link(name, own, 1)
+    for category, times in borrowed.items():
+        draft.link(name, category, times)
+        draft.link(own, category, times)
     if roleset not in draft.rolesets and model in draft.rolesets:
         draft.rolesets[roleset] = draft.rolesets[model]._replace(description="", aliases=())
-    _borrow_links(draft, word, roleset, model)
     return word
 
 
-def _borrow_links(draft: Draft, word: Construction, roleset: str, model: str) -> None:
-    """Link the word and its sense to the structures of the model or, failing that, of any word."""
-    syn_class = word.form.units[word.form.evoker].syn_class
-    structures = {
-        c.category: c
-        for c in draft.inventory.values()
-        if c.category and c.kind in (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
-        if c.form.units[c.form.evoker].syn_class == syn_class
-    }
-    of_sense = {c: weight for c, weight in draft.neighbours(model).items() if c in structures}
-    of_word = dict(of_sense)
-    if not draft.has_slots:
-        if not of_word:
-            of_word = {category: c.frequency for category, c in structures.items()}
-            of_sense = dict.fromkeys(of_word, 0)  # so that its other words stay as they were
+def _borrowed_links(draft: Draft, word: Construction, model: str) -> dict[str, int]:
+    """The model's links. Slots need no more, but a whole structure applies only over a link."""
+    structures = draft.structures(word.form.units[word.form.evoker].syn_class)
+    links = {c: weight for c, weight in draft.neighbours(model).items() if c in structures}
+    if draft.has_slots:
+        return links
+    links = links or {name: c.frequency for name, c in islice(structures.items(), COMMONEST)}
+    if len(word.form.units) > 1:  # its own words may stand where the model has a role
+        borrowed = [_paths(structures[c].form, structures[c].roles) for c in links]
+        for category, c in structures.items():
+            if category not in links and any(map(_paths(c.form, c.roles).issubset, borrowed)):
+                links[category] = 0
+    if NO_ROLES.name not in draft.inventory:
         draft.add(NO_ROLES)
-        of_word[NO_ROLES.name] = of_sense[NO_ROLES.name] = 0
-    for category, weight in (of_word | {roleset: 1}).items():
-        draft.link(word.name, category, weight)
-    own = draft.neighbours(roleset)
-    for category in of_sense.keys() - own.keys():
-        draft.link(roleset, category, of_sense[category])
+    return links | {NO_ROLES.name: 0}
+
+
+@lru_cache(maxsize=50_000)
+def _paths(form: Form, roles: Roles) -> frozenset[Hashable]:
+    labels = dict(roles)
+    return frozenset((labels.get(leaf), form.units[leaf].words, *way) for leaf, *way in form.legs())

@@ -41,7 +41,7 @@ _LEMMA = re.compile(r"[a-z][a-z0-9'-]*")
 
 
 @dataclass
-class _Leaf:
+class _Unit:
     syn_class: str
     words: dict[str, str] = field(default_factory=dict)
     role: str | None = None
@@ -52,20 +52,14 @@ def read_form(text: str) -> tuple[Form, Roles, str]:
     """The form at the start of the text, its roles, and the rest of the text.
 
     >>> form, roles, rest = read_form('vp[kick(v) "the bucket"(np)] weight=3')
-    >>> form.units[2], roles, rest
-    (UnitPattern(parent=0, syn_class='np', words=(('string', 'the bucket'),)), ((2, 'V'),), ' weight=3')
-    """  # noqa: E501
+    >>> form.units[2].words, roles, rest
+    ((('string', 'the bucket'),), ((2, 'V'),), ' weight=3')
+    """
     units: list[UnitPattern] = []
     roles, evokers, above, position = [], [], [-1], 0
     while not units or len(above) > 1:
         if not (match := _UNIT.match(text, position)):
-            rest = text[position:].strip()
-            hint = '; fixed words need a class, as in "the bucket"(np)' * rest.startswith('"')
-            raise Mistake(
-                f"a unit such as arg1(np) is due at {rest[:40]}{hint}"
-                if rest or not units
-                else "a [ is never closed"
-            )
+            raise Mistake(_no_unit(text[position:].strip(), inside=bool(units)))
         if (index := len(units)) == MAX_UNITS:
             raise Mistake(f"a form may have at most {MAX_UNITS} units")
         unit, position = _read_unit(match), match.end()
@@ -87,8 +81,19 @@ def read_form(text: str) -> tuple[Form, Roles, str]:
     return Form(tuple(units), evokers[0][0]), tuple(roles), text[position:]
 
 
-def _read_unit(match: re.Match[str]) -> _Leaf:
-    unit = _Leaf(unquote(match["class"] or match["inner"]).lower())
+def _no_unit(rest: str, inside: bool) -> str:
+    if not rest:
+        return "a [ is never closed" if inside else "a form is due"
+    hint = ""
+    if rest.startswith('"'):
+        hint = ': fixed words need a class, as in "the bucket"(np)'
+    elif rest.startswith(tuple("“”'‘")):
+        hint = ": fixed words go in straight double quotes"
+    return f"a unit such as arg1(np) is due at {rest[:40]}{hint}"
+
+
+def _read_unit(match: re.Match[str]) -> _Unit:
+    unit = _Unit(unquote(match["class"] or match["inner"]).lower())
     given = [(key, unquote(value)) for key, value in _FEATURE.findall(match["features"] or "")]
     if match["cue"]:
         given.insert(0, cue_feature(unit.syn_class, unquote(match["cue"])))

@@ -13,7 +13,7 @@ from cxg.files import StrPath, read_lines
 from cxg.grammar.constructions import Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.network import CategorialNetwork
-from cxg.grammar.text.draft import UNLINKED, Absent, Draft, named
+from cxg.grammar.text.draft import UNLINKED, Absent, Attributes, Draft, named
 from cxg.grammar.text.entries import KEYWORDS, read_entry
 from cxg.grammar.text.handwritten import add_frame, check_form
 from cxg.grammar.text.tables import TableDraft
@@ -27,14 +27,19 @@ FORMAT_VERSION = 1
 FUNCTIONS = "functions"  # in a roleset's line, between its roles and their function tags
 
 
-def load(path: StrPath) -> Grammar:
+def load(path: StrPath, attributes: Attributes = ((), ())) -> Grammar:
     """The grammar that a text describes."""
-    return edited(Grammar({}, CategorialNetwork.of({})), read_lines(path), path)
+    return edited(Grammar({}, CategorialNetwork.of({})), read_lines(path), path, attributes)
 
 
-def edited(base: Grammar, lines: Iterable[tuple[int, str]], path: StrPath) -> Grammar:
+def edited(
+    base: Grammar,
+    lines: Iterable[tuple[int, str]],
+    path: StrPath,
+    attributes: Attributes = ((), ()),
+) -> Grammar:
     """A new grammar: the base, with each line's statement applied in turn."""
-    reader = _Reader(Draft(base))
+    reader = _Reader(Draft(base, attributes))
     for reader.line, text in lines:
         try:
             if tokens := split(text.lstrip("\ufeff")):

@@ -7,8 +7,9 @@ once and remembered, and the table is put together with array operations.
 """
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from operator import lshift
 
 import numpy as np
@@ -37,9 +38,9 @@ _MAX_WEIGHT = (1 << 15) - 1
 def write_table(name: str, table: Table) -> Iterator[str]:
     """The lines in alphabetical order, so that two grammars' lines can be compared."""
     yield " ".join(["labels", name, *map(quote, table.labels)])
-    for roleset, weights in sorted(table.heuristics.items()):
-        mix = " ".join(f"{key}={value!r}" for key, value in zip(HEURISTICS, weights, strict=True))
-        yield f"heuristics {name} {quote(roleset or EVERY_ROLESET)} {mix}"
+    for roleset, mix in sorted(table.heuristics.items()):
+        parts = [f"{key}={value + 0.0!r}" for key, value in zip(HEURISTICS, mix, strict=True)]
+        yield " ".join(["heuristics", name, quote(roleset or EVERY_ROLESET), *parts])
 
     @cache
     def weight(cell: int) -> str:
@@ -72,13 +73,13 @@ def _spelled(attribute: str) -> str:
 
 
 class TableDraft:
-    """A table with lines laid over it."""
+    """A table with lines laid over it. With no `attributes` to go by, a feature may name any."""
 
-    def __init__(self, base: Table) -> None:
+    def __init__(self, base: Table, attributes: Iterable[str]) -> None:
         self.base = base
         self.templates, self.labels = list(base.templates), list(base.labels)
         self.heuristics = dict(base.heuristics)
-        self._attributes = {_spelled(name) for template in base.templates for name in template}
+        self._attributes = {_spelled(name) for name in chain(attributes, *base.templates)}
         self._new_ids: dict[str, int] = {}
         self._keys, self._sizes, self._cells = array("q"), array("i"), array("i")
         self._condition, self._cell = cache(self._read_condition), cache(self._read_cell)

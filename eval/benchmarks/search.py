@@ -1,0 +1,46 @@
+"""How long a search takes over a corpus that is already in memory, as in `cxg serve`.
+
+    python eval/benchmarks/search.py $CXG_CORPORA/ewt/train.gold_conll.xz
+
+Each pattern runs once, so nothing is cached for it. The exit status is 1 if one is past the target.
+"""
+
+import argparse
+import sys
+import time
+
+from cxg.corpus import read_corpus
+from cxg.workbench.search import Concordancer
+
+TARGET_SECONDS = 1.0
+PATTERNS = [
+    "arg0(np) v arg2(np) arg1(np)",
+    "arg0(np) v arg1(np)",
+    "give.01",
+    "arg1=money",
+    "arg=the",
+    "v(v)",
+    "argm-tmp(pp:in) arg1",
+    "v(v)+arg1(np)@vp[_,_]",
+]
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    arguments.add_argument("corpus")
+    start = time.perf_counter()
+    corpus = Concordancer(read_corpus(arguments.parse_args().corpus))
+    print(f"{len(corpus):,} sentences loaded in {time.perf_counter() - start:.1f} s")
+    slowest = 0.0
+    for pattern in PATTERNS:
+        start, cpu = time.perf_counter(), time.process_time()
+        results = corpus.search(pattern)
+        seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+        slowest = max(slowest, seconds)
+        print(f"{seconds:.2f} s ({cpu:.2f} s of CPU)  {results.frames:7,} frames  {pattern}")
+    print(f"slowest {slowest:.2f} s (target {TARGET_SECONDS} s)")
+    sys.exit(slowest > TARGET_SECONDS)
+
+
+if __name__ == "__main__":
+    main()
