@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import distributed
+from distributed.comm.addressing import resolve_address
 
 from cxg.batch.chunks import Chunk
 from cxg.batch.job import Job, Result, files_below, installation
@@ -28,9 +29,11 @@ _PREFIX = "cxg-job-"
 class ClusterWorkers:
     def __init__(self, job: Job, address: str) -> None:
         self._address = address
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its warnings are tracebacks
+        dask_log = logging.getLogger("distributed")  # it reports a lost link with tracebacks
+        dask_log.handlers, dask_log.propagate = [logging.NullHandler()], False
         connect: Callable[..., Any] = distributed.Client  # which is largely untyped
         try:
+            resolve_address(address)  # a client that fails on its address hangs when it is freed
             self._client = connect(address, timeout=TIMEOUT, set_as_default=False)
         except ValueError as error:
             raise UsageError(

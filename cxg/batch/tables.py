@@ -71,8 +71,8 @@ def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
             named = dict(zip(header, cells, strict=False))
             id = named.get(_folded(fields.id or "id"), "").strip() or None
             text = named.get(_folded(fields.text))
-            if not any(map(str.strip, cells)):
-                pass
+            if cells != [text] and not any(map(str.strip, cells)):
+                pass  # an empty row, and not the only column's empty text
             elif text is None or any(map(str.strip, cells[len(header) :])):
                 cause = f"{len(cells)} cells, where the header has {len(header)}"
                 yield Row(id, "", f"{path}:{line}: {cause}")

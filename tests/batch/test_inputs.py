@@ -84,6 +84,10 @@ def test_fields_are_chosen_and_rows_without_ids_are_numbered(read):
     ]
 
 
+def test_an_empty_text_in_the_only_column_keeps_its_place(read):
+    assert texts(read('text\n""\nGo.\n\n', "a.csv")) == [("1", ""), ("2", "Go.")]
+
+
 @pytest.mark.parametrize(
     "name, good, bad, cause",
     [
