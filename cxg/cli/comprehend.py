@@ -89,6 +89,8 @@ def command(
     os.environ.update(ONE_THREAD)  # before any library has started its threads
     if sentences and input is not None:
         raise UsageError("give sentences or -i, not both")
+    if sentences and (sentences[0] == "-" or os.path.isfile(sentences[0])):
+        log.warning("%s is taken as a sentence: to read from it, put -i before it", sentences[0])
     if not sentences and input is None and sys.stdin.isatty():
         raise UsageError("give a sentence in quotes, or -i FILE, or -i - to type sentences")
     spec = BackendSpec(

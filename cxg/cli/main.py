@@ -4,7 +4,6 @@ import logging
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -23,11 +22,9 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 for name in COMMANDS.split():
-    if find_spec(f"cxg.cli.{name}"):
-        app.command(name)(import_module(f"cxg.cli.{name}").command)
+    app.command(name)(import_module(f"cxg.cli.{name}").command)
 for name in GROUPS.split():
-    if find_spec(f"cxg.cli.{name}"):
-        app.add_typer(import_module(f"cxg.cli.{name}").app, name=name, no_args_is_help=True)
+    app.add_typer(import_module(f"cxg.cli.{name}").app, name=name, no_args_is_help=True)
 
 
 def main() -> None:

@@ -166,7 +166,7 @@ def turn_values(word: Unit, heights: set[int]) -> dict[int, list[str]]:
     """For units at these heights above the predicate: what is on the way, and how they branch."""
     rows, below = {}, word
     subjects, controller, seen = 0, NONE, set[str]()
-    for height in range(max(heights) + 1):
+    for height in range(max(heights, default=-1) + 1):
         above = below.parent or _EDGE
         way = " ".join(sorted(seen)) if seen else NONE
         for child in above.children if height else ():

@@ -60,8 +60,9 @@ class Features:
 
     def _evokes(self, noun: str) -> int:
         """How often a noun was a predicate itself, as the object of a light verb is."""
-        lexical = self.grammar.inventory.get(f"{noun}(n)")
-        return self.encode([amount(self._frequency(lexical) if lexical else 0) if noun else ""])[0]
+        category = f"{noun}(n)"
+        links = [self._link(category, other) for other in self.grammar.network.neighbours(category)]
+        return self.encode([amount(max(links, default=0)) if noun else ""])[0]
 
     def _link(self, first: str | None, second: str | None) -> int:
         weight = self.grammar.network.neighbours(first or "").get(second or "", 0)

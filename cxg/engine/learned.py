@@ -7,6 +7,7 @@ Each is a sum of feature weights, the paper's three heuristics, and one term fro
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from cxg.engine.features import (
     SlotFeatures,
     SlotGrid,
 )
+from cxg.engine.hints import Hinter, Hints
 from cxg.engine.index import Index, Reached
 from cxg.engine.steps import Step
 from cxg.engine.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
@@ -34,6 +36,7 @@ Offer = tuple[Construction, Unit, float]
 
 VECTORS = "the parser's word vectors"
 DOUBT = "the parser's doubt about the phrase"
+RELAXED = "the tree attaches the phrase elsewhere"
 SUREST = 10.0  # the most log-odds that the word vectors may claim
 
 
@@ -89,7 +92,7 @@ class Learned:
         self.grid = SlotGrid(index, weights.slots.labels + self._unfitted)
         self._sense_features = SenseFeatures(grammar, self._senses.encode, {})
         self._slot_features = SlotFeatures(grammar, self._slots.encode, {}, self.grid)
-        self._columns = cache(self._vector_columns)
+        self._hinter = Hinter(index, self.grid.labels)
 
     def senses(self, predicates: Sequence[Sequence[Opening]]) -> list[float]:
         """The value of the sense step of each opening of each predicate."""
@@ -104,7 +107,10 @@ class Learned:
 
     def slots(self, choices: Sequence[SlotChoice], floor: float) -> list[list[Offer]]:
         """For each choice, the slots whose value and weight come to more than `floor`."""
-        rows, sizes = self._slot_features.rows(choices), [len(c.reached) for c in choices]
+        choices, hinted = self._hinted(choices)
+        if not any(sizes := [len(choice.reached) for choice in choices]):
+            return [[] for _ in choices]
+        rows = self._slot_features.rows(choices)
         mixes = np.repeat([self._slots.heuristics(c.sense.roleset) for c in choices], sizes, 0)
         frequency, locality, network = mixes.T[:, :, None]
         scores = self._slots.scores(rows.values)
@@ -113,14 +119,10 @@ class Learned:
         scores += frequency * self.grid.frequency.take(rows.routes, 0)
         scores += network * rows.network
         scores += locality * rows.locality[:, None]
-        end = 0
-        for structure, group in groupby(choices, lambda choice: choice.structure):
-            together = list(group)
-            start, end = end, end + sum([len(choice.reached) for choice in together])
-            if structure.vectors:
-                hints, doubts = self._slot_hints(together)
-                scores[start:end] *= self.blend.slot_features
-                scores[start:end] += hints + doubts[:, None]
+        for start, hints in hinted:
+            part = scores[start : start + len(hints.odds)]
+            part *= self.blend.slot_features
+            part += sum(self._hint_terms(hints).values())
 
         places, columns = (scores + self.grid.weight.take(rows.routes, 0) > floor).nonzero()
         cells = zip(rows.routes[places].tolist(), columns.tolist(), strict=True)
@@ -143,19 +145,21 @@ class Learned:
     def slot_terms(self, sense: Step, slot: Step, reached: Reached) -> Terms:
         """The parts of what `slots` gave for a step. It gave nothing for a hand-written pattern."""
         label, unit = slot.roles[0]
-        reached = [(r, u) for r, u in reached if u is unit and slot.construction in r.slots]
-        if not reached:
-            return {}
+        reached = [pair for pair in reached if pair[0].slots]
         choice = SlotChoice(sense.structure, sense.predicate, sense.construction, reached)
-        rows, column = self._slot_features.rows([choice]), self.grid.labels.index(label)
-        frequency = self.grid.frequency[rows.routes[0], column]
-        values = (frequency, rows.locality[0], rows.network[0, column])
-        terms = self._slots.terms(rows.values[0], column, values, sense.roleset)
-        if sense.structure.vectors is None:
-            return terms
-        hints, doubts = self._slot_hints([choice])
-        from_parser = {VECTORS: float(hints[0, column]), DOUBT: float(doubts[0])}
-        return _scaled(terms, self.blend.slot_features) | from_parser
+        (choice,), hinted = self._hinted([choice])
+        for place, (route, reached_unit) in enumerate(choice.reached):
+            if reached_unit is unit and slot.construction in route.slots:
+                rows, column = self._slot_features.rows([choice]), self.grid.labels.index(label)
+                frequency = self.grid.frequency[rows.routes[place], column]
+                values = (frequency, rows.locality[place], rows.network[place, column])
+                terms = self._slots.terms(rows.values[place], column, values, sense.roleset)
+                for _, hints in hinted:
+                    terms = _scaled(terms, self.blend.slot_features)
+                    for name, term in self._hint_terms(hints).items():
+                        terms[name] = float(np.broadcast_to(term, hints.odds.shape)[place, column])
+                return terms
+        return {}
 
     def _sense_hints(self, openings: Sequence[Opening]) -> tuple[float, list[float]]:
         """What the features count for, and what the word vectors add to each opening."""
@@ -168,20 +172,27 @@ class Learned:
         scores = vectors.senses(word, [opening[-1].roleset or "" for opening in openings])
         return blend.sense_features, [shared + blend.sense_vectors * score for score in scores]
 
-    def _slot_hints(self, choices: Sequence[SlotChoice]) -> tuple[Floats, Floats]:
-        """From the vectors of one sentence: a term for each unit and label, and one for each unit."""
-        structure, blend = choices[0].structure, self.blend
-        vectors = structure.vectors
-        assert vectors
-        spans = [(c.word.start, unit.start, unit.end) for c in choices for _, unit in c.reached]
-        words, starts, ends = np.array(spans).T - structure.root.start
-        odds = vectors.roles(words, starts, ends).take(self._columns(vectors.heads.roles), 1)
-        hints = blend.slot_vectors * np.minimum(odds, SUREST) + blend.slot_offset
-        return hints, blend.parser_doubt * vectors.doubts(starts, ends)
+    def _hinted(
+        self, choices: Sequence[SlotChoice]
+    ) -> tuple[list[SlotChoice], list[tuple[int, Hints]]]:
+        """The choices with their relaxed slots, and each sentence's hints with their first row."""
+        widened, hinted, start = list[SlotChoice](), [], 0
+        for structure, group in groupby(choices, lambda choice: choice.structure):
+            together = list(group)
+            if structure.vectors:
+                together, hints = self._hinter(together)
+                hinted.append((start, hints))
+            widened += together
+            start += sum([len(choice.reached) for choice in together])
+        return widened, hinted
 
-    def _vector_columns(self, roles: tuple[str, ...]) -> NDArray[np.intp]:
-        """Where the parser has each label. For one that it lacks, its first column says 0."""
-        return np.array([roles.index(label) if label in roles else 0 for label in self.grid.labels])
+    def _hint_terms(self, hints: Hints) -> dict[str, NDArray[Any]]:
+        blend = self.blend
+        return {
+            VECTORS: blend.slot_vectors * np.minimum(hints.odds, SUREST) + blend.slot_offset,
+            DOUBT: blend.parser_doubt * hints.doubts[:, None],
+            RELAXED: blend.relaxed_slot * hints.relaxed[:, None],
+        }
 
 
 def _sense_choice(openings: Sequence[Opening]) -> SenseChoice:

@@ -142,15 +142,15 @@ def prepare(scorer: Scorer, searches: Sequence[Search], has_slots: bool) -> None
 
 
 def _offer_slots(scorer: Scorer, openings: Sequence[tuple[Search, int]]) -> None:
-    choices, waiting = [], []
-    for search, place in openings:
-        search.slots[place] = []
-        if reached := [pair for pair in search.reached if pair[0].slots]:
-            sense = search.openings[place][-1].construction
-            choices.append(SlotChoice(search.structure, search.predicate, sense, reached))
-            waiting.append(search.slots[place])
-    for slots, steps in zip(waiting, scorer.slots(choices), strict=True):
-        slots += steps
+    choices = [
+        SlotChoice(
+            *(search.structure, search.predicate, search.openings[place][-1].construction),
+            [pair for pair in search.reached if pair[0].slots],
+        )
+        for search, place in openings
+    ]
+    for (search, place), steps in zip(openings, scorer.slots(choices), strict=True):
+        search.slots[place] = steps
 
 
 def _fit_together(steps: tuple[Step, ...]) -> bool:

@@ -20,22 +20,24 @@ QUOTED_WORDS = 6
 
 
 def explain(
-    engine: Engine, frameset: FrameSet, parses: Sequence[Parse], word: int | None
+    engine: Engine, frameset: FrameSet, parses: Sequence[Parse], word: int | None, opened: int
 ) -> Record:
-    """The search for the word at this place, or else for the one whose frame covers the most."""
+    """The search for the word at this place, or else for the one whose frame covers the most.
+
+    Of its analyses, only the one at the place `opened` is given step by step.
+    """
     sentence = frameset.sentence
     searches = {search.predicate.start: search for search in engine.searches(sentence, parses)}
     if word is None:
         covered = {f.predicate.start: sum(r.end - r.start for r in f.roles) for f in frameset}
         word = max(covered, key=covered.__getitem__, default=next(iter(searches), 0))
+    structures = [derender(sentence.tokens, parse) for parse in parses]
+    candidates = [w.start for each in structures for w in each.words if engine.index.lexical(w)]
     search = searches.get(word)
-    if search:
-        structure = search.structure
-    else:
-        structure = derender(sentence.tokens, [p for p in parses if p.offset <= word][-1])
+    structure = search.structure if search else next(s for s in structures if s.word_at(word))
     units = _Units(structure, sentence)
-    analyses = _analyses(engine, search, sentence, units) if search else []
-    return {"word": word, "candidates": [*searches], "units": units.records, "analyses": analyses}
+    analyses = _analyses(engine, search, sentence, units, opened) if search else []
+    return {"word": word, "candidates": candidates, "units": units.records, "analyses": analyses}
 
 
 class _Units:
@@ -85,7 +87,9 @@ class _Units:
         return {name: value for name, value in features.items() if value}
 
 
-def _analyses(engine: Engine, search: Search, sentence: Sentence, units: _Units) -> list[Record]:
+def _analyses(
+    engine: Engine, search: Search, sentence: Sentence, units: _Units, opened: int
+) -> list[Record]:
     """The distinct analyses, best first. One without a frame is the choice to evoke none."""
     rolesets = engine.grammar.rolesets
     goals: dict[Frame | None, TransientStructure] = {}
@@ -94,8 +98,9 @@ def _analyses(engine: Engine, search: Search, sentence: Sentence, units: _Units)
         if len(goals) == ANALYSES:
             break
     return [
-        {"frame": frame and frame.to_record(), **_analysis(goal, frame, search, units)}
-        for frame, goal in goals.items()
+        {"frame": frame and frame.to_record(), "score": goal.score}
+        | (_analysis(goal, frame, search, units) if place == opened else {})
+        for place, (frame, goal) in enumerate(goals.items())
     ]
 
 
@@ -117,7 +122,7 @@ def _analysis(
         }
         for option in unused[:PASSED_OVER]
     ]
-    return {key: traced[key] for key in ("score", "par", "steps")} | {"passed_over": passed_over}
+    return {"par": goal.par, "steps": traced["steps"], "passed_over": passed_over}
 
 
 def _applied(

@@ -6,19 +6,23 @@ same, else of span if their label is the same and they overlap.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from threading import Thread
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from threading import Thread, main_thread
 from typing import Literal, NamedTuple
 
 from cxg.corpus.selection import Selection
+from cxg.engine.engine import Engine
+from cxg.engine.extraction import extract
 from cxg.evaluation import metrics
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.constructions import Construction, Kind
 from cxg.sentence import Sentence
+from cxg.syntax.parsing import Parse
 
 AT_A_TIME = 16
 
+Analysed = list[tuple[Frame, list[Construction]]]  # each frame with the constructions that made it
 MistakeKind = Literal[
     "wrong label", "wrong span", "spurious role", "missed role",
     "wrong sense", "spurious frame", "missed frame",
@@ -39,11 +43,20 @@ class WrongFrame(NamedTuple):
     mistakes: list[Mistake]
 
 
+def analysed(engine: Engine, sentence: Sentence, parses: Sequence[Parse]) -> Analysed:
+    """A trace names the constructions too, but takes three times as long."""
+    found = []
+    for search in engine.searches(sentence, parses):
+        if (goal := next(search.best(), None)) and goal.steps:
+            frame = extract(goal, search, sentence, engine.grammar.rolesets)
+            found.append((frame, [step.construction for step in goal.steps]))
+    return found
+
+
 @dataclass
 class Comparison:
-    """A corpus compared so far. Predictions must come with their traces."""
+    """A corpus compared so far."""
 
-    inventory: Mapping[str, Construction]
     selection: Selection
     done: int = 0
     wrong: list[WrongFrame] = field(default_factory=list)
@@ -52,22 +65,26 @@ class Comparison:
     failure: Exception | None = None
 
     def start(
-        self, golds: Sequence[FrameSet], predict: Callable[[list[Sentence]], list[FrameSet]]
+        self, golds: Sequence[FrameSet], predict: Callable[[list[Sentence]], list[Analysed]]
     ) -> None:
         """Work in the background, a little at a time, so that other requests get their turn."""
 
         def work() -> None:
             try:
                 for start in range(0, len(golds), AT_A_TIME):
+                    if not main_thread().is_alive():
+                        return
                     some = golds[start : start + AT_A_TIME]
                     for pair in zip(some, predict([g.sentence for g in some]), strict=True):
                         self.add(*pair)
             except Exception as error:  # it is raised in each request that asks for the result
                 self.failure = error
 
-        Thread(target=work, daemon=True).start()
+        Thread(target=work, daemon=False).start()  # a daemon cut off in the parser aborts Python
 
-    def add(self, gold: FrameSet, predicted: FrameSet) -> None:
+    def add(self, gold: FrameSet, analyses: Analysed) -> None:
+        predicted = FrameSet(gold.sentence, tuple([frame for frame, _ in analyses]))
+        constructions = {frame.predicate.start: applied for frame, applied in analyses}
         for name, counts in metrics.score([(gold, predicted)], self.selection).items():
             self.scores[name] = self.scores.get(name, metrics.Counts()) + counts
         golds, guesses = (
@@ -76,12 +93,10 @@ class Comparison:
         )
         for start in sorted(golds | guesses):
             right, guess = golds.get(start), guesses.get(start)
-            steps = guess.extras["trace"]["steps"] if guess else []
-            applied = [self.inventory[step["construction"]] for step in steps]
+            applied = constructions[start] if guess else []
             self.applied.update(construction.name for construction in applied)
             if found := list(mistakes(right, guess, applied)):
-                untraced = guess and replace(guess, extras={})
-                self.wrong.append(WrongFrame(self.done, right, untraced, found))
+                self.wrong.append(WrongFrame(self.done, right, guess, found))
         self.done += 1
 
     def where(

@@ -49,6 +49,7 @@ class Comprehension(Source):
 
 class Explanation(Source):
     word: int | None = Field(None, ge=0)
+    analysis: int = Field(0, ge=0)
 
 
 @router.post("/comprehend")
@@ -72,7 +73,7 @@ def explain(asked: Explanation, workspace: Held) -> Record:
     """One sentence's record and tree, and the search for one of its words."""
     sentences, place = asked.sentences(workspace), asked.sentence or 0
     explained = workspace.explain(
-        _chosen(sentences, place), asked.typed, asked.heuristic, asked.word
+        _chosen(sentences, place), asked.typed, asked.heuristic, asked.word, asked.analysis
     )
     if asked.corpus is None:
         return explained | {"sentences": [sentence.text for sentence in sentences]}

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property, partial
+from dataclasses import asdict
+from functools import cached_property
 from threading import Lock
 
 from cxg.api import Comprehender
@@ -14,16 +15,14 @@ from cxg.engine.heuristics import BUILT_IN, LEARNED
 from cxg.engine.scoring import Scorer
 from cxg.errors import CxgError, UsageError
 from cxg.explorer.explanation import explain
-from cxg.explorer.mistakes import Comparison
+from cxg.explorer.mistakes import Analysed, Comparison, analysed
 from cxg.frames import FrameSet, Record
 from cxg.sentence import Sentence
 from cxg.syntax.parsers import load_parser, parsed
-from cxg.syntax.parsing import GoldParser, Parse
-from cxg.syntax.text import refusal
+from cxg.syntax.parsing import GoldParser
 from cxg.workbench.search import Concordancer
 
 NEURAL = BackendSpec(backend="neural")
-TRACED = Details(trace=True)
 
 
 class Corpus:
@@ -60,7 +59,7 @@ class Workspace:
         known = [LEARNED, *BUILT_IN] if self.grammar.weights else ["network", *BUILT_IN]
         self.heuristics = list(dict.fromkeys([heuristic or known[0], *known]))
         self._engines = {self.heuristics[0]: comprehender.engine}
-        self._parser = comprehender.parser
+        self._given = comprehender
         self._neural_spec = neural
         self._comparisons: dict[Corpus, Comparison] = {}
         self._turn, self._neural_turn = Lock(), Lock()
@@ -78,20 +77,26 @@ class Workspace:
         details: Details = PLAIN,
     ) -> list[FrameSet]:
         with self._turn:
-            engine = self._engine(heuristic)
-            return [_frames(engine, *each, details) for each in self._parsed(sentences, typed)]
+            return list(self._comprehender(heuristic, typed).pipe(sentences, **asdict(details)))
 
     def explain(
-        self, sentence: Sentence, typed: bool, heuristic: str | None, word: int | None
+        self,
+        sentence: Sentence,
+        typed: bool,
+        heuristic: str | None,
+        word: int | None,
+        analysis: int,
     ) -> Record:
         if (word or 0) >= len(sentence.tokens):
             raise UsageError(f"the sentence has no word at place {word or 0}")
         with self._turn:
-            engine, [(_, parses)] = self._engine(heuristic), self._parsed([sentence], typed)
-            frameset = _frames(engine, sentence, parses, PLAIN)
+            comprehender = self._comprehender(heuristic, typed)
+            frameset = comprehender.comprehend(sentence)
             if frameset.error:
                 raise CxgError(frameset.error)
-            return {"record": frameset.to_record(), **explain(engine, frameset, parses, word)}
+            [parses] = comprehender.parser.parse([sentence])
+            explained = explain(comprehender.engine, frameset, parses, word, analysis)
+        return {"record": frameset.to_record(), **explained}
 
     def neural(self, sentences: Sequence[Sentence]) -> list[FrameSet]:
         with self._neural_turn:
@@ -101,10 +106,15 @@ class Workspace:
         """The grammar against a corpus. The first call starts the work, in the background."""
         if corpus.head_words:
             raise UsageError(f"{corpus.name} marks head words, not spans: use cxg evaluate on it")
-        fresh = Comparison(self.grammar.inventory, self.selection)
+        fresh = Comparison(self.selection)
         if (comparison := self._comparisons.setdefault(corpus, fresh)) is fresh:
-            fresh.start(corpus.framesets, partial(self.comprehend, typed=False, details=TRACED))
+            fresh.start(corpus.framesets, self._analysed)
         return comparison
+
+    def _analysed(self, sentences: list[Sentence]) -> list[Analysed]:
+        with self._turn:
+            pairs = parsed(self._given.parser, sentences, lambda sentence: sentence)
+            return [analysed(self._given.engine, *pair) for pair in pairs]
 
     @cached_property
     def _neural(self) -> Predict:
@@ -117,21 +127,16 @@ class Workspace:
         if name not in self.heuristics:
             raise UsageError(f"the heuristic must be one of {', '.join(self.heuristics)}")
         if name not in self._engines:
-            engine = copy(self._engines[self.heuristics[0]])  # to share its index
+            engine = copy(self._given.engine)  # to share its index
             engine.scorer = Scorer(self.grammar, engine.index, name)
             self._engines[name] = engine
         return self._engines[name]
 
-    def _parsed(
-        self, sentences: Sequence[Sentence], typed: bool
-    ) -> list[tuple[Sentence, list[Parse]]]:
-        """Typed text has no gold tree, so it gets the bundled parser's."""
-        treeless = typed and isinstance(self._parser, GoldParser)
-        parser = load_parser("bundled") if treeless else self._parser
-        return list(parsed(parser, sentences, lambda sentence: sentence))
-
-
-def _frames(engine: Engine, sentence: Sentence, parses: list[Parse], details: Details) -> FrameSet:
-    if sentence.tokens and not parses:
-        return refusal(sentence) or FrameSet(sentence, error="the input gives it no tree")
-    return engine.comprehend(sentence, parses, details)
+    def _comprehender(self, heuristic: str | None, typed: bool) -> Comprehender:
+        comprehender = copy(self._given)
+        comprehender.engine = self._engine(heuristic)
+        if typed and isinstance(self._given.parser, GoldParser):  # typed text has no gold tree
+            comprehender.parser = load_parser("bundled")
+        else:
+            comprehender.parser = self._given.parser
+        return comprehender

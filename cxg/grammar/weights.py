@@ -124,14 +124,15 @@ class Blend(NamedTuple):
     them. They were tuned on EWT dev, and a recipe may set others.
     """
 
-    sense_features: float = 0.6
-    evoking_vectors: float = 0.5
-    sense_vectors: float = 0.4
-    sense_offset: float = 0.0
-    slot_features: float = 0.5
-    slot_vectors: float = 0.5
-    slot_offset: float = 0.0
-    parser_doubt: float = 1.0  # times the parser's log-probability that the unit is a phrase
+    sense_features: float = 0.48
+    evoking_vectors: float = 0.36
+    sense_vectors: float = 0.33
+    sense_offset: float = 0.25
+    slot_features: float = 0.36
+    slot_vectors: float = 0.43
+    slot_offset: float = -0.2
+    parser_doubt: float = 1.5  # times the parser's log-probability that the unit is a phrase
+    relaxed_slot: float = -1.0  # for a slot whose path is not in the tree
 
 
 @dataclass(eq=False)

@@ -42,8 +42,8 @@ def main() -> None:
         command = [sys.executable, "-m", "cxg", "serve", "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
-                port = int(re.search(r":(\d+)/", server.stdout.readline())[1])
-                connection = HTTPConnection("127.0.0.1", port)
+                port = re.search(r":(\d+)/", server.stdout.readline()) or sys.exit(1)
+                connection = HTTPConnection("127.0.0.1", int(port[1]))
                 times = [milliseconds(connection, route, text) for text in sentences]
             finally:
                 server.terminate()

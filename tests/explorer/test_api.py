@@ -167,3 +167,8 @@ def test_every_route_is_documented(toy, pytestconfig):
     routes = [f"`{method.upper()} {path}`" for path in paths for method in paths[path]]
     assert len(routes) == 8
     assert [route for route in routes if route not in manual] == []
+
+
+def test_a_word_with_no_linked_structure_is_still_a_candidate(toy):
+    explained = toy("explain", {"text": "Tell!", "word": 0})
+    assert (explained["candidates"], explained["analyses"]) == ([0], [])

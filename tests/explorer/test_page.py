@@ -83,6 +83,13 @@ def test_heuristics_and_gold_stand_side_by_side_with_differences_marked(page, to
     expect(page.locator(".system .differs .label")).to_have_text(["≠ ARG2", "≠ ARG3"])
 
 
+def test_the_shipped_neural_model_stands_beside_the_grammar(page, english):
+    visit(page, english, "comprehend", text="Sarah gives Peter a book.", compare="neural")
+    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+    assert page.get_by_role("alert").all_inner_texts() == []
+    expect(page.locator(".current .system .caption")).to_have_text(["learned", "neural · same"])
+
+
 def test_an_unavailable_neural_backend_says_why_beside_the_grammars_answer(page, toy):
     refusal = toy("comprehend", {"text": "Go.", "backend": "neural"}, status=400)["error"]
     visit(page, toy, "comprehend", text="I gave my sister a story", compare="neural")
@@ -120,7 +127,7 @@ def test_network_answers_its_three_questions(page, toy):
     page.locator(".graph").get_by_role("link", name="give.01").click()
     expect(page.locator(".centre code")).to_have_text("give.01")
     expect(page.locator(".right .number")).to_have_text(["2", "1"])
-    page.locator(".graph").get_by_role("link", name=DITRANSITIVE).click()
+    page.locator(".graph").get_by_title(DITRANSITIVE).click()
     expect(page.locator(".right a")).to_have_text(["give(v)", "tell(v)"])
     type_in(page, "arg0(np) v arg1(np) arg2(pp)")
     expect(page.locator(".graph a")).to_have_text(["give(v)", "send(v)", "tell(v)"])

@@ -88,7 +88,8 @@ export async function results(params, { heuristics }) {
   }
   const sentence = params.sentence ?? 0;
   const source = corpus ? { corpus, sentence } : { text: params.text, sentence };
-  const explained = await post("explain", { ...source, heuristic, word: params.word });
+  const { word, analysis } = params;
+  const explained = await post("explain", { ...source, heuristic, word, analysis });
   const { record, gold, sentences = [] } = explained;
   corpusText = record.text;
 

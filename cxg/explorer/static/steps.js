@@ -14,7 +14,7 @@ export async function searchSection(params, explained) {
   const { record, word, analyses } = explained;
   const { tokens } = record;
   const here = (changes, ...parts) => link("comprehend", { ...params, ...changes }, ...parts);
-  const analysis = analyses[params.analysis] ?? analyses[0];
+  const analysis = analyses.find((each) => each.steps);
   const steps = analysis?.steps ?? [];
   const step = steps[params.step - 1] ?? steps.find(({ roles }) => roles.length) ?? steps.at(-1);
   const folded = params.tree ? params.tree === "folded" : tokens.length >= FOLD_FROM;
@@ -61,6 +61,7 @@ function wordPicker({ record, candidates, word }, here) {
 
 function verdict({ analyses, candidates, word }, analysis) {
   if (!candidates.includes(word)) return note("No lexical construction matches this word.");
+  if (!analysis && analyses.length) return note("There is no such alternative.");
   if (!analysis)
     return note("A lexical construction matches, but no linked structure and sense do.");
   if (analysis !== analyses[0]) return note("This analysis lost. The winner is listed below.");

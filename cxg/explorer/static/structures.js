@@ -3,15 +3,15 @@
 import { html } from "./dom.js";
 import { kindName, number } from "./widgets.js";
 
+const lines = (values = []) => [values].flat().flatMap((value) => value.split(/(?<=\),) /));
+
 /** A feature has one value or a list. Those that `old` lacks are marked as new. */
 export function unitBox(title, features, old = features) {
   const rows = Object.entries(features).map(([feature, values]) => [
     html("dt", `${feature}:`),
     html(
       "dd",
-      [values]
-        .flat()
-        .map((value) => html([old[feature]].flat().includes(value) ? "div" : "ins", value)),
+      lines(values).map((line) => html(lines(old[feature]).includes(line) ? "div" : "ins", line)),
     ),
   ]);
   return html("div.box", html("div.title", title), html("dl", rows));

@@ -87,8 +87,10 @@ def _borrowed_links(draft: Draft, word: Construction, model: str) -> dict[str, i
     links = links or {name: c.frequency for name, c in islice(structures.items(), COMMONEST)}
     if len(word.form.units) > 1:  # its own words may stand where the model has a role
         borrowed = [_paths(structures[c].form, structures[c].roles) for c in links]
+        everything = frozenset[Hashable]().union(*borrowed)
         for category, c in structures.items():
-            if category not in links and any(map(_paths(c.form, c.roles).issubset, borrowed)):
+            paths = _paths(c.form, c.roles)
+            if category not in links and paths <= everything and any(map(paths.issubset, borrowed)):
                 links[category] = 0
     if NO_ROLES.name not in draft.inventory:
         draft.add(NO_ROLES)
