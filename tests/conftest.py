@@ -1,10 +1,13 @@
 import os
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import cxg
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -24,6 +27,16 @@ def corpora():
 @pytest.fixture(scope="session")
 def toy_corpus():
     return ROOT / "corpora" / "toy.gold_conll"
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return cxg.load()
+
+
+@pytest.fixture(scope="session")
+def dev(corpora):
+    return list(islice(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"), 80))
 
 
 @pytest.fixture(scope="session")

@@ -144,7 +144,8 @@ class SlotFeatures(Features):
         encode, units = self.encode, dict[Unit, list[int]]()
         shared: list[int] = []
         own: list[int] = []
-        routes, distances, linked_rows, links = [], [], [], []
+        routes: list[int] = []
+        distances, linked_rows, links = [], [], []
         for structure, word, sense, reached in choices:
             shared += encode(predicate_values(structure, word))
             shared += self.roleset(sense.roleset or "")

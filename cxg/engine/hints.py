@@ -1,7 +1,7 @@
 """What the bundled parser's word vectors say about roles, and the slots that this relaxes.
 
 A parser often finds a phrase but attaches it wrongly, so that no slot's path leads to it. If the
-vectors still see a role in it, it is offered, at a cost, the slots of the plainest path to its side.
+vectors still see a role in it, it is offered the slots of the plainest path to its side, at a cost.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from cxg.engine.features import Floats, SlotChoice
 from cxg.engine.index import Index, Reached, Route
 from cxg.syntax.units import Unit
-
 
 # The way up, for each class of predicate, to a role on its right and to one on its left.
 _PLAINEST = {

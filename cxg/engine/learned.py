@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cxg.engine.features import (
-    Floats,
     SenseChoice,
     SenseFeatures,
     SlotChoice,

@@ -37,7 +37,7 @@ def footprint(steps: Iterable[Step]) -> tuple[int, int]:
 
 def best_packings(options: Iterable[Step], taken: tuple[int, int], count: int) -> list[Packing]:
     """The `count` best sets of options that clash neither with each other nor with `taken`."""
-    free = []
+    free: list[tuple[int, float, int, int, int, Step]] = []
     for step in options:
         if step.score > 0 or count > 1:
             tokens, core = footprint((step,))

@@ -64,7 +64,7 @@ def _explained(step: Step, goal: TransientStructure, search: Search) -> Record:
         rival = max(rivals, key=lambda option: option.score, default=None)
     against = _terms(rival, opening, search) if rival else {}
     margins = {name: terms.get(name, 0.0) - against.get(name, 0.0) for name in terms | against}
-    nothing = {"construction": None, "roles": [], "score": 0.0}
+    nothing: Record = {"construction": None, "roles": [], "score": 0.0}
     deciding = _listed(margins)[:DECIDING_FEATURES]
     return record | {
         "runner_up": (_outline(rival) if rival else nothing) | {"decided_by": deciding}

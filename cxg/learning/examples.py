@@ -75,8 +75,8 @@ class Examples:
 
     def table(self, fitted: Regression, labels: list[str], smallest: float) -> Table:
         """The fitted weights in hundredths, without those below `smallest`."""
-        weights = fitted.weights[1:]
-        weights = np.where(np.abs(weights) < smallest, 0, weights * SCALE).round().astype(np.int16)
+        exact = fitted.weights[1:]
+        weights = np.where(np.abs(exact) < smallest, 0, exact * SCALE).round().astype(np.int16)
         kept = weights.any(1)
         keys, matrix = self._keys[kept], np.pad(weights[kept], ((0, 1), (0, 0)))
 

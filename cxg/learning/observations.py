@@ -30,7 +30,8 @@ def observe(frame: Frame, structure: InitialStructure, skipped: Counter[str]) ->
         return None
     particle = word.particle
     takes_particle = particle is not None and word.start < particle.start < frame.predicate.end
-    roles, complete = [], True
+    roles: list[tuple[str, Unit]] = []
+    complete = True
     taken = word.start, word.end
     for role in frame.roles:
         unit = structure.covering(role.start, role.end)

@@ -87,7 +87,7 @@ class Recipe:
         )
         if constructions not in ("whole", "slots"):
             raise UsageError(f"constructions must be whole or slots, not {self.constructions!r}")
-        record = {
+        record: dict[str, Any] = {
             "constructions": constructions,
             "roles": self.roles.lower(),
             "exclude": sorted(selection.excluded),

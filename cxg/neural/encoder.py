@@ -13,7 +13,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 import transformers
@@ -65,7 +65,7 @@ class Encoder(nn.Module):
             raise CxgError(_advice(name, error)) from error
         self.eval()
 
-    def _load(self, name: str, layers: Sequence[int], **options: bool) -> None:
+    def _load(self, name: str, layers: Sequence[int], **options: Any) -> None:
         options["trust_remote_code"] = False
         config = transformers.AutoConfig.from_pretrained(name, **options)
         depth = getattr(config, "num_hidden_layers", 0)
@@ -127,7 +127,7 @@ class Encoder(nn.Module):
         """A sequence is padded alike in any batch: in 8 bits, a last digit's change would grow."""
         rows = [self.opening + ids + self.closing for ids in sequences]
         rows = [row + [-1] * (len(row) % 2 * (len(row) < self.window)) for row in rows]
-        states = {}
+        states: dict[int, Tensor] = {}
         for group in by_length([len(row) for row in rows], PIECES_A_BATCH, mixed=False):
             ids = torch.tensor([rows[n] for n in group], device=self.model.device)
             hidden = self.model(

@@ -54,4 +54,4 @@ class Int8Linear(nn.Module):
         integers = rows.sub_(middle).div_(step).round_().to(torch.int8)
         products = torch._int_mm(integers, self.integers).float().mul_(step)
         products.addcmul_(middle, self.sums)
-        return torch.addcmul(self.bias, products, self.steps).unflatten(0, values.shape[:-1])
+        return torch.unflatten(torch.addcmul(self.bias, products, self.steps), 0, values.shape[:-1])

@@ -74,5 +74,5 @@ def _run(lstm: nn.Module, rows: Tensor, cells: Tensor, shape: tuple[int, int]) -
     """Lay the rows out in a grid of steps by sequences, run the LSTM, and pick them up again."""
     sources = cells.new_zeros(shape[0] * shape[1])
     sources[cells] = torch.arange(len(cells), device=cells.device)
-    outputs: Tensor = lstm(rows.index_select(0, sources).unflatten(0, shape))[0]
+    outputs: Tensor = lstm(torch.unflatten(rows.index_select(0, sources), 0, shape))[0]
     return outputs.flatten(0, 1).index_select(0, cells).to(rows.dtype)

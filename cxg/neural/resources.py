@@ -23,9 +23,9 @@ class Resource:
     @classmethod
     def read(cls, name: str, corpus: StrPath, dev: StrPath | None = None) -> "Resource":
         """A folder that has splits named train and dev gives those, and never its test split."""
-        train = _split(corpus, "train")
-        dev = dev or (_split(corpus, "dev") if train else None)
-        train = train or corpus
+        split = _split(corpus, "train")
+        dev = dev or (_split(corpus, "dev") if split else None)
+        train = split or corpus
         dependency = is_dependency_corpus(train)
         if dev and is_dependency_corpus(dev) != dependency:
             raise UsageError(f"one of {train} and {dev} has spans, and the other head words")

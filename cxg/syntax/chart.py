@@ -22,7 +22,7 @@ def best_tree(spans: Sequence[Scored]) -> list[int]:
 
 
 def _crossing(spans: Sequence[Scored]) -> set[int]:
-    crossing = set()
+    crossing: set[int] = set()
     ordered = sorted((start, -end, index) for index, (start, end, _) in enumerate(spans))
     open_spans: list[tuple[int, int]] = []
     for start, negative_end, index in ordered:

@@ -5,7 +5,6 @@ import socket
 from contextlib import ExitStack
 from dataclasses import replace
 from http.client import HTTPConnection
-from itertools import islice
 from threading import Thread
 
 import pytest
@@ -87,16 +86,6 @@ def toy(serve, toy_grammar, toy_corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def bundled():
-    return cxg.load()
-
-
-@pytest.fixture(scope="session")
-def dev(corpora):
-    return list(islice(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"), 80))
-
-
-@pytest.fixture(scope="session")
 def english(serve, bundled, dev):
     return serve(Workspace(bundled, corpora=[Corpus("dev", dev)]))
 
@@ -106,6 +95,10 @@ def browser():
     path = os.environ.get("CXG_CHROMIUM") or shutil.which("chromium")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
+        if not (
+            path or os.environ.get("CI") or os.path.exists(playwright.chromium.executable_path)
+        ):
+            pytest.skip("install Chromium, or run: playwright install chromium")
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 

@@ -70,8 +70,8 @@ class Layer(nn.Module):
             attended = (self.dropout(weights) @ value).transpose(1, 2).flatten(2)
         states = self.merge_norm(states + self.dropout(self.merge(attended)))
         expanded = functional.gelu(self.expand(states))
-        states = self.contract_norm(states + self.dropout(self.contract(expanded)))
-        return states
+        output: Tensor = self.contract_norm(states + self.dropout(self.contract(expanded)))
+        return output
 
 
 class Heads(nn.Module):
