@@ -16,7 +16,7 @@ from cxg.engine import attributes
 from cxg.engine.attributes import amount, predicate_values
 from cxg.engine.heuristics import HALF_A_UNIT
 from cxg.engine.index import Index, Reached, Route
-from cxg.grammar.constructions import Construction
+from cxg.grammar.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.weights import UNUSED, Keys
 from cxg.syntax.units import InitialStructure, Unit
@@ -43,6 +43,17 @@ class SlotChoice(NamedTuple):
     reached: Reached
 
 
+def eventive_nouns(grammar: Grammar, held_out: Mapping[Any, int]) -> dict[str, int]:
+    """These are stored with the weights, so that editing a noun leaves its verb's analysis be."""
+    counts = {}
+    for name, construction in sorted(grammar.inventory.items()):
+        if construction.kind is Kind.LEXICAL and name.endswith("(n)"):
+            links = grammar.network.neighbours(name).items()
+            if count := max(weight - held_out.get((name, other), 0) for other, weight in links):
+                counts[name.removesuffix("(n)")] = count
+    return counts
+
+
 class Features:
     """Rows of attribute value ids, and the values of the paper's three heuristics.
 
@@ -52,6 +63,8 @@ class Features:
 
     def __init__(self, grammar: Grammar, encode: Encode, held_out: Mapping[Any, int]) -> None:
         self.grammar, self.encode, self.held_out = grammar, encode, held_out
+        weights = grammar.weights
+        self._eventive = weights.eventive if weights else eventive_nouns(grammar, held_out)
         self.roleset = cache(self._roleset)
         self.evokes = lru_cache(maxsize=20_000)(self._evokes)
 
@@ -59,10 +72,7 @@ class Features:
         return self.encode(attributes.roleset_values(name, self.grammar.rolesets.get(name)))
 
     def _evokes(self, noun: str) -> int:
-        """How often a noun was a predicate itself, as the object of a light verb is."""
-        category = f"{noun}(n)"
-        links = [self._link(category, other) for other in self.grammar.network.neighbours(category)]
-        return self.encode([amount(max(links, default=0)) if noun else ""])[0]
+        return self.encode([amount(self._eventive.get(noun, 0)) if noun else ""])[0]
 
     def _link(self, first: str | None, second: str | None) -> int:
         weight = self.grammar.network.neighbours(first or "").get(second or "", 0)

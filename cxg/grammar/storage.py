@@ -95,6 +95,7 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
     yield "rolesets.json", {name: roleset[:3] for name, roleset in grammar.rolesets.items()}
     if grammar.weights:
         yield "blend.json", grammar.weights.blend._asdict()
+        yield "eventive.json", dict(sorted(grammar.weights.eventive.items()))
         for name, table in (("senses", grammar.weights.senses), ("slots", grammar.weights.slots)):
             names = ("templates", "values", "labels", "heuristics")
             yield f"{name}/names.json", {key: getattr(table, key) for key in names}
@@ -136,7 +137,8 @@ def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
     weights = None
     if "blend.json" in archive.namelist():
         blend = Blend(**_read(archive, "blend.json"))
-        weights = Weights(_table(archive, "senses"), _table(archive, "slots"), blend)
+        eventive = {noun: int(count) for noun, count in _read(archive, "eventive.json").items()}
+        weights = Weights(_table(archive, "senses"), _table(archive, "slots"), blend, eventive)
     network = CategorialNetwork(categories, links)
     return Grammar(inventory, network, weights, rolesets, header["recipe"], header["report"])
 

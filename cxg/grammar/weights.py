@@ -60,9 +60,7 @@ class Table:
     labels: list[str]
     keys: Keys  # sorted
     weights: NDArray[np.int16]  # a row for each key, then a row of zeros
-    heuristics: dict[
-        str, list[float]
-    ]  # the weights of HEURISTICS in ANY_FRAME, and extra by roleset
+    heuristics: dict[str, list[float]]  # the weights of HEURISTICS: for ANY_FRAME, and by roleset
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -140,3 +138,4 @@ class Weights:
     senses: Table  # has one label: the score of a sense against no frame
     slots: Table  # has a label for each role: its score against no role
     blend: Blend
+    eventive: dict[str, int]  # how often a noun evoked its commonest frame: the mark of light verbs

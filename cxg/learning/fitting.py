@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from cxg.engine.features import SenseChoice, SenseFeatures, SlotChoice, SlotFeatures, SlotGrid
+from cxg.engine.features import (
+    SenseChoice,
+    SenseFeatures,
+    SlotChoice,
+    SlotFeatures,
+    SlotGrid,
+    eventive_nouns,
+)
 from cxg.engine.index import Index
 from cxg.engine.templates import SENSE_ATTRIBUTES, SENSE_TEMPLATES, SLOT_ATTRIBUTES, SLOT_TEMPLATES
 from cxg.grammar.constructions import GUESSED_ROLESET
@@ -94,7 +101,7 @@ class Fitter:
     def fit(self, blend: Blend, track: Track) -> Weights:
         senses = self._fit_senses(track) if self.senses else Table.of([], ["frame"], {})
         slots = self._fit_slots(track) if self.slots else Table.of([], [*self.grid.labels], {})
-        return Weights(senses, slots, blend)
+        return Weights(senses, slots, blend, eventive_nouns(self.grammar, {}))
 
     def _fit_senses(self, track: Track) -> Table:
         names = ("heuristics", "frames", "gold", "sizes", "worded")

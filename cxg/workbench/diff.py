@@ -114,6 +114,7 @@ def _learned(grammar: Grammar, other: Grammar) -> dict[str, Any]:
     found: dict[str, Any] = {
         f"blend {key}": value for key, value in weights.blend._asdict().items()
     }
+    found |= {f"eventive {noun}": count for noun, count in weights.eventive.items()}
     for name, table in (("sense", weights.senses), ("slot", weights.slots)):
         if not (other.weights and _same(table, getattr(other.weights, f"{name}s"))):
             for line in write_table(name, table):

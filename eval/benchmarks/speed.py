@@ -74,9 +74,17 @@ def benepar(folder):
     switches = ["use_pretrained", "use_encoder", "predict_tags", "force_root_constituent"]
     settings = nkutil.HParams(
         **dict.fromkeys(dropouts, 0.0) | dict.fromkeys(switches, True),
-        **{"pretrained_model": "google-t5/t5-small", "use_chars_lstm": False, "tag_loss_scale": 5},
-        **{"num_layers": 2, "d_model": 1024, "num_heads": 8, "d_kv": 64, "d_ff": 2048},
-        **{"d_label_hidden": 256, "d_tag_hidden": 256, "encoder_max_len": 512},
+        pretrained_model="google-t5/t5-small",
+        use_chars_lstm=False,
+        tag_loss_scale=5,
+        num_layers=2,
+        d_model=1024,
+        num_heads=8,
+        d_kv=64,
+        d_ff=2048,
+        d_label_hidden=256,
+        d_tag_hidden=256,
+        encoder_max_len=512,
     )
     heads = BundledParser().heads
     tags, labels = ({n: i for i, n in enumerate(ns)} for ns in (heads.tags, ["", *heads.labels]))
@@ -96,7 +104,7 @@ def main(corpora, folder, recipe):
     skeletons, scratch = corpora / "ontonotes" / "train.gold_skel.xz", folder / "scratch.cxg"
     as_whole = ["--constructions", "whole"]
     learn("whole, EWT", train, *as_whole, "-o", whole, seconds=10)
-    learn("whole, OntoNotes skeletons", skeletons, *as_whole, "-o", scratch, seconds=90, gigabytes=2)
+    learn("whole, skeletons", skeletons, *as_whole, "-o", scratch, seconds=90, gigabytes=2)
     learn("slots, EWT", train, "-o", scratch, seconds=120)
     if recipe:
         os.environ["CXG_CORPORA"] = str(corpora.resolve())

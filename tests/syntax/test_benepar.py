@@ -35,8 +35,13 @@ def model(toy, tmp_path_factory):
     switches = ["use_pretrained", "use_encoder", "predict_tags", "force_root_constituent"]
     settings = nkutil.HParams(
         **sizes | dict.fromkeys(DROPOUTS, 0.0) | dict.fromkeys(switches, True),
-        num_layers=1, num_heads=2, d_kv=16, encoder_max_len=512,
-        use_chars_lstm=False, pretrained_model="t5-small", tag_loss_scale=5.0,
+        num_layers=1,
+        num_heads=2,
+        d_kv=16,
+        encoder_max_len=512,
+        use_chars_lstm=False,
+        pretrained_model="t5-small",
+        tag_loss_scale=5.0,
     )
     labels = decode_chart.ChartDecoder.build_vocab(trees)
     numbers = {tag: number for number, tag in enumerate(tags)}

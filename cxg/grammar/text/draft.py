@@ -44,6 +44,7 @@ class Draft:
         self.categories = Counter(c.category for c in base.inventory.values() if c.category)
         self.has_slots = any(construction.slot for construction in base.inventory.values())
         self.blend = base.weights.blend if base.weights else Blend()
+        self.eventive = dict(base.weights.eventive) if base.weights else {}
         self.tables: dict[str, TableDraft] = {}
         if base.weights:
             self.start_tables(base.weights.senses, base.weights.slots)
@@ -98,7 +99,8 @@ class Draft:
         ordered = sorted(self.inventory.values(), key=lambda c: (c.kind, -c.frequency, c.name))
         weights = None
         if self.tables:
-            weights = Weights(self.tables["sense"].table(), self.tables["slot"].table(), self.blend)
+            senses, slots = self.tables["sense"].table(), self.tables["slot"].table()
+            weights = Weights(senses, slots, self.blend, self.eventive)
         inventory = {construction.name: construction for construction in ordered}
         return Grammar(inventory, self._network(), weights, self.rolesets, self.recipe, self.report)
 

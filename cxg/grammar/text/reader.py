@@ -78,6 +78,7 @@ class _Reader:
             "heuristics": lambda tokens: self._table(tokens).set_heuristics(tokens[1:]),
             "labels": lambda tokens: self._table(tokens).add_labels(tokens[1:]),
             "blend": self.blend,
+            "eventive": self.eventive,
             "format": self.format,
             "recipe": partial(self.record, "recipe"),
             "report": partial(self.record, "report"),
@@ -164,6 +165,11 @@ class _Reader:
         self._table(["slot"])
         given = {key: number(value) for key, value in options(tokens, Blend._fields).items()}
         self.draft.blend = self.draft.blend._replace(**given)
+
+    def eventive(self, tokens: list[str]) -> None:
+        _expect(tokens, (2,), "eventive NOUN N")
+        self._table(["slot"])
+        self.draft.eventive[unquote(tokens[0]).lower()] = count(tokens[1])
 
     def _table(self, tokens: list[str]) -> TableDraft:
         if not (tables := self.draft.tables):

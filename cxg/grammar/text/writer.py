@@ -42,6 +42,7 @@ def _lines(grammar: Grammar) -> Iterator[str]:
         yield "\n# The learned heuristic"
         blend = [f"{key}={float(value)!r}" for key, value in weights.blend._asdict().items()]
         yield " ".join(["blend", *blend])
+        yield from (f"eventive {quote(noun)} {n}" for noun, n in sorted(weights.eventive.items()))
         yield from write_table("sense", weights.senses)
         yield from write_table("slot", weights.slots)
 
