@@ -39,6 +39,7 @@ def command(
     """Learn a grammar from PropBank-annotated trees."""
     from cxg.grammar import storage
     from cxg.learning.recipe import Recipe, Source
+    from cxg.syntax.tokenizer import import_spacy_without_torch
 
     plan = Recipe.read(recipe) if recipe else Recipe([])
     sources = [*plan.sources, *map(Source, corpora or ())]
@@ -60,6 +61,7 @@ def command(
     if output.is_dir() or not output.parent.is_dir():  # say so now, not after the learning
         raise InputError("cannot write: give a file in a folder that exists", output)
 
+    import_spacy_without_torch()
     grammar = plan.learn(track)
     storage.save(grammar, output)
 

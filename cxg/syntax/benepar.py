@@ -1,5 +1,6 @@
 """The Berkeley Neural Parser, through spaCy. Importing this makes it work with transformers 5."""
 
+import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -18,6 +19,8 @@ from cxg.syntax.words import plain
 WINDOW = 500  # word pieces: its encoders have 512 positions, and use some for their own marks
 LONGEST_WORD = 40  # characters
 UNREADABLE = "*"  # stands in for a word that has no pieces, on which benepar would fail
+
+warnings.filterwarnings("ignore", module="torch_struct")  # about its own use of torch
 
 
 def _with_special_tokens(tokenizer: Any, ids: list[int]) -> list[int]:

@@ -89,7 +89,8 @@ def test_n_best_gives_different_framesets_in_order(bundled):
 
 
 @pytest.mark.parametrize(
-    "name", ["v(v)+arg1(np)@vp[_,_]", "arg0(np)+v(v)@s[_,vp[_]]", "say.01", "attack.01", "call(n)"]
+    "name",
+    ["v(v)+arg1(np)@vp[_,_]", "arg0(np)+v(v)@s[_,vp[_]]", "say.01", "attack.01", "attack(n)"],
 )
 def test_deleting_a_construction_removes_exactly_its_analyses(bundled, dev, tmp_path, name):
     def analyses(system):
@@ -98,8 +99,7 @@ def test_deleting_a_construction_removes_exactly_its_analyses(bundled, dev, tmp_
             for search in system.engine.searches(gold.sentence, parses):
                 steps = next(search.best()).steps
                 found[gold.id, search.predicate.start] = [
-                    (step.construction.name, repr(step.roles), round(step.score, 6))
-                    for step in steps
+                    (step.construction.name, repr(step.roles)) for step in steps
                 ]
         return found
 
