@@ -41,6 +41,7 @@ def command(
     from cxg.engine.engine import Engine
     from cxg.grammar.patch import patched
     from cxg.syntax.parsers import load_parser
+    from cxg.syntax.tokenizer import import_spacy_without_torch
     from cxg.workbench.diff import compare_analyses, compare_grammars
     from cxg.workbench.grammars import open_grammar
 
@@ -55,6 +56,7 @@ def command(
     after = patched(before, patch or "") if b is None else open_grammar(b, patch)
     grammars, analyses = compare_grammars(before, after), None
     if corpus is not None:
+        import_spacy_without_torch()
         engines = Engine(before, heuristic), Engine(after, heuristic)
         gold = track(read_corpus(corpus), "Comprehending")
         analyses = compare_analyses(engines, load_parser(parser), gold, selection)

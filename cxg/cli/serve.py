@@ -41,9 +41,11 @@ def command(
     from cxg.explorer.guard import Hosts
     from cxg.explorer.workspace import Corpus, Workspace
     from cxg.syntax.text import tokenise
+    from cxg.syntax.tokenizer import import_spacy_without_torch
 
     selection = Selection.parse(roles, exclude or ())
     with _listen(host, port) as listener:
+        import_spacy_without_torch()
         workspace = Workspace(
             load(grammar, heuristic=heuristic, parser=parser, patch=patch),
             " + ".join(filter(None, [grammar or "bundled grammar", patch])),

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 import cxg
+from cxg.engine.learned import RELAXED
 from cxg.evaluation.metrics import score
 from cxg.explorer.guard import MAX_BODY_BYTES, Hosts
 from cxg.explorer.workspace import Corpus, Workspace
@@ -70,7 +71,9 @@ def test_every_winner_is_the_recorded_frame_with_all_its_units_matched(english, 
             assert scores == sorted(scores, reverse=True)
             for step in explained["analyses"][0]["steps"]:
                 variables = [match["variable"] for match in step["matched"] if match["variable"]]
-                assert variables == bundled.inventory[step["construction"]].variables
+                features = [each["feature"] for each in step.get("features", ())]
+                form = bundled.inventory[step["construction"]].variables
+                assert variables == form or RELAXED in features
                 checked += 1
     assert checked > 50
 

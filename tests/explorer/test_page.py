@@ -57,7 +57,7 @@ def test_comprehend_by_keyboard_alone_and_back_again(page, toy):
     page.keyboard.press("2")
     expect(page).to_have_title("Constructicon · cxg")
     page.keyboard.press("1")
-    expect(page.get_by_label("Sentence", exact=True)).to_have_value("I gave my sister a story")
+    expect(page.get_by_role("textbox", name="Sentence")).to_have_value("I gave my sister a story")
 
 
 def test_a_long_sentence_its_frames_and_the_alternatives_that_lost(page, english):

@@ -46,7 +46,7 @@ def contents(grammar):
         list(grammar.inventory.items()),
         list(grammar.network.links()),
         {name: roleset[:3] for name, roleset in grammar.rolesets.items()},
-        *(grammar.recipe, grammar.report, weights and weights.blend, tables),
+        *(grammar.recipe, grammar.report, weights and (weights.blend, weights.eventive), tables),
     )
 
 
@@ -112,7 +112,10 @@ def grammars(draw):
     roleset = st.builds(Roleset, words | st.just(""), described, described, st.just(()))
     rolesets = draw(st.dictionaries(words, roleset, max_size=2))
     slots = st.lists(labels, min_size=1, max_size=3, unique=True).flatmap(tables)
-    weights = draw(st.none() | st.builds(Weights, tables(["frame"]), slots, st.just(Blend())))
+    nouns = st.dictionaries(words.map(str.lower), st.integers(0, 99), max_size=2)
+    weights = draw(
+        st.none() | st.builds(Weights, tables(["frame"]), slots, st.just(Blend()), nouns)
+    )
     recipe = draw(st.dictionaries(words, words, max_size=2))
     return Grammar({c.name: c for c in found}, network, weights, rolesets, recipe)
 
