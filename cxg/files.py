@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ StrPath = str | os.PathLike[str]
 
 DATA = Path(__file__).parent / "data"
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+
+_FORMULA = re.compile(r"[\t\r]|[\s\u200b\ufeff]*[-=+@－＝＋＠]")
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[tuple[int, str]]:
@@ -69,3 +72,8 @@ def replacing(path: StrPath) -> Iterator[Path]:
         raise InputError(f"cannot write: {error.strerror}", path) from error
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def inert(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

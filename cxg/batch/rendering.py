@@ -8,13 +8,12 @@ from collections.abc import Iterable
 
 from cxg.display import as_table
 from cxg.errors import UsageError
-from cxg.files import plain_name
+from cxg.files import inert, plain_name
 from cxg.frames import FrameSet
 from cxg.interop.rows import COLUMNS, role_rows
 
 FORMATS = ("table", "jsonl", "conll", "csv")
 _FILE_NAMES = {"jsonl": r"\.jsonl|\.ndjson|\.json", "conll": r"conll", "csv": r"\.csv"}
-_FORMULA = re.compile(r"[\t\r]|[\s\u200b\ufeff]*[-=+@－＝＋＠]")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
 
 
@@ -55,8 +54,3 @@ def render(framesets: Iterable[FrameSet], format: str) -> str:
 
 def _escape(character: re.Match[str]) -> str:
     return f"\\u{ord(character[0]):04x}"
-
-
-def inert(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from taking text for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -15,7 +15,7 @@ import networkx
 from matplotlib import colormaps, rc_context
 from matplotlib.figure import Figure
 
-from cxg.files import replacing
+from cxg.files import inert, replacing
 from cxg.frames import FrameSet
 
 
@@ -41,12 +41,7 @@ def _links(annotated: FrameSet, labelled: FrameSet) -> Iterator[tuple[str, str]]
 
 def write_table(found: Iterable[Edge], path: Path) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([Edge._fields, *(map(_inert, edge) for edge in found)])
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run a cell that opens like a formula."""
-    return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else cell
+        csv.writer(file).writerows([Edge._fields, *(map(inert, edge) for edge in found)])
 
 
 def write_graph(found: Iterable[Edge], path: Path) -> None:

@@ -8,6 +8,7 @@ from cxg.frames import FrameSet
 from cxg.neural.labelling import Labeller
 from cxg.neural.model import Model, find_device
 from cxg.sentence import Sentence
+from cxg.syntax.parsers import batches
 from cxg.syntax.text import as_sentences, refusal
 
 WORDS_AHEAD = 4096  # read before any is labelled, so that sentences of like length can be grouped
@@ -47,7 +48,7 @@ class NeuralBackend:
 
     def _pipe(self, framesets: Iterable[FrameSet], given: bool) -> Iterator[FrameSet]:
         labeller = Labeller(self.model, self._numbers, self.model.encoder, given, named=self._all)
-        for chunk in _chunks(framesets):
+        for chunk in batches(framesets, lambda each: len(each.tokens), WORDS_AHEAD):
             refusals = [_refusal(frameset.sentence) for frameset in chunk]
             accepted = [each for each, no in zip(chunk, refusals, strict=True) if no is None]
             labelled = iter(labeller(accepted))
@@ -58,14 +59,3 @@ def _refusal(sentence: Sentence) -> FrameSet | None:
     if sentence.is_skeleton:
         return FrameSet(sentence, error="the neural backend needs words, which a skeleton lacks")
     return refusal(sentence)
-
-
-def _chunks(framesets: Iterable[FrameSet]) -> Iterator[list[FrameSet]]:
-    chunk, words = [], 0
-    for frameset in framesets:
-        chunk.append(frameset)
-        words += len(frameset.tokens) + 1
-        if words >= WORDS_AHEAD:
-            yield chunk
-            chunk, words = [], 0
-    yield chunk

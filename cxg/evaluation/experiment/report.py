@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from cxg.batch.rendering import inert
 from cxg.corpus import verbatlas
 from cxg.evaluation.experiment import figures, page, style
 from cxg.evaluation.experiment.design import Design
@@ -16,7 +15,7 @@ from cxg.evaluation.experiment.grid import Grid, Outcome, Progress
 from cxg.evaluation.experiment.tables import Tables, tabulate
 from cxg.evaluation.pairing import SKELETON_NOTE
 from cxg.evaluation.significance import LEVEL
-from cxg.files import replacing
+from cxg.files import inert, replacing
 
 log = logging.getLogger(__name__)
 
