@@ -35,6 +35,11 @@ class Recipe:
     frames: StrPath | None = None
     blend: Blend = field(default_factory=Blend)
 
+    def __post_init__(self) -> None:
+        Selection.parse(self.roles, self.exclude)
+        if self.constructions.lower() not in ("whole", "slots"):
+            raise UsageError(f"constructions must be whole or slots, not {self.constructions!r}")
+
     @classmethod
     def read(cls, path: StrPath) -> "Recipe":
         """Paths in the file start from its folder, and may name environment variables."""
@@ -78,15 +83,14 @@ class Recipe:
             **table(options.pop("blend", {}), **dict.fromkeys(Blend._fields, int | float))
         )
         sources = [Source(located(c["path"]), c.get("parser", "gold")) for c in corpora]
-        return cls(sources, blend=blend, **options)
+        try:
+            return cls(sources, blend=blend, **options)
+        except UsageError as error:
+            raise InputError(str(error), path) from error
 
     def learn(self, track: Track = lambda items, _: items) -> Grammar:
-        constructions, selection = (
-            self.constructions.lower(),
-            Selection.parse(self.roles, self.exclude),
-        )
-        if constructions not in ("whole", "slots"):
-            raise UsageError(f"constructions must be whole or slots, not {self.constructions!r}")
+        constructions = self.constructions.lower()
+        selection = Selection.parse(self.roles, self.exclude)
         record: dict[str, Any] = {
             "constructions": constructions,
             "roles": self.roles.lower(),

@@ -102,6 +102,7 @@ def test_a_role_that_is_no_constituent_is_reported(toy_corpus, tmp_path, cxg_com
     [
         ("roles = ", "Invalid value"),
         ("role = 'core'", "unknown key 'role'"),
+        ("constructions = 'hole'", "recipe.toml: constructions must be whole or slots"),
         ("roles = 3", "roles cannot be 3"),
         ("[[corpus]]\nparser = 'gold'", "needs a path"),
         ("[[corpus]]\npath = '$NOT_SET/a'", "is not set"),
