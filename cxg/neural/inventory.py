@@ -14,6 +14,10 @@ from cxg.syntax.words import plain
 
 JOINER = "|"  # between the labels of a word that has several dependency roles
 
+# Tuned on EWT dev. The decoders end up too sure of their tags, and know nothing of frame files.
+TEMPERATURE = 1.25
+ATTESTED_ODDS, UNLISTED_ODDS = 0.7, -4.0
+
 _NUMBERED = re.compile(r"ARG\d")
 
 
@@ -63,6 +67,13 @@ class Inventory:
     def label_numbers(self) -> dict[str, int]:
         return {label: number for number, label in enumerate(self.labels)}
 
+    def prior(self, word: str) -> float:
+        """What frame files, if there are any, add to a word's log-odds of being a predicate."""
+        if not self.listed:
+            return 0.0
+        word = form(word)
+        return ATTESTED_ODDS if word in self.attested else UNLISTED_ODDS * (word not in self.listed)
+
     def tags(self, frame: Frame, length: int) -> list[int]:
         """What the role decoder should say of each word, for this frame."""
         numbers = self.label_numbers
@@ -83,7 +94,7 @@ class Inventory:
                 if tag
                 for label in self.labels[tag - 1].split(JOINER)
             ]
-        chances = likely_segments(scores, predicate)
+        chances = likely_segments(scores / TEMPERATURE, predicate)
         likeliest = {segment.label: segment for segment in sorted(chances, key=chances.__getitem__)}
         return [
             Phrase(self.labels[label], start, end)

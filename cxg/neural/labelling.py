@@ -85,10 +85,13 @@ class Labeller:
             Place(n, word) for n, each in enumerate(batch) for word in range(len(each.tokens))
         ]
         encoded = self.model.network.predicate(words)
-        return {
-            number: set(compress(places, self._scores(number, "predicate", encoded).argmax(-1)))
-            for number in self.inventories
-        }
+        tokens = [token for frameset in batch for token in frameset.tokens]
+        evoked = {}
+        for number in self.inventories:
+            no, yes = self._scores(number, "predicate", encoded).T
+            priors = list(map(self.model.inventories[number].prior, tokens))
+            evoked[number] = set(compress(places, yes + priors > no))
+        return evoked
 
     def _scores(self, inventory: int, decoder: str, rows: Tensor) -> Scores:
         scores: Tensor = self.model.network.decoders[inventory].get_submodule(decoder)(rows)
