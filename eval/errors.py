@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 
 import cxg
+from cxg.evaluation.calibration import calibration_error
 from cxg.evaluation.metrics import arguments
 
 
@@ -63,19 +64,6 @@ def causes(gold, predicted, units):
         yield from ["spurious role"] * len(extra)
     for guess in found.values():
         yield from ["spurious predicate"] * len(arguments(guess))
-
-
-def calibration_error(pairs, bins=10):
-    """Expected calibration error of the roles' confidences, over bins of equal width."""
-    gaps, total = [0.0] * bins, 0
-    for gold, predicted in pairs:
-        right = {(f.predicate.start, r.label, r.start, r.end) for f in gold for r in f.roles}
-        for frame in predicted:
-            for role in frame.roles:
-                correct = (frame.predicate.start, role.label, role.start, role.end) in right
-                gaps[min(int(role.confidence * bins), bins - 1)] += role.confidence - correct
-                total += 1
-    return sum(map(abs, gaps)) / total
 
 
 def main(corpus, grammar=None):

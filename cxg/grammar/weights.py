@@ -119,18 +119,18 @@ class Blend(NamedTuple):
     """How features are weighed against the parser's word vectors, when a parse has those.
 
     A parser is nearly always right about its own training sentences, so these cannot be fitted on
-    them. They were tuned on EWT dev, and a recipe may set others.
+    them. They were tuned on EWT dev, their ratios for F1 and their scale for calibration.
     """
 
     sense_features: float = 0.48
-    evoking_vectors: float = 0.36
-    sense_vectors: float = 0.33
-    sense_offset: float = 0.25
-    slot_features: float = 0.36
-    slot_vectors: float = 0.43
-    slot_offset: float = -0.2
-    parser_doubt: float = 1.5  # times the parser's log-probability that the unit is a phrase
-    relaxed_slot: float = -1.0  # for a slot whose path is not in the tree
+    evoking_vectors: float = 0.29
+    sense_vectors: float = 0.18
+    sense_offset: float = 0.2
+    slot_features: float = 0.31
+    slot_vectors: float = 0.25
+    slot_offset: float = -0.14
+    parser_doubt: float = 1.05  # times the parser's log-probability that the unit is a phrase
+    relaxed_slot: float = -0.7  # for a slot whose path is not in the tree
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 import pytest
 
 import cxg
+from cxg.evaluation.calibration import calibration_error
 from cxg.evaluation.metrics import score
 
 
@@ -41,11 +42,13 @@ def test_a_particle_is_part_of_the_predicate_wherever_it_stands(bundled):
     assert outline(apart) == [("give_up.07", [("ARG0", "She"), ("ARG1", "the job"), ("C-V", "up")])]
 
 
-@pytest.mark.parametrize(("parser", "span", "sense"), [("gold", 86, 92), ("bundled", 80, 90)])
-def test_accuracy_on_ewt_dev(bundled, corpora, parser, span, sense):
+@pytest.mark.parametrize(("parser", "span", "sense"), [("gold", 86.5, 93), ("bundled", 80, 90)])
+def test_accuracy_and_calibration_on_ewt_dev(bundled, corpora, parser, span, sense):
     golds = list(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"))
     system = cxg.Comprehender(bundled.grammar, parser=parser)
-    counts = score(zip(golds, system.pipe(gold.sentence for gold in golds), strict=True))
+    pairs = list(zip(golds, system.pipe(gold.sentence for gold in golds), strict=True))
+    counts = score(pairs)
+    assert calibration_error(pairs) <= 0.05
     assert counts["span"].f1 >= span and counts["sense"].f1 >= sense
 
 
