@@ -17,8 +17,9 @@ Heuristic = Annotated[
     Option(
         "--heuristic",
         metavar="H",
-        help="learned, network, network-raw, frequency, locality, none, module:object, or a sum "
-        "such as network:1,locality:0.5. By default learned if the grammar has it, else network.",
+        help="learned, network, network-raw, frequency, locality, none, module:object, "
+        "file.py:object, or a sum such as network:1,locality:0.5. By default learned if the "
+        "grammar has it, else network.",
     ),
 ]
 Parser = Annotated[

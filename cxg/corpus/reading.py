@@ -19,7 +19,10 @@ _FOLDER_KINDS = [("gold_conll", "gold_skel"), ("conll09", "conll2009"), (".conll
 def read_corpus(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
     """Stream the sentences of a file in any format, or of all corpus files below a folder."""
     empty, annotated = True, False
-    for file in corpus_files(path):
+    files, *passed_over = _files_by_kind(path)
+    if others := [file for kind in passed_over for file in kind]:
+        log.warning("passing over %d files of another format, such as %s", len(others), others[0])
+    for file in files:
         format, lines = recognise(read_lines(file, encoding), file)
         if format is None:
             continue
@@ -54,12 +57,14 @@ def in_other_language(file: Path, root: StrPath) -> bool:
 
 
 def corpus_files(path: StrPath) -> list[StrPath]:
-    """The file itself, or a folder's corpus files in a fixed order.
+    """The file itself, or a folder's corpus files in a fixed order."""
+    return _files_by_kind(path)[0]
 
-    A joined release keeps each skeleton beside its `gold_conll`, which is then the one to read.
-    """
+
+def _files_by_kind(path: StrPath) -> list[list[StrPath]]:
+    """A joined release keeps each skeleton beside its `gold_conll`, which is the one to read."""
     if not Path(path).is_dir():
-        return [path]
+        return [[path]]
     found = {
         file.with_name(plain_name(file)): file
         for file in sorted(Path(path).rglob("*"), reverse=True)
@@ -67,13 +72,15 @@ def corpus_files(path: StrPath) -> list[StrPath]:
     }
     # OntoNotes keeps Arabic and Chinese beside English.
     found = {name: file for name, file in found.items() if not in_other_language(file, path)}
-    for endings in _FOLDER_KINDS:
-        files: list[StrPath] = [
+    kinds: list[list[StrPath]] = [
+        [
             file
             for name, file in sorted(found.items())
             if name.name.endswith(endings)
             and not (name.name.endswith("skel") and Path(f"{name}"[:-4] + "conll") in found)
         ]
-        if files:
-            return files
+        for endings in _FOLDER_KINDS
+    ]
+    if any(kinds):
+        return [files for files in kinds if files]
     raise InputError("no *gold_conll, *gold_skel, *conll09 or *.conllu file in this folder", path)

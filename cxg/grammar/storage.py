@@ -44,7 +44,7 @@ def load(path: StrPath) -> Grammar:
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error
     if not is_zip:
-        raise InputError("not a cxg grammar file", path)
+        raise InputError("not a cxg grammar file: cxg compile makes one of a grammar's text", path)
     try:
         with zipfile.ZipFile(path) as archive, _no_garbage_collection():
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

@@ -1,5 +1,6 @@
 """The learner: it reads parsed sentences into an inventory and, for slots, fits the heuristic."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from cxg.corpus.frame_files import Roleset
-from cxg.corpus.selection import Selection
+from cxg.corpus.selection import AUXILIARIES, Selection
 from cxg.engine.index import Index, Route
 from cxg.errors import CxgError
 from cxg.frames import Frame, FrameSet
@@ -20,6 +21,8 @@ from cxg.learning.observations import NO_TREE, RARE_SLOT, Observation, observe
 from cxg.syntax.derender import derender
 from cxg.syntax.parsing import Parse
 from cxg.syntax.units import InitialStructure
+
+log = logging.getLogger(__name__)
 
 FOLDS = 5
 FOLD_RUN = 200  # sentences in a row, so that a document mostly stays in one fold
@@ -49,10 +52,11 @@ def learn_grammar(
     inventory = Inventory(slots, rolesets)
     totals = Counter[str]()
     folds: list[Counter[Any]] = [Counter() for _ in range(FOLDS)]
-    kept = []
+    kept, unmet = [], set(selection.excluded - AUXILIARIES)
     for number, (gold, parses) in enumerate(track(corpus, "Reading sentences")):
         frames, fold = selection.frames(gold), number // FOLD_RUN % FOLDS
         totals.update(sentences=1, frames=len(frames))
+        unmet.difference_update([frame.roleset for frame in gold])
         inventory.skipped[NO_TREE] += not parses
         for parse in parses:
             sentence = _Kept(
@@ -65,7 +69,10 @@ def learn_grammar(
             if slots and (frames or parse.lemmas is None):
                 kept.append(sentence)
     if not inventory.constructions:
-        raise CxgError("nothing to learn from: the corpus has no sentence with a tree and a frame")
+        cure = ": give --parser bundled" if inventory.skipped[NO_TREE] else ""
+        raise CxgError(f"nothing to learn from: no sentence has both a tree and a frame{cure}")
+    if unmet:
+        log.warning("the corpus has no %s to exclude", ", ".join(sorted(unmet)))
 
     inventory.add_aliases(selection.excluded)
     if slots:

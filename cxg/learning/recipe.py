@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cxg.corpus import corpus_files, frame_files, read_corpus
+from cxg.corpus import corpus_files, frame_files, is_dependency_corpus, read_corpus
 from cxg.corpus.selection import Selection
 from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, checksum, read_lines
@@ -91,6 +91,10 @@ class Recipe:
     def learn(self, track: Track = lambda items, _: items) -> Grammar:
         constructions = self.constructions.lower()
         selection = Selection.parse(self.roles, self.exclude)
+        for corpus in (source.corpus for source in self.sources):
+            if isinstance(corpus, str | os.PathLike) and is_dependency_corpus(corpus):
+                cause = "its roles are head words, but a grammar learns spans: see cxg neural train"
+                raise InputError(cause, corpus)
         record: dict[str, Any] = {
             "constructions": constructions,
             "roles": self.roles.lower(),

@@ -29,6 +29,8 @@ def split_sentences(text: str) -> Iterator[str]:
 def as_sentences(items: Iterable[Sentence | str]) -> Iterator[Sentence]:
     """Each string tokenised as one sentence, whose id is its place in the stream."""
     for number, item in enumerate(items, 1):
+        if not isinstance(item, str | Sentence):
+            raise TypeError(f"a sentence is a str or Sentence.from_tokens(...), not {item!r:.40}")
         yield tokenise(item, str(number)) if isinstance(item, str) else item
 
 

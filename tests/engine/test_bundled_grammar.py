@@ -112,3 +112,8 @@ def test_deleting_a_construction_removes_exactly_its_analyses(bundled, dev, tmp_
     assert users
     assert {word for word in before if before[word] != after.get(word, [])} == users
     assert name not in [step[0] for steps in after.values() for step in steps]
+
+
+def test_a_list_of_tokens_is_not_taken_for_a_sentence(bundled):
+    with pytest.raises(TypeError, match=r"Sentence\.from_tokens"):
+        bundled.comprehend(["She", "sleeps"])

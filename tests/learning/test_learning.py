@@ -119,3 +119,20 @@ def test_a_bad_recipe_gets_a_message_and_keeps_the_old_grammar(
     )
     assert message in result.stderr
     assert (tmp_path / "old.cxg").read_text() == "old"
+
+
+def test_what_cannot_be_learned_from_is_named(corpora):
+    with pytest.raises(cxg.CxgError, match="its roles are head words"):
+        cxg.learn(corpora / "formats" / "up1-en.conllu", parser="bundled")
+    with pytest.raises(cxg.CxgError, match="give --parser bundled"):
+        cxg.learn(corpora / "formats" / "relaid.conll05.props")
+
+
+def test_a_mistyped_roleset_and_a_mixed_folder_bring_warnings(toy_corpus, tmp_path, caplog):
+    shutil.copy(toy_corpus, tmp_path)
+    (tmp_path / "other.conllu").touch()
+    cxg.learn(tmp_path, constructions="whole", exclude="auxiliaries,run.01,giv.01")
+    assert caplog.messages == [
+        f"passing over 1 files of another format, such as {tmp_path / 'other.conllu'}",
+        "the corpus has no giv.01 to exclude",
+    ]
