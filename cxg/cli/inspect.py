@@ -141,6 +141,7 @@ def _show(grammar: "Grammar", name: str, limit: int, as_json: bool) -> None:
 def _print_summary(summary: dict[str, Any]) -> None:
     recipe, report = summary.pop("recipe"), summary.pop("report")
     sizes = {f"{kind} constructions": n for kind, n in summary.pop("constructions").items()}
+    sizes["  of these, slots"] = summary.pop("slots")
     rows = [(name.replace("_", " "), n) for name, n in (sizes | summary).items()]
     print_table(["holds", "count"], rows)
     for title, record in (("Recipe", recipe), ("Learning", report)):

@@ -10,10 +10,11 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
+LARGEST_WEIGHT = 63  # 127 would overflow on CPUs without VNNI
+
 
 def is_fast(device: torch.device) -> bool:
-    """Elsewhere PyTorch multiplies integers in a plain loop."""
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
 
 
 @torch.no_grad()
@@ -41,17 +42,22 @@ class Int8Linear(nn.Module):
         spread = (sample - self.centre).abs().amax(0)
         self.damping = spread.clamp(min=float(spread.median()) or 1).rsqrt()
         weights = layer.weight / self.damping
-        self.steps = weights.abs().amax(1).clamp(min=1e-12) / 127
-        self.integers = (weights / self.steps[:, None]).round().to(torch.int8).T
-        self.sums = self.integers.sum(0).float()
+        self.steps = weights.abs().amax(1).clamp(min=1e-12) / LARGEST_WEIGHT
+        integers = (weights / self.steps[:, None]).round().to(torch.int8)
+        self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self.zeros = torch.zeros(len(integers), dtype=torch.long)
+        self.sums = integers.sum(1) * self.steps
         self.bias = layer(self.centre)
         self.weight = self.centre.new_empty(0)  # some architectures ask for its dtype
 
     def forward(self, values: Tensor) -> Tensor:
         rows = (values.flatten(0, -2).float() - self.centre).mul_(self.damping)
-        lowest, highest = rows.amin(1, keepdim=True), rows.amax(1, keepdim=True)
-        middle, step = (lowest + highest) / 2, (highest - lowest).clamp_(min=1e-12) / 254
-        integers = rows.sub_(middle).div_(step).round_().to(torch.int8)
-        products = torch._int_mm(integers, self.integers).float().mul_(step)
-        products.addcmul_(middle, self.sums)
-        return torch.unflatten(torch.addcmul(self.bias, products, self.steps), 0, values.shape[:-1])
+        lowest = rows.amin(1, keepdim=True)
+        step = (rows.amax(1, keepdim=True) - lowest).clamp_(min=1e-12) / 255
+        integers = rows.sub_(lowest).div_(step).round_().to(torch.uint8)
+        weights = self.packed, self.steps, self.zeros
+        products = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, 0, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        products = torch.addcmul(self.bias, products, step).addcmul_(lowest, self.sums)
+        return torch.unflatten(products, 0, values.shape[:-1])

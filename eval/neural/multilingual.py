@@ -34,7 +34,12 @@ SMALL = ["fi", "hr"]  # used whole; their dev sets pick the epoch, and their tes
 SAMPLE = 1500  # training sentences of each of the others
 SEED = 0
 SETTINGS = replace(
-    PRESETS["small"], layers=(4, 6, 7, 8), word_size=256, sentence_size=128, argument_layers=1
+    PRESETS["small"],
+    layers=(4, 6, 7, 8),
+    word_size=256,
+    sentence_size=128,
+    argument_layers=1,
+    int8=False,
 )
 # How each corpus is cut, sentences a step, and epochs. Alone, a language gets twice the epochs.
 CONDITIONS = {
