@@ -12,6 +12,8 @@ import cxg
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the cores go to pytest's workers
+
 ROOT = Path(__file__).parent.parent
 
 

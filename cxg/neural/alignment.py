@@ -9,7 +9,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx
 from matplotlib import colormaps, rc_context
@@ -76,15 +76,25 @@ def draw(found: Sequence[Edge], path: Path) -> None:
             axes.text(-0.02, height, text, ha="right", va="center")
         for sense, height in right.items():
             axes.text(1.02, height, sense, va="center")
-        for edge in found:
-            start, end = left[edge[:2]], right[edge.target]
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        label: dict[str, Any] = {"ha": "center", "va": "center", "size": 8, "bbox": box}
+        lines = [(left[edge[:2]], right[edge.target]) for edge in found]
+        for edge, (start, end) in zip(found, lines, strict=True):
             colour = colormaps["tab10"](inventories.index(edge.source_inventory) % 10)
             width = 0.5 + 7 * edge.weight / heaviest
             axes.plot([0, 1], [start, end], color=colour, linewidth=width, alpha=0.6)
-            box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            axes.text(
-                0.6, start + 0.6 * (end - start), str(edge.weight), va="center", size=8, bbox=box
-            )
+            axes.text(*_clear_spot(start, end, lines), str(edge.weight), **label)
         figure.savefig(
             scratch, format=path.suffix[1:], bbox_inches="tight", metadata={"Date": None}
         )
+
+
+def _clear_spot(start: float, end: float, lines: list[tuple[float, float]]) -> tuple[float, float]:
+    """The point of a line that is farthest from the other lines."""
+    spots = [(tenth / 10, start + tenth / 10 * (end - start)) for tenth in range(1, 10)]
+
+    def room(spot: tuple[float, float]) -> float:
+        heights = (a + spot[0] * (b - a) for a, b in lines if (a, b) != (start, end))
+        return min((abs(height - spot[1]) for height in heights), default=0.0)
+
+    return max(spots, key=room)

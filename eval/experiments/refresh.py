@@ -18,7 +18,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 GRIDS = {"ewt": "EWT", "ontonotes-skeletons": "skeletons"}
 TABLES = ["scores", "significance", "cps", "leaders", "curve"]
-FIGURES = {"ewt": ["figure2", "figure6", "curve"], "ontonotes-skeletons": ["figure3", "figure6"]}
+FIGURES = {"ewt": ["figure6", "curve"]}
 HEURISTICS = ["network", "frequency", "locality", "none"]
 
 # From the scores that Moerman et al. published: the best F1 in each cell, and the CPS.
@@ -45,7 +45,7 @@ def collect(folder):
     if "those of VerbAtlas" in (folder / "report.html").read_text(encoding="utf-8"):
         sys.exit(f"{folder} was run with VerbAtlas, whose licence keeps it out of the repository")
     (target := RESULTS / folder.name).mkdir(parents=True, exist_ok=True)
-    for name in TABLES if folder.name in GRIDS else ["scores", "significance", "curve", "speed"]:
+    for name in TABLES if folder.name in GRIDS else ["scores", "significance"]:
         shutil.copy(folder / "tables" / f"{name}.csv", target)
     if folder.name in GRIDS:
         frames = pd.read_csv(folder / "tables" / "frames.csv")
@@ -116,22 +116,9 @@ def leaders():
         yield [label, *(f"{row.frames} ({row.mean_support:,.0f})" for row in rows)]
 
 
-def backends():
-    yield ["system", "`span` F1 (95% interval)", "`sense` F1", "`paper` F1", "sentences a second"]
-    scores = pd.read_csv(RESULTS / "backends" / "scores.csv").set_index(["system", "metric"])
-    for row in pd.read_csv(RESULTS / "backends" / "speed.csv").itertuples():
-        span, sense, paper = (scores.loc[row.system, name] for name in ("span", "sense", "paper"))
-        yield [
-            *(row.system, f"{span.f1:.1f} ({span.low:.1f} to {span.high:.1f})"),
-            *(f"{sense.f1:.1f}", f"{paper.f1:.1f}", f"{row.sentences_per_second:,.0f}"),
-        ]
-
-
 def rewrite(page):
     text = page.read_text(encoding="utf-8")
-    for table in (f1, cps, significance, frames, leaders, backends):
-        if table is backends and not (RESULTS / "backends").exists():
-            continue
+    for table in (f1, cps, significance, frames, leaders):
         header, *rows = table()
         lines = [f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows]]
         block = re.sub(r"-(?=\d)", "−", "".join(lines))
