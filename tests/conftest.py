@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from itertools import islice
@@ -13,6 +14,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the cores go to pytest's workers
+# A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parent.parent
 

@@ -39,7 +39,7 @@ def start(work):
     yield start
     for process in started:
         process.kill()
-        process.wait()
+        process.wait(180)
 
 
 @pytest.fixture(scope="session")

@@ -30,7 +30,7 @@ def cluster(tmp_path, wait_for):
     finally:
         for process in processes:
             process.kill()
-            process.wait()
+            process.wait(180)
 
 
 def plugins(client):
@@ -44,11 +44,11 @@ def test_dask_gives_the_same_bytes_though_a_worker_is_killed(work, cluster, star
     def run():
         return start("-i", "in.txt", "--scheduler", client.scheduler.address)
 
-    assert run().communicate() == (work.expected, b"")
+    assert run().communicate(timeout=180) == (work.expected, b"")
 
     process = run()
     busy = wait_for(lambda: [worker for worker, tasks in client.processing().items() if tasks])
     pid = client.run(os.getpid, workers=busy[:1])[busy[0]]
     next(worker for worker in workers if worker.pid == pid).kill()
-    assert process.communicate() == (work.expected, b"")
+    assert process.communicate(timeout=180) == (work.expected, b"")
     assert process.returncode == 0 and plugins(client) == before

@@ -27,7 +27,7 @@ def test_two_jobs_give_the_same_bytes_though_a_worker_is_killed(work, start, fee
     feed(process, work.lines[:6])
     process.stdin.close()
     output = first + process.stdout.read()
-    assert (process.wait(), process.stderr.read()) == (0, b"")
+    assert (process.wait(180), process.stderr.read()) == (0, b"")
     assert output.startswith(work.expected) and output.count(b"\n") == len(work.lines) + 6
 
 
@@ -37,7 +37,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(work, start, feed, wait_for, cxg
     feed(process, work.lines[:600])
     wait_for(lambda: out.exists() and out.read_bytes().count(b"\n") == 512)
     process.kill()
-    process.wait()
+    process.wait(180)
 
     def resume(*options, lines=work.lines, status=0):
         options = [*work.options, "-o", out, "--resume", *options]
@@ -74,7 +74,7 @@ def test_an_open_pipe_is_answered_and_ctrl_c_leaves_nothing_behind(work, start, 
     assert work.expected.startswith(feed(process, work.lines[:3], answered=True))
     workers = psutil.Process(process.pid).children()
     os.killpg(process.pid, signal.SIGINT)
-    assert process.wait() == 130 and b"Traceback" not in process.stderr.read()
+    assert process.wait(180) == 130 and b"Traceback" not in process.stderr.read()
     assert workers and wait_for(lambda: gone(workers))
 
 
@@ -82,7 +82,7 @@ def test_a_reader_that_leaves_ends_the_run_quietly(start):
     process = start("-i", "in.txt", "--jobs", 1)
     process.stdout.readline()
     process.stdout.close()
-    assert (process.wait(), process.stderr.read()) == (141, b"")
+    assert (process.wait(180), process.stderr.read()) == (141, b"")
 
 
 def test_conll_output_is_the_parsers_and_a_refusal_sets_the_status(

@@ -79,7 +79,7 @@ def story(small_ewt, tmp_path_factory, cxg_command):
     while process.poll() is None and not (stalled.exists() and stalled.read_text()):
         time.sleep(0.05)
     process.kill()
-    process.wait()
+    process.wait(180)
     worker = stalled.read_text().strip()
     resumed = cxg_command(*arguments)
     return home, resumed, worker, lambda: cxg_command(*arguments)

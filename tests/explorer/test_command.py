@@ -21,7 +21,7 @@ def served(*options):
             yield int(re.search(r"//127.0.0.1:(\d+)/", server.stdout.readline())[1])
         finally:
             server.send_signal(signal.SIGINT)
-        assert (server.communicate()[1], server.returncode) == ("Ctrl+C stops it.\n", 0)
+        assert (server.communicate(timeout=180)[1], server.returncode) == ("Ctrl+C stops it.\n", 0)
 
 
 def test_serve_answers_on_loopback_with_its_options(toy_grammar, toy_corpus, tmp_path, client_of):
