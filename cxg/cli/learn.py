@@ -1,5 +1,6 @@
 """`cxg learn`: from annotated corpora to a grammar file."""
 
+import gc
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -61,6 +62,7 @@ def command(
     if output.is_dir() or not output.parent.is_dir():  # say so now, not after the learning
         raise InputError("cannot write: give a file in a folder that exists", output)
 
+    gc.set_threshold(100_000)  # the inventory only grows, so frequent collections find little
     import_spacy_without_torch()
     grammar = plan.learn(track)
     storage.save(grammar, output)

@@ -14,6 +14,7 @@ from cxg.engine.trace import ALTERNATIVES, trace
 from cxg.errors import UsageError
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
+from cxg.memory import collection_paused
 from cxg.sentence import Sentence
 from cxg.syntax.derender import derender
 from cxg.syntax.parsing import Parse
@@ -41,6 +42,7 @@ PLAIN = Details()
 
 
 class Engine:
+    @collection_paused()
     def __init__(self, grammar: Grammar, heuristic: str | Heuristic | None = None) -> None:
         self.grammar = grammar
         self.index = Index(grammar)
@@ -55,6 +57,7 @@ class Engine:
     ) -> FrameSet:
         return self.comprehend_all([(sentence, parses)], details)[0]
 
+    @collection_paused()
     def comprehend_all(self, batch: Sequence[Parsed], details: Details = PLAIN) -> list[FrameSet]:
         """The same as `comprehend` for each, but quicker."""
         pairs = zip(batch, self._searches(batch), strict=True)

@@ -1,12 +1,10 @@
 """The grammar file: a zip archive of JSON and plain arrays. docs/grammars.md describes it."""
 
-import gc
 import io
 import json
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -19,6 +17,7 @@ from cxg.grammar.forms import Form, UnitPattern
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.network import CategorialNetwork
 from cxg.grammar.weights import Blend, Table, Weights
+from cxg.memory import collection_paused
 
 FORMAT = "cxg-grammar"
 FORMAT_VERSION = 1
@@ -46,7 +45,7 @@ def load(path: StrPath) -> Grammar:
     if not is_zip:
         raise InputError("not a cxg grammar file: cxg compile makes one of a grammar's text", path)
     try:
-        with zipfile.ZipFile(path) as archive, _no_garbage_collection():
+        with zipfile.ZipFile(path) as archive, collection_paused():
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"unpacks to more than the limit of {MAX_BYTES >> 20} MiB", path)
             header = _read(archive, "header.json") if "header.json" in archive.namelist() else {}
@@ -61,18 +60,6 @@ def load(path: StrPath) -> Grammar:
         *(LookupError, TypeError, ValueError, AttributeError),
     ) as error:
         raise InputError(f"the grammar file is truncated or damaged ({error})", path) from error
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """Loading makes many objects and no garbage, so collecting would only double its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
