@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from cxg.api import Comprehender, learn, load
     from cxg.corpus import read_corpus
-    from cxg.engine.steps import Step
     from cxg.errors import CxgError
+    from cxg.fcg.steps import Step
     from cxg.frames import Frame, FrameSet, Role
     from cxg.sentence import Sentence, Span
 

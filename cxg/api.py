@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from cxg.engine.engine import Details, Engine
-from cxg.engine.heuristics import Heuristic
+from cxg.comprehension.engine import Details, Engine
+from cxg.english.text import as_sentences, refusal
+from cxg.fcg.constructions import Construction
+from cxg.fcg.network import CategorialNetwork
 from cxg.files import DATA, StrPath
 from cxg.frames import FrameSet
 from cxg.grammar import storage
-from cxg.grammar.constructions import Construction
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork
+from cxg.heuristics.registry import Heuristic
+from cxg.parser.parsers import batches, load_parser, parsed
+from cxg.parser.parsing import Parser
 from cxg.sentence import Sentence
-from cxg.syntax.parsers import batches, load_parser, parsed
-from cxg.syntax.parsing import Parser
-from cxg.syntax.text import as_sentences, refusal
 
 BUNDLED_GRAMMAR = DATA / "english.cxg"
 ENGINE_TOKENS = 500  # in a batch: more would overflow the processor's cache

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from cxg.batch import tables
 from cxg.batch.decoding import UNDECODED, read_exact_lines, read_text, undecodable
+from cxg.english import prose
 from cxg.errors import InputError, UsageError
 from cxg.files import plain_name
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
-from cxg.syntax import prose
 
 log = logging.getLogger(__name__)
 

@@ -14,11 +14,11 @@ from cxg.backends import BackendSpec, Predict
 from cxg.batch.chunks import Chunk
 from cxg.batch.inputs import Item, Raw
 from cxg.batch.rendering import render
+from cxg.english.text import tokenise
+from cxg.english.tokenizer import import_spacy_without_torch
 from cxg.errors import CxgError, UsageError
 from cxg.files import DATA, checksum
 from cxg.frames import FrameSet
-from cxg.syntax.text import tokenise
-from cxg.syntax.tokenizer import import_spacy_without_torch
 
 ONE_THREAD = dict.fromkeys(
     [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")], "1"

@@ -22,9 +22,9 @@ def command(
     ] = None,
 ) -> None:
     """Make a grammar file from its text, or from another grammar and a patch."""
-    from cxg.engine.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
     from cxg.grammar import storage
     from cxg.grammar.text import load
+    from cxg.heuristics.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
     from cxg.workbench.grammars import open_grammar, protect
 
     if output == "-":

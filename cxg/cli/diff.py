@@ -12,8 +12,8 @@ from cxg.cli.terminal import print_table, track
 from cxg.errors import UsageError
 
 if TYPE_CHECKING:
+    from cxg.fcg.constructions import Construction
     from cxg.frames import Frame
-    from cxg.grammar.constructions import Construction
     from cxg.workbench.diff import CorpusDiff, GrammarDiff
 
 
@@ -36,12 +36,12 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Compare two grammars, or a grammar with its patched self."""
+    from cxg.comprehension.engine import Engine
     from cxg.corpus import is_dependency_corpus, read_corpus
     from cxg.corpus.selection import Selection
-    from cxg.engine.engine import Engine
+    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar.patch import patched
-    from cxg.syntax.parsers import load_parser
-    from cxg.syntax.tokenizer import import_spacy_without_torch
+    from cxg.parser.parsers import load_parser
     from cxg.workbench.diff import compare_analyses, compare_grammars
     from cxg.workbench.grammars import open_grammar
 

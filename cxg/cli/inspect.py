@@ -49,7 +49,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Say what a grammar holds, or answer one question about it."""
-    from cxg.syntax.parsers import load_parser
+    from cxg.parser.parsers import load_parser
     from cxg.workbench import constructicon, network
     from cxg.workbench.grammars import open_grammar
     from cxg.workbench.units import units_of
@@ -87,7 +87,7 @@ def _records(rows: Sequence[Any]) -> list[dict[str, Any]]:
 
 
 def _listed(grammar: "Grammar", query: str, kind: str | None) -> list[dict[str, Any]]:
-    from cxg.grammar.constructions import Kind
+    from cxg.fcg.constructions import Kind
     from cxg.grammar.text.entries import KEYWORDS
     from cxg.workbench.constructicon import description, find
 

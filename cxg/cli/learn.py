@@ -38,9 +38,9 @@ def command(
     ] = None,
 ) -> None:
     """Learn a grammar from PropBank-annotated trees."""
+    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar import storage
     from cxg.learning.recipe import Recipe, Source
-    from cxg.syntax.tokenizer import import_spacy_without_torch
 
     plan = Recipe.read(recipe) if recipe else Recipe([])
     sources = [*plan.sources, *map(Source, corpora or ())]

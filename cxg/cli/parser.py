@@ -31,9 +31,9 @@ def train(
     """Train a parser for --parser DIR. After a kill, the same command goes on."""
     require_extra("neural", "torch", "transformers", "onnx", "safetensors")
     from cxg.corpus import read_corpus
-    from cxg.syntax.accuracy import accuracy
-    from cxg.syntax.bundled import BundledParser
-    from cxg.syntax.training import train
+    from cxg.parser.accuracy import accuracy
+    from cxg.parser.bundled import BundledParser
+    from cxg.parser.training import train
 
     corpus = [gold for path in corpora for gold in read_corpus(path)]
     held_out = [gold.sentence for gold in read_corpus(dev)] if dev else []
@@ -49,7 +49,7 @@ def evaluate(
 ) -> None:
     """Score a parser's trees and tags against a corpus's."""
     from cxg.corpus import read_corpus
-    from cxg.syntax.accuracy import accuracy
-    from cxg.syntax.parsers import load_parser
+    from cxg.parser.accuracy import accuracy
+    from cxg.parser.parsers import load_parser
 
     print(accuracy(load_parser(parser), (each.sentence for each in read_corpus(gold))))

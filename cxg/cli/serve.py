@@ -37,11 +37,11 @@ def command(
     from cxg.api import load
     from cxg.backends import BackendSpec
     from cxg.corpus.selection import Selection
-    from cxg.explorer.app import create_app
-    from cxg.explorer.guard import Hosts
-    from cxg.explorer.workspace import Corpus, Workspace
-    from cxg.syntax.text import tokenise
-    from cxg.syntax.tokenizer import import_spacy_without_torch
+    from cxg.english.text import tokenise
+    from cxg.english.tokenizer import import_spacy_without_torch
+    from cxg.workbench.web.app import create_app
+    from cxg.workbench.web.guard import Hosts
+    from cxg.workbench.workspace import Corpus, Workspace
 
     selection = Selection.parse(roles, exclude or ())
     with _listen(host, port) as listener:

@@ -18,9 +18,9 @@ from cxg.corpus.reading import corpus_format
 from cxg.errors import CxgError, InputError
 from cxg.files import StrPath, read_lines
 from cxg.frames import Frame, FrameSet, Role
+from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsing import Parse
 from cxg.sentence import HIDDEN_WORD
-from cxg.syntax.parsers import load_parser, parsed
-from cxg.syntax.parsing import Parse
 
 log = logging.getLogger(__name__)
 

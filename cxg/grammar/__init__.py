@@ -1,1 +1,1 @@
-"""What a grammar is made of: constructions, the categorial network, weights, and their file."""
+"""A whole grammar: its constructions with their weights, its file, its text, and patches."""

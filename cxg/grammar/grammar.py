@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cxg.corpus.frame_files import Roleset
-from cxg.grammar.constructions import Construction, Kind
-from cxg.grammar.network import CategorialNetwork
-from cxg.grammar.weights import Weights
+from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.network import CategorialNetwork
+from cxg.heuristics.weights import Weights
 
 
 @dataclass(eq=False, repr=False)

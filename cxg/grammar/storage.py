@@ -11,12 +11,12 @@ import numpy as np
 
 from cxg.corpus.frame_files import Roleset
 from cxg.errors import InputError
+from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.forms import Form, UnitPattern
+from cxg.fcg.network import CategorialNetwork
 from cxg.files import StrPath, replacing
-from cxg.grammar.constructions import Construction, Kind
-from cxg.grammar.forms import Form, UnitPattern
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork
-from cxg.grammar.weights import Blend, Table, Weights
+from cxg.heuristics.weights import Blend, Table, Weights
 from cxg.memory import collection_paused
 
 FORMAT = "cxg-grammar"

@@ -101,8 +101,8 @@ class Component:
 
 def _sentences(doc: Doc) -> Iterator[list[Token]]:
     """The visible tokens of the pipeline's sentences, or of ours if it has found none."""
-    from cxg.syntax import prose
-    from cxg.syntax.tokenizer import without_typography
+    from cxg.english import prose
+    from cxg.english.tokenizer import without_typography
 
     if doc.has_annotation("SENT_START"):
         starts = {sentence.start_char for sentence in doc.sents}

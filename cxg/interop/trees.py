@@ -18,9 +18,9 @@ def to_nltk(sentence: FrameSet | Sentence | str, parser: str = "bundled") -> "nl
     """The sentence's own tree, or else the parser's, under TOP and with brackets escaped."""
     import nltk
 
-    from cxg.syntax.parsers import load_parser
-    from cxg.syntax.parsing import Parse
-    from cxg.syntax.text import as_sentences, refusal
+    from cxg.english.text import as_sentences, refusal
+    from cxg.parser.parsers import load_parser
+    from cxg.parser.parsing import Parse
 
     [sentence] = as_sentences([sentence.sentence if isinstance(sentence, FrameSet) else sentence])
     if refused := refusal(sentence):

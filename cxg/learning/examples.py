@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cxg.grammar.weights import (
+from cxg.heuristics.weights import (
     ANY_FRAME,
     MAX_VALUES,
     SCALE,

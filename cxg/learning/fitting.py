@@ -6,23 +6,28 @@ from typing import Any
 
 import numpy as np
 
-from cxg.engine.features import (
+from cxg.fcg.constructions import GUESSED_ROLESET
+from cxg.fcg.index import Index
+from cxg.fcg.steps import SlotChoice
+from cxg.fcg.units import InitialStructure
+from cxg.grammar.grammar import Grammar
+from cxg.heuristics.features import (
     SenseChoice,
     SenseFeatures,
-    SlotChoice,
     SlotFeatures,
     SlotGrid,
     eventive_nouns,
 )
-from cxg.engine.index import Index
-from cxg.engine.templates import SENSE_ATTRIBUTES, SENSE_TEMPLATES, SLOT_ATTRIBUTES, SLOT_TEMPLATES
-from cxg.grammar.constructions import GUESSED_ROLESET
-from cxg.grammar.grammar import Grammar
-from cxg.grammar.weights import Blend, Table, Weights
+from cxg.heuristics.templates import (
+    SENSE_ATTRIBUTES,
+    SENSE_TEMPLATES,
+    SLOT_ATTRIBUTES,
+    SLOT_TEMPLATES,
+)
+from cxg.heuristics.weights import Blend, Table, Weights
 from cxg.learning.examples import Examples
 from cxg.learning.observations import Observation
 from cxg.learning.regression import Indices, Regression, Settings, label_gradient, row_gradient
-from cxg.syntax.units import InitialStructure
 
 Observed = tuple[InitialStructure, list[Observation]]
 Track = Callable[[Iterable[Any], str], Iterable[Any]]

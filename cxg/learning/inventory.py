@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
 from cxg.corpus.frame_files import Roleset
-from cxg.grammar.constructions import GUESSED_ROLESET, Construction, Kind, lexical, name_of, sense
-from cxg.grammar.forms import Form, Words, smallest_form
+from cxg.fcg.constructions import GUESSED_ROLESET, Construction, Kind, lexical, name_of, sense
+from cxg.fcg.forms import Form, Words, smallest_form
+from cxg.fcg.network import CategorialNetwork, Link
+from cxg.fcg.units import Unit
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork, Link
 from cxg.learning.observations import HIDDEN_LEMMA, INCOMPLETE, Observation
-from cxg.syntax.units import Unit
 
 EXAMPLES = 3
 GUESS_WEIGHT = 2.0  # no corpus has examples of it to fit, and nearly every verb evokes a frame

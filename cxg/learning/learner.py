@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 from cxg.corpus.frame_files import Roleset
 from cxg.corpus.selection import AUXILIARIES, Selection
-from cxg.engine.index import Index, Route
+from cxg.english.derender import derender
 from cxg.errors import CxgError
+from cxg.fcg.constructions import Construction
+from cxg.fcg.index import Index, Route
+from cxg.fcg.units import InitialStructure
 from cxg.frames import Frame, FrameSet
-from cxg.grammar.constructions import Construction
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.weights import Blend
+from cxg.heuristics.weights import Blend
 from cxg.learning.fitting import Fitter, Track
 from cxg.learning.inventory import Inventory
 from cxg.learning.observations import NO_TREE, RARE_SLOT, Observation, observe
-from cxg.syntax.derender import derender
-from cxg.syntax.parsing import Parse
-from cxg.syntax.units import InitialStructure
+from cxg.parser.parsing import Parse
 
 log = logging.getLogger(__name__)
 

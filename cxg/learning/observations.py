@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
+from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame
-from cxg.syntax.units import InitialStructure, Unit
 
 NO_TREE = "sentences without a tree"
 NO_CONSTITUENT = "roles that are no constituent"

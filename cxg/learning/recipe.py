@@ -13,11 +13,11 @@ from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, checksum, read_lines
 from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.weights import Blend
+from cxg.heuristics.weights import Blend
 from cxg.learning.fitting import Track
 from cxg.learning.learner import learn_grammar
-from cxg.syntax.parsers import load_parser, parsed
-from cxg.syntax.parsing import Parse
+from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsing import Parse
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from cxg.english.text import as_sentences, refusal
 from cxg.errors import UsageError
 from cxg.files import StrPath
 from cxg.frames import FrameSet
 from cxg.neural.labelling import Labeller
 from cxg.neural.model import Model, find_device
+from cxg.parser.parsers import batches
 from cxg.sentence import Sentence
-from cxg.syntax.parsers import batches
-from cxg.syntax.text import as_sentences, refusal
 
 WORDS_AHEAD = 4096  # read before any is labelled, so that sentences of like length can be grouped
 

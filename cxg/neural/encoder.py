@@ -20,10 +20,10 @@ import transformers
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
+from cxg.english.words import plain
 from cxg.errors import CxgError, UsageError
 from cxg.neural import int8
 from cxg.neural.batching import by_length
-from cxg.syntax.words import plain
 
 MAX_WINDOW = 512
 PIECES_A_BATCH = 768

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cxg.english.words import plain
 from cxg.errors import UsageError
 from cxg.frames import Frame, FrameSet
 from cxg.neural.tagging import Scores, Segment, bio_tags, likely_segments
 from cxg.sentence import Phrase
-from cxg.syntax.words import plain
 
 JOINER = "|"  # between the labels of a word that has several dependency roles
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cxg.corpus.frame_files import Roleset
+from cxg.english.words import lemma
 from cxg.neural.inventory import Inventory, form
 from cxg.neural.tagging import Scores
-from cxg.syntax.words import lemma
 
 PARTICLE_REACH = 8
 SURE = 0.5

@@ -1,1 +1,1 @@
-"""From text to units: tokens, lemmas, the three parsers, and de-rendering."""
+"""The released home of `cxg.parser.benepar`."""

@@ -1,1 +1,1 @@
-"""A grammar engineer's questions, as library code for both the terminal and the explorer."""
+"""A grammar engineer's questions, as library code for both the terminal and the page."""

@@ -2,8 +2,8 @@
 
 import re
 
+from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Record
-from cxg.grammar.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.grammar.text.entries import write_entry

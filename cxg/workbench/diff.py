@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cxg.comprehension.engine import Engine
 from cxg.corpus.selection import EVERYTHING, Selection
-from cxg.engine.engine import Engine
 from cxg.errors import CxgError
 from cxg.evaluation.metrics import METRICS, Counts, score
+from cxg.fcg.constructions import Construction
 from cxg.frames import Frame, FrameSet, Record
-from cxg.grammar.constructions import Construction
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.entries import write_entry
 from cxg.grammar.text.tables import write_table
-from cxg.grammar.weights import Table
-from cxg.syntax.parsers import parsed
-from cxg.syntax.parsing import Parser
+from cxg.heuristics.weights import Table
+from cxg.parser.parsers import parsed
+from cxg.parser.parsing import Parser
 
 BATCH = 64
 BETTER, WORSE, NEITHER = "better", "worse", "neither"

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import IO, NamedTuple
 
 from cxg.errors import CxgError
-from cxg.grammar.constructions import Construction, Kind
+from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES, named
 from cxg.workbench.patterns import PREDICATE, Pattern, Term, leaves_of, parse_pattern

@@ -7,11 +7,11 @@ gave each role, and that name has them. A sentence with neither is parsed, if a 
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from cxg.english.derender import derender
+from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet
+from cxg.parser.parsers import load_parser, parsed
 from cxg.sentence import Span
-from cxg.syntax.derender import derender
-from cxg.syntax.parsers import load_parser, parsed
-from cxg.syntax.units import InitialStructure, Unit
 from cxg.workbench.patterns import PREDICATE, leaves_of
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from cxg.fcg.constructions import name_of
+from cxg.fcg.forms import smallest_form
 from cxg.frames import Frame, FrameSet, Record
-from cxg.grammar.constructions import name_of
-from cxg.grammar.forms import smallest_form
 from cxg.workbench.collostructions import Attraction, attractions
 from cxg.workbench.occurrences import Entry, Filler
 from cxg.workbench.patterns import PREDICATE, Pattern, Term, parse_pattern

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cxg.english.derender import derender
+from cxg.english.text import as_sentences
 from cxg.errors import CxgError
-from cxg.syntax.derender import derender
-from cxg.syntax.parsers import parsed
-from cxg.syntax.parsing import Parser
-from cxg.syntax.text import as_sentences
+from cxg.parser.parsers import parsed
+from cxg.parser.parsing import Parser
 
 
 class UnitRow(NamedTuple):

@@ -22,10 +22,10 @@ if hasattr(os, "sched_setaffinity"):
 
 import cxg
 from cxg.api import BUNDLED_GRAMMAR
+from cxg.english import words
+from cxg.english.text import as_sentences
 from cxg.files import read_lines
-from cxg.syntax import words
-from cxg.syntax.bundled import BundledParser
-from cxg.syntax.text import as_sentences
+from cxg.parser.bundled import BundledParser
 
 RECIPE = Path(__file__).parents[2] / "grammars" / "english.toml"
 missed = []
@@ -68,7 +68,7 @@ def benepar(folder):
     import torch
     from benepar import nkutil, parse_chart
 
-    from cxg.syntax.benepar import BeneparParser
+    from cxg.parser.benepar import BeneparParser
 
     dropouts = ["morpho_emb_dropout", "relu_dropout", "residual_dropout", "attention_dropout"]
     switches = ["use_pretrained", "use_encoder", "predict_tags", "force_root_constituent"]

@@ -12,9 +12,9 @@ from cxg.batch import job
 from cxg.batch.chunks import chunked
 from cxg.batch.inputs import Source
 from cxg.batch.rendering import header, render
+from cxg.english.words import plain
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
-from cxg.syntax.words import plain
 
 
 @pytest.fixture(scope="module")

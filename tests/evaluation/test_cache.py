@@ -8,7 +8,7 @@ import pytest
 import cxg
 from cxg.evaluation.experiment import stored
 from cxg.evaluation.experiment.cache import Cache, Task, perform
-from cxg.syntax.parsers import load_parser
+from cxg.parser.parsers import load_parser
 
 
 def copy(output, source):

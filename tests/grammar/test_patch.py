@@ -6,7 +6,7 @@ from nltk import Tree as Brackets
 
 import cxg
 from cxg.errors import InputError
-from cxg.grammar.network import CategorialNetwork
+from cxg.fcg.network import CategorialNetwork
 from cxg.grammar.patch import patched
 from cxg.sentence import Phrase, Sentence, Tree
 

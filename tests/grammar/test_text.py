@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 import cxg
 from cxg.corpus.frame_files import Roleset
 from cxg.errors import InputError
+from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.forms import Form, UnitPattern
+from cxg.fcg.network import CategorialNetwork
+from cxg.fcg.units import WORD_FEATURES
 from cxg.grammar import storage, text
-from cxg.grammar.constructions import Construction, Kind
-from cxg.grammar.forms import Form, UnitPattern
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork
 from cxg.grammar.text.notation import read_form, write_form
 from cxg.grammar.text.reader import edited
-from cxg.grammar.weights import Blend, Table, Weights
-from cxg.syntax.units import WORD_FEATURES
+from cxg.heuristics.weights import Blend, Table, Weights
 
 TOY_TEXT = Path(__file__).parents[2] / "grammars" / "toy.txt"
 NOTHING = Grammar({}, CategorialNetwork.of({}))

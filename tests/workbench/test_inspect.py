@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 import cxg
 from cxg.cli.main import app
 from cxg.errors import CxgError
-from cxg.grammar.constructions import Kind
+from cxg.fcg.constructions import Kind
 from cxg.workbench.constructicon import describe, find, lookup
 from cxg.workbench.network import neighbourhood, similar_words, structures_of, words_sharing
 

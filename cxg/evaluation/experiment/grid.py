@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from cxg.api import BUNDLED_GRAMMAR
 from cxg.corpus import corpus_files
-from cxg.engine.heuristics import BUILT_IN, LEARNED, parse_heuristic
 from cxg.errors import InputError, UsageError, require_extra
 from cxg.evaluation.experiment import tasks
 from cxg.evaluation.experiment.cache import Cache, Result, Task
@@ -18,6 +17,7 @@ from cxg.evaluation.experiment.design import Cell, Design
 from cxg.evaluation.experiment.workers import run_tasks
 from cxg.files import DATA
 from cxg.frames import Record
+from cxg.heuristics.registry import BUILT_IN, LEARNED, parse_heuristic
 
 Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[Iterable[Any], str, int, int], Iterable[Any]]  # items, stage, to do, kept

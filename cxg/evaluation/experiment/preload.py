@@ -3,9 +3,9 @@
 import gc
 import sys
 
+from cxg.english.tokenizer import import_spacy_without_torch
+from cxg.english.words import lemma
 from cxg.evaluation.experiment import tasks  # noqa: F401
-from cxg.syntax.tokenizer import import_spacy_without_torch
-from cxg.syntax.words import lemma
 
 if "multiprocessing.forkserver" in sys.orig_argv[-1]:  # and not a tool that imports every module
     gc.disable()

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from cxg.frames import Frame, FrameSet, Role
+from cxg.parser.heads import Heads, WordVectors
+from cxg.parser.parsing import Parse
 from cxg.sentence import Phrase, Sentence, Tree
-from cxg.syntax.heads import Heads, WordVectors
-from cxg.syntax.parsing import Parse
 
 _VECTORS = ("fences", "words", "evokes")
 

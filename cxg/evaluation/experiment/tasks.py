@@ -22,10 +22,10 @@ from cxg.evaluation.experiment import stored
 from cxg.evaluation.metrics import METRICS
 from cxg.frames import FrameSet, Record
 from cxg.grammar import storage
-from cxg.grammar.weights import Blend
+from cxg.heuristics.weights import Blend
 from cxg.learning.learner import learn_grammar
-from cxg.syntax.parsers import load_parser, parsed
-from cxg.syntax.parsing import GoldParser, Parse
+from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsing import GoldParser, Parse
 
 Item = TypeVar("Item")
 

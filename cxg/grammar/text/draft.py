@@ -5,12 +5,12 @@ from collections.abc import Collection
 
 import numpy as np
 
-from cxg.grammar.constructions import Construction, Kind
+from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.network import CategorialNetwork
+from cxg.fcg.tokens import Mistake, suggestion
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork
 from cxg.grammar.text.tables import TableDraft
-from cxg.grammar.text.tokens import Mistake, suggestion
-from cxg.grammar.weights import Blend, Table, Weights
+from cxg.heuristics.weights import Blend, Table, Weights
 
 UNLINKED = -1
 STRUCTURES = (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)

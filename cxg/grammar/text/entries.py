@@ -6,10 +6,9 @@ modifier lately = vp[v(v) argm-tmp(pp string="of late")] weight=5
 """
 
 from cxg.corpus.labels import roleset_name
-from cxg.grammar.constructions import ANY_WORD, Construction, Kind, Roles, lexical, name_of
-from cxg.grammar.forms import Form
-from cxg.grammar.text.notation import read_form, write_form
-from cxg.grammar.text.tokens import (
+from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, lexical, name_of
+from cxg.fcg.forms import Form
+from cxg.fcg.tokens import (
     Mistake,
     count,
     number,
@@ -20,6 +19,7 @@ from cxg.grammar.text.tokens import (
     split,
     unquote,
 )
+from cxg.grammar.text.notation import read_form, write_form
 
 KEYWORDS = {
     "lexical": Kind.LEXICAL,

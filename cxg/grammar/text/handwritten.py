@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import islice
 
 from cxg.corpus.labels import roleset_name
-from cxg.grammar.constructions import ANY_WORD, Construction, Kind, Roles, name_of, sense
-from cxg.grammar.forms import Form
+from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, name_of, sense
+from cxg.fcg.forms import Form
+from cxg.fcg.tokens import Mistake, number, one_of, options, split, unquote
 from cxg.grammar.text.draft import Draft, named
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.grammar.text.notation import CLASSES, MARKED, read_form
-from cxg.grammar.text.tokens import Mistake, number, one_of, options, split, unquote
 
 COMMONEST = 300  # how many structures a word borrows if it has no model
 

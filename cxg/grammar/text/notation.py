@@ -10,11 +10,11 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from cxg.grammar.constructions import Roles
-from cxg.grammar.forms import Form, UnitPattern
-from cxg.grammar.text.tokens import QUOTED, Mistake, one_of, unquote
-from cxg.syntax.units import WORD_FEATURES
-from cxg.syntax.words import plain
+from cxg.english.words import plain
+from cxg.fcg.constructions import Roles
+from cxg.fcg.forms import Form, UnitPattern
+from cxg.fcg.tokens import QUOTED, Mistake, one_of, unquote
+from cxg.fcg.units import WORD_FEATURES
 
 MAX_UNITS = 500
 MARKED = ("pp", "whpp", "sbar", "s")  # the classes that have a marker

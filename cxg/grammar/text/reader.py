@@ -9,16 +9,16 @@ from functools import partial
 from cxg.corpus.frame_files import Roleset
 from cxg.corpus.labels import long_label, roleset_name
 from cxg.errors import InputError
+from cxg.fcg.constructions import Kind
+from cxg.fcg.network import CategorialNetwork
+from cxg.fcg.tokens import Mistake, count, number, one_of, options, pair, split, unquote
 from cxg.files import StrPath, read_lines
-from cxg.grammar.constructions import Kind
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.network import CategorialNetwork
 from cxg.grammar.text.draft import UNLINKED, Absent, Attributes, Draft, named
 from cxg.grammar.text.entries import KEYWORDS, read_entry
 from cxg.grammar.text.handwritten import add_frame, check_form
 from cxg.grammar.text.tables import TableDraft
-from cxg.grammar.text.tokens import Mistake, count, number, one_of, options, pair, split, unquote
-from cxg.grammar.weights import Blend, Table
+from cxg.heuristics.weights import Blend, Table
 
 log = logging.getLogger(__name__)
 

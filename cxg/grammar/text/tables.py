@@ -14,8 +14,8 @@ from operator import lshift
 
 import numpy as np
 
-from cxg.grammar.text.tokens import Mistake, number, one_of, options, pair, quote, unquote
-from cxg.grammar.weights import (
+from cxg.fcg.tokens import Mistake, number, one_of, options, pair, quote, unquote
+from cxg.heuristics.weights import (
     ANY_FRAME,
     HEURISTICS,
     MAX_VALUES,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import IO
 
-from cxg.grammar.constructions import Kind
+from cxg.fcg.constructions import Kind
+from cxg.fcg.tokens import quote
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.entries import write_entry
 from cxg.grammar.text.reader import FORMAT, FORMAT_VERSION, FUNCTIONS
 from cxg.grammar.text.tables import write_table
-from cxg.grammar.text.tokens import quote
 
 
 def dump(grammar: Grammar, file: IO[str]) -> None:

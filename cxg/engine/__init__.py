@@ -1,1 +1,0 @@
-"""Comprehension: matching constructions, searching among them, and extracting frames."""

@@ -1,0 +1,1 @@
+"""English text as units: sentences, tokens, lemmas, classes, heads and inflection."""

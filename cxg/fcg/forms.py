@@ -1,0 +1,102 @@
+"""The conditional part of a construction: a piece of tree around the frame-evoking element.
+
+          s                 units    0 s        1 np       2 vp       3 v        4 np
+        /   \\               parents  none       0          0          2          2
+      np     vp             evoker   3
+            /  \\
+          [v]   np
+
+Units stand in sentence order, each before its children. A sentence may have further units between
+them. A leg is the way from the evoker to one other leaf: up to vp, up to s, down left to np.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from cxg.fcg.units import Unit
+
+Words = tuple[tuple[str, str], ...]  # pairs of one of `WORD_FEATURES` and its value
+
+
+class UnitPattern(NamedTuple):
+    parent: int  # -1 for the topmost unit
+    syn_class: str  # a passive verb phrase is "vp-passive"
+    words: Words = ()
+
+
+class Leg(NamedTuple):
+    leaf: int
+    ups: tuple[str, ...]  # classes from the evoker's up to that of the unit where the way turns
+    leftward: bool
+    downs: tuple[str, ...]
+
+
+class Form(NamedTuple):
+    units: tuple[UnitPattern, ...]
+    evoker: int
+
+    @classmethod
+    def word(cls, syn_class: str, **words: str) -> "Form":
+        return cls((UnitPattern(-1, syn_class, tuple(words.items())),), 0)
+
+    @property
+    def size(self) -> int:
+        """How many units it matches. A particle is one of them."""
+        return len(self.units) + ("particle" in dict(self.units[self.evoker].words))
+
+    def legs(self) -> list[Leg]:
+        units = self.units
+        parents = {unit.parent for unit in units}
+        spine = [self.evoker]
+        while units[spine[-1]].parent >= 0:
+            spine.append(units[spine[-1]].parent)
+        legs = []
+        for leaf in range(len(units)):
+            if leaf != self.evoker and leaf not in parents:
+                downs, turn = [], leaf
+                while turn not in spine:
+                    downs.append(units[turn].syn_class)
+                    turn = units[turn].parent
+                ups = tuple([units[index].syn_class for index in spine[: spine.index(turn) + 1]])
+                legs.append(Leg(leaf, ups, leaf < self.evoker, tuple(downs[::-1])))
+        return legs
+
+    def bind(self, evoker: Unit, leaves: Sequence[Unit]) -> list[Unit] | None:
+        """The unit for each pattern, if all of the form fits with these at its legs' ends."""
+        bound: dict[int, Unit] = {}
+        ends = zip([leg.leaf for leg in self.legs()], leaves, strict=True)
+        unit: Unit | None
+        for index, unit in [(self.evoker, evoker), *ends]:
+            while index >= 0:
+                if unit is None or bound.setdefault(index, unit) is not unit:
+                    return None
+                index, unit = self.units[index].parent, unit.parent
+        units = [bound[index] for index in range(len(self.units))]
+        fits = len(set(units)) == len(units) and all(
+            pattern.syn_class in (unit.syn_class if unit is evoker else unit.slot_class, "*")
+            and all(unit.feature(name) == value for name, value in pattern.words)
+            for pattern, unit in zip(self.units, units, strict=True)
+        )
+        return units if fits else None
+
+
+def smallest_form(evoker: Unit, leaves: Mapping[Unit, Words]) -> tuple[Form, list[int]]:
+    """The smallest piece of tree that joins the evoker to the leaves, and where each leaf is."""
+    start = min([evoker.start, *[leaf.start for leaf in leaves]])
+    end = max([evoker.end, *[leaf.end for leaf in leaves]])
+    top = evoker
+    while top.parent and (top.start > start or top.end < end):
+        top = top.parent
+    patterns = [UnitPattern(-1, top.syn_class if top is evoker else top.slot_class)]
+    places = {top: 0}
+    for leaf in sorted([evoker, *leaves], key=lambda unit: unit.start):
+        branch, unit = [], leaf
+        while unit not in places and unit.parent:
+            branch.append(unit)
+            unit = unit.parent
+        for lower in reversed(branch):
+            syn_class = lower.syn_class if lower is evoker else lower.slot_class
+            places[lower] = len(patterns)
+            patterns.append(UnitPattern(places[unit], syn_class, leaves.get(lower, ())))
+            unit = lower
+    return Form(tuple(patterns), places[evoker]), [places[leaf] for leaf in leaves]

@@ -1,0 +1,89 @@
+"""A step's score: one for the construction, one for each unit, its weight, and the heuristics."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cxg.errors import UsageError
+from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.index import Index
+from cxg.fcg.steps import SlotChoice, Step
+from cxg.heuristics.learned import Learned, Offer, Opening
+from cxg.heuristics.registry import LEARNED, Heuristic, parse_heuristic
+
+if TYPE_CHECKING:
+    from cxg.grammar.grammar import Grammar
+
+HOPELESS = -3.0  # a slot that scores less is not even offered as an alternative
+
+
+class Scorer:
+    def __init__(
+        self, grammar: "Grammar", index: Index, heuristic: str | Heuristic | None = None
+    ) -> None:
+        terms = parse_heuristic(heuristic or (LEARNED if grammar.weights else "network"))
+        self.network = grammar.network
+        self.terms = [(name, weight, value) for name, weight, value in terms if value]
+        self.learned: Learned | None = None
+        self.learned_weight = sum(term.weight for term in terms if term.heuristic is None)
+        if len(self.terms) < len(terms):
+            if grammar.weights is None:
+                raise UsageError("this grammar has no learned heuristic: only slot grammars do")
+            self.learned = Learned(grammar, index, grammar.weights)
+        self._bases: dict[str, float] = {}
+
+    def base(self, construction: Construction) -> float:
+        """What a construction scores for applying and for its units.
+
+        The learned heuristic has features for these, so it replaces them where it has been fitted.
+        """
+        fitted = construction.slot or construction.kind in (Kind.LEXICAL, Kind.SENSE)
+        return 0.0 if self.learned and fitted else 1.0 + construction.form.size
+
+    def score(self, step: Step) -> float:
+        """All of a step's score but the learned heuristic's share."""
+        construction = step.construction
+        if (score := self._bases.get(construction.name)) is None:
+            score = self._bases[construction.name] = self.base(construction) + construction.weight
+        for _, weight, heuristic in self.terms:
+            score += weight * heuristic(step)
+        return score
+
+    def shares(self, step: Step) -> dict[str, float]:
+        """The parts of `score`, by name."""
+        shares = {"units": self.base(step.construction), "weight": step.construction.weight}
+        shares = {name: share for name, share in shares.items() if share}
+        for name, weight, heuristic in self.terms:
+            shares[name] = shares.get(name, 0.0) + weight * heuristic(step)
+        return shares
+
+    def add_learned(self, predicates: Sequence[Sequence[Opening]]) -> None:
+        """Add the learned heuristic's share to the sense step of each predicate's openings."""
+        if self.learned and predicates:
+            senses = [opening[-1] for openings in predicates for opening in openings]
+            for step, value in zip(senses, self.learned.senses(predicates), strict=True):
+                step.score += self.learned_weight * value
+
+    def slots(self, choices: Sequence[SlotChoice]) -> list[list[Step]]:
+        """For each choice, the slots that could follow its sense, with their scores."""
+        if self.learned and choices:
+            alone = not self.terms and self.learned_weight == 1
+            offers = self.learned.slots(choices, HOPELESS if alone else -math.inf)
+        else:
+            offers = [
+                [(slot, unit, 0.0) for route, unit in choice.reached for slot in route.slots]
+                for choice in choices
+            ]
+        return list(map(self._steps, choices, offers))
+
+    def _steps(self, choice: SlotChoice, offers: list[Offer]) -> list[Step]:
+        structure, word, sense, _ = choice
+        links = self.network.neighbours(sense.category or "")
+        steps = []
+        for slot, unit, value in offers:
+            roles, used = ((slot.roles[0][1], unit),), (links.get(slot.category or "", 0),)
+            step = Step(slot, structure, word, roles, used, sense.roleset)
+            step.score = self.score(step) + self.learned_weight * value
+            if step.score > HOPELESS:
+                steps.append(step)
+        return steps

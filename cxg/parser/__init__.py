@@ -1,0 +1,1 @@
+"""From tokens to trees: the bundled, benepar and gold parsers, and training."""

@@ -1,0 +1,68 @@
+"""Choosing a parser by name, and running one over a stream."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from cxg.english.text import MAX_TOKENS
+from cxg.errors import UsageError, require_extra
+from cxg.parser.parsing import GoldParser, Parse, Parser
+from cxg.sentence import Sentence
+
+Item = TypeVar("Item")
+
+PARSER_TOKENS = 8_000  # in a batch: enough for sentences of equal length to meet
+
+
+def load_parser(name: str) -> Parser:
+    """`bundled`, `gold`, `benepar:MODEL`, or a folder that `cxg parser train` wrote."""
+    kind, _, model = name.partition(":")
+    if name.lower() == "gold":
+        return GoldParser()
+    if name.lower() == "bundled":
+        return _bundled()
+    if kind.lower() == "benepar" and model:
+        require_extra("benepar", "benepar", "torch")
+        from cxg.parser.benepar import BeneparParser
+
+        return BeneparParser(model)
+    if not Path(name).is_dir():
+        raise UsageError(f"unknown parser {name!r}: give bundled, gold, benepar:MODEL or a folder")
+    from cxg.parser.bundled import BundledParser
+
+    return BundledParser(name)
+
+
+@cache
+def _bundled() -> Parser:
+    from cxg.parser.bundled import BundledParser
+
+    return BundledParser()
+
+
+def parsed(
+    parser: Parser, items: Iterable[Item], sentence_of: Callable[[Item], Sentence]
+) -> Iterator[tuple[Item, list[Parse]]]:
+    """Each item with its sentence's parses, lazily. A sentence past the limit has none."""
+    for batch in batches(items, lambda item: len(sentence_of(item).tokens), PARSER_TOKENS):
+        sentences = [sentence_of(item) for item in batch]
+        parses = iter(parser.parse([s for s in sentences if len(s.tokens) <= MAX_TOKENS]))
+        for item, sentence in zip(batch, sentences, strict=True):
+            yield item, next(parses) if len(sentence.tokens) <= MAX_TOKENS else []
+
+
+def batches(items: Iterable[Item], size: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+    """Runs of items, each ending once its sizes reach `full`. Every item counts one extra.
+
+    >>> list(batches(["a", "bcd", "e"], len, 4))
+    [['a', 'bcd'], ['e']]
+    """
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        if (total := total + size(item) + 1) >= full:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,52 @@
+"""The protocol that all parsers satisfy, and the parser that reads a corpus's own trees."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from cxg.errors import CxgError
+from cxg.sentence import Phrase, Sentence, Tree
+
+if TYPE_CHECKING:
+    from cxg.parser.heads import WordVectors
+
+MAX_WINDOW_TOKENS = 300
+
+
+class Parse(NamedTuple):
+    """The tree of a sentence or, if that is too long, of the window that starts at `offset`."""
+
+    tree: Tree
+    offset: int = 0
+    lemmas: tuple[str, ...] | None = None  # a skeleton's
+    vectors: "WordVectors | None" = None
+    near_misses: tuple[Phrase, ...] = ()  # likely phrases that are not in the tree
+
+
+class Parser(Protocol):
+    def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
+        """For each sentence, the parses that cover its tokens from left to right."""
+        ...
+
+
+class GoldParser:
+    def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
+        return [[Parse(s.tree, lemmas=s.lemmas)] if s.tree else [] for s in sentences]
+
+
+def require_words(sentence: Sentence) -> tuple[str, ...]:
+    if sentence.is_skeleton:
+        raise CxgError(f"{sentence.id} is a skeleton, without words to parse: use --parser gold")
+    return sentence.tokens
+
+
+def windows(words: Sequence[str], size: Callable[[str], int], room: int) -> list[range]:
+    """Cut a sentence into stretches that a parser has room for, after punctuation if possible."""
+    stretches, start, used = [], 0, 0
+    for end, word in enumerate(words):
+        used += size(word)
+        while end > start and (used > room or end - start >= MAX_WINDOW_TOKENS):
+            second_half = range(end, (start + end) // 2, -1)
+            cuts = (cut for marks in (".;:", ",") for cut in second_half if words[cut - 1] in marks)
+            stretches.append(range(start, cut := next(cuts, end)))
+            start, used = cut, sum(map(size, words[cut : end + 1]))
+    return [*stretches, range(start, len(words))] if words else []

@@ -1,0 +1,18 @@
+"""The parameters that several routes take."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+
+from cxg.workbench.workspace import Workspace
+
+
+async def _workspace(request: Request) -> Workspace:
+    workspace: Workspace = request.app.state.workspace
+    return workspace
+
+
+Held = Annotated[Workspace, Depends(_workspace)]
+Place = Annotated[int, Query(ge=0)]
+Limit = Annotated[int, Query(ge=0, le=1_000)]
+Words = Annotated[str, Query(max_length=2_000)]

@@ -1,0 +1,142 @@
+"""What the server holds: a grammar under each heuristic, the neural backend, and corpora."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import asdict
+from functools import cached_property
+from threading import Lock
+
+from cxg.api import Comprehender
+from cxg.backends import BackendSpec, Predict
+from cxg.comprehension.engine import PLAIN, Details, Engine
+from cxg.corpus.reading import is_dependency_corpus, read_corpus
+from cxg.corpus.selection import EVERYTHING, Selection
+from cxg.errors import CxgError, UsageError
+from cxg.frames import FrameSet, Record
+from cxg.heuristics.registry import BUILT_IN, LEARNED
+from cxg.heuristics.scoring import Scorer
+from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsing import GoldParser
+from cxg.sentence import Sentence
+from cxg.workbench.explanation import explain
+from cxg.workbench.mistakes import Analysed, Comparison, analysed
+from cxg.workbench.search import Concordancer
+
+NEURAL = BackendSpec(backend="neural")
+
+
+class Corpus:
+    def __init__(self, name: str, framesets: list[FrameSet], head_words: bool = False) -> None:
+        self.name, self.framesets = name, framesets
+        self.head_words = head_words  # its roles are single words, as in a dependency corpus
+        self.concordancer = Concordancer(framesets)
+        self.places = {frameset.id: place for place, frameset in enumerate(framesets)}
+        self._by_identity = {id(frameset): place for place, frameset in enumerate(framesets)}
+
+    def place_of(self, frameset: FrameSet) -> int:
+        """Unlike `places`, right even where sentence ids repeat."""
+        return self._by_identity[id(frameset)]
+
+    @classmethod
+    def read(cls, path: str) -> "Corpus":
+        return cls(path, list(read_corpus(path)), is_dependency_corpus(path))
+
+
+class Workspace:
+    """Safe to share among threads: they take turns with the grammar, and with the neural model."""
+
+    def __init__(
+        self,
+        comprehender: Comprehender,
+        name: str = "bundled grammar",
+        heuristic: str | None = None,
+        corpora: Sequence[Corpus] = (),
+        selection: Selection = EVERYTHING,
+        neural: BackendSpec = NEURAL,
+    ) -> None:
+        self.grammar, self.name, self.corpora = comprehender.grammar, name, corpora
+        self.selection = selection
+        known = [LEARNED, *BUILT_IN] if self.grammar.weights else ["network", *BUILT_IN]
+        self.heuristics = list(dict.fromkeys([heuristic or known[0], *known]))
+        self._engines = {self.heuristics[0]: comprehender.engine}
+        self._given = comprehender
+        self._neural_spec = neural
+        self._comparisons: dict[Corpus, Comparison] = {}
+        self._turn, self._neural_turn = Lock(), Lock()
+
+    def corpus(self, place: int) -> Corpus:
+        if place >= len(self.corpora):
+            raise UsageError(f"corpus {place} is not loaded: start cxg serve with --corpus FILE")
+        return self.corpora[place]
+
+    def comprehend(
+        self,
+        sentences: Sequence[Sentence],
+        typed: bool,
+        heuristic: str | None = None,
+        details: Details = PLAIN,
+    ) -> list[FrameSet]:
+        with self._turn:
+            return list(self._comprehender(heuristic, typed).pipe(sentences, **asdict(details)))
+
+    def explain(
+        self,
+        sentence: Sentence,
+        typed: bool,
+        heuristic: str | None,
+        word: int | None,
+        analysis: int,
+    ) -> Record:
+        if (word or 0) >= len(sentence.tokens):
+            raise UsageError(f"the sentence has no word at place {word or 0}")
+        with self._turn:
+            comprehender = self._comprehender(heuristic, typed)
+            frameset = comprehender.comprehend(sentence)
+            if frameset.error:
+                raise CxgError(frameset.error)
+            [parses] = comprehender.parser.parse([sentence])
+            explained = explain(comprehender.engine, frameset, parses, word, analysis)
+        return {"record": frameset.to_record(), **explained}
+
+    def neural(self, sentences: Sequence[Sentence]) -> list[FrameSet]:
+        with self._neural_turn:
+            return list(self._neural(map(FrameSet, sentences)))
+
+    def comparison(self, corpus: Corpus) -> Comparison:
+        """The grammar against a corpus. The first call starts the work, in the background."""
+        if corpus.head_words:
+            raise UsageError(f"{corpus.name} marks head words, not spans: use cxg evaluate on it")
+        fresh = Comparison(self.selection)
+        if (comparison := self._comparisons.setdefault(corpus, fresh)) is fresh:
+            fresh.start(corpus.framesets, self._analysed)
+        return comparison
+
+    def _analysed(self, sentences: list[Sentence]) -> list[Analysed]:
+        with self._turn:
+            pairs = parsed(self._given.parser, sentences, lambda sentence: sentence)
+            return [analysed(self._given.engine, *pair) for pair in pairs]
+
+    @cached_property
+    def _neural(self) -> Predict:
+        return self._neural_spec.load()
+
+    def _engine(self, heuristic: str | None) -> Engine:
+        """Only a name on offer will do, since any other could name code to import."""
+        name = heuristic or self.heuristics[0]
+        name = name if name in self.heuristics else name.lower()
+        if name not in self.heuristics:
+            raise UsageError(f"the heuristic must be one of {', '.join(self.heuristics)}")
+        if name not in self._engines:
+            engine = copy(self._given.engine)  # to share its index
+            engine.scorer = Scorer(self.grammar, engine.index, name)
+            self._engines[name] = engine
+        return self._engines[name]
+
+    def _comprehender(self, heuristic: str | None, typed: bool) -> Comprehender:
+        comprehender = copy(self._given)
+        comprehender.engine = self._engine(heuristic)
+        if typed and isinstance(self._given.parser, GoldParser):  # typed text has no gold tree
+            comprehender.parser = load_parser("bundled")
+        else:
+            comprehender.parser = self._given.parser
+        return comprehender

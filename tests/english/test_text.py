@@ -1,0 +1,117 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cxg.corpus import read_corpus
+from cxg.english import prose, tokenizer
+from cxg.english.text import MAX_TOKENS, refusal, split_sentences, tokenise
+from cxg.english.words import plain
+
+PARTS = [
+    *" \n\t.!?\"'(),-*1。\u200b\u00a0\u0301\ufeff’👍",
+    "Dr.",
+    "The ",
+    "n't",
+    "U.S.",
+    "word",
+    "1. A",
+]
+texts = st.lists(st.sampled_from(PARTS) | st.characters(), max_size=40).map("".join)
+
+
+def visible(text):
+    kept = (c for c in text if unicodedata.category(c) not in ("Cc", "Cf", "Mn", "Mc", "Me"))
+    return "".join("".join(kept).split())
+
+
+@pytest.mark.parametrize(
+    "text, tokens",
+    [
+        ("I can't, won't and cannot.", "I ca n't , wo n't and can not ."),
+        ("SHE DIDN'T SAY IT'S DR. LEE'S.", "SHE DID N'T SAY IT 'S DR. LEE 'S ."),
+        ("i dont think im gonna", "i do nt think i m gon na"),
+        ("A well-known co-worker's e-mail!!", "A well - known co-worker 's e-mail !!"),
+        ("Pay $1,200.50 (5%) by 7:30PM.", "Pay $ 1,200.50 ( 5 % ) by 7:30 PM ."),
+        ("Call (713) 853-3989 or 1-800-991-9019.", "Call ( 713 ) 853-3989 or 1-800-991-9019 ."),
+        ("See <https://a.example/x-y/?q=1>.", "See < https://a.example/x-y/?q=1 > ."),
+        ("Ask jo-ann@a.example, and/or me", "Ask jo-ann@a.example , and / or me"),
+        ("J. Lee left the U.S. in Jan. too...", "J. Lee left the U.S. in Jan. too ..."),
+        ("“She didn’t—did she?”", "“ She did n’t — did she ? ”"),
+        ("Nice👍🏽👩‍👩‍👧 work :)", "Nice 👍🏽👩‍👩‍👧 work :)"),
+        ("\ufeffa\u00a0b\tgi\u00adves\u200b \u200b c", "a b gi\u00adves c"),
+        ("Le cafe\u0301. Привет, мир!", "Le cafe\u0301 . Привет , мир !"),
+        (" \n ", ""),
+    ],
+)
+def test_tokens(text, tokens):
+    assert " ".join(tokenise(text).tokens) == tokens
+
+
+@given(texts)
+def test_tokens_lead_back_to_the_text_and_leave_out_nothing_visible(text):
+    sentence, end = tokenise(text), 0
+    for token, offset in zip(sentence.tokens, sentence.offsets, strict=True):
+        assert offset >= end and text[offset : (end := offset + len(token))] == token
+        assert visible(token) and len(token.split()) == 1
+    assert visible("".join(sentence.tokens)) == visible(text)
+
+
+@given(st.lists(st.sampled_from([*" .,-'\"(é", "didn't", "José's", "re", "A", "7", "..."])))
+def test_typography_alone_changes_no_token(parts):
+    typed = "".join(parts)
+    fancy = typed.translate(str.maketrans({"'": "’", '"': "“", " ": "\u00a0\u200b", "-": "–"}))
+    fancy = unicodedata.normalize("NFD", fancy)
+    assert [*map(plain, tokenise(fancy).tokens)] == [*map(plain, tokenise(typed).tokens)]
+
+
+def test_tokens_are_nearly_those_of_the_treebank(corpora):
+    lines = (corpora / "ewt" / "dev.txt").read_text("utf-8").splitlines()
+    gold = read_corpus(corpora / "ewt" / "dev.gold_conll.xz")
+    same = [tokenise(line).tokens == each.tokens for line, each in zip(lines, gold, strict=True)]
+    assert sum(same) / len(same) > 0.94
+
+
+def test_new_words_do_not_pile_up(monkeypatch):
+    monkeypatch.setattr(tokenizer, "MAX_STRINGS", 5_000)
+    for start in range(0, 8_000, 100):
+        tokenise(" ".join(f"w{number}x" for number in range(start, start + 100)))
+    assert len(tokenizer._tokenizer().vocab.strings) <= 5_000
+
+
+def test_the_limit_is_exact():
+    assert refusal(tokenise("a " * MAX_TOKENS)) is None
+    assert "5,001 tokens" in refusal(tokenise("a " * (MAX_TOKENS + 1))).error
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Sarah gives\nPeter a watch. |He thanks\nher",
+        "A Heading\n \n|No final stop\n\n\n|Done.",
+        "Dr. Lee met J. K. Smith, e.g. The Boss, at 5 p.m. on Jan. 3. |They ate.",
+        "She lives in the U.S. |He read No. 5 of U.S. News.",
+        '"Why?" she asked. |"Go." |(He went.) |Well... maybe!',
+        "“Stop.”\u00a0|She stopped.\u200b |it is late. |so late",
+        "Buy:\n|- Milk\n|• bread\n\n|1. Mix it\n|2. Bake it.",
+        "He was born in\n1984. |It cost 3.50 at a.example.com. |So did I. |Then we left.",
+        "猫が寝る。|犬が走る。",
+    ],
+)
+def test_sentences(marked):
+    expected = [part.strip().strip("\u200b") for part in marked.split("|")]
+    assert list(split_sentences(marked.replace("|", ""))) == expected
+
+
+@given(texts)
+def test_sentences_lead_back_to_the_text_however_it_arrives(text):
+    whole = list(prose.sentences([text]))
+    assert all(text.startswith(sentence, offset) for offset, sentence in whole)
+    assert visible("".join(sentence for _, sentence in whole)) == visible(text)
+    assert list(prose.sentences(iter(text))) == whole
+
+
+def test_an_endless_sentence_is_let_go():
+    _, sentence = next(prose.sentences(iter(lambda: "word " * 10_000, None)))
+    assert prose.MAX_CHARACTERS < len(sentence) < 1.1 * prose.MAX_CHARACTERS
