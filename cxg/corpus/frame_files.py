@@ -21,6 +21,8 @@ _CLASSES = {"v": "v", "n": "n", "j": "adj"}
 
 
 class Roleset(NamedTuple):
+    """One sense of a predicate, as its frame file defines it."""
+
     description: str
     roles: dict[str, str]  # "ARG0": "giver"
     functions: dict[str, str]  # "ARG0": "PAG", the function tag that is shared across rolesets
@@ -33,6 +35,8 @@ def load(path: StrPath) -> dict[str, Roleset]:
     The releases hold a few malformed files, so each of those is skipped with a warning.
     """
     rolesets = {}
+    homes: dict[str, str] = {}
+    doubled = []
     for name, content in sorted(_xml_files(Path(path))):
         try:
             root = ElementTree.fromstring(content)
@@ -42,8 +46,15 @@ def load(path: StrPath) -> dict[str, Roleset]:
         for predicate in root.iter("predicate"):
             for element in predicate.iter("roleset"):
                 stem, _, sense = element.get("id", "").strip().rpartition(".")
-                if stem:
-                    rolesets[f"{stem.lower()}.{sense.upper()}"] = _roleset(element)
+                if not stem:
+                    continue
+                roleset = f"{stem.lower()}.{sense.upper()}"
+                if roleset in rolesets:
+                    doubled.append(f"{roleset} ({homes[roleset]} and {Path(name).name})")
+                rolesets[roleset], homes[roleset] = _roleset(element), Path(name).name
+    if doubled:
+        listed = ", ".join(doubled[:10]) + f" and {len(doubled) - 10} more" * (len(doubled) > 10)
+        log.warning("%s: defined twice, so the later definition is used: %s", path, listed)
     if not rolesets:
         raise InputError("no PropBank frame files here", path)
     return rolesets

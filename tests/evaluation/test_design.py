@@ -70,7 +70,7 @@ def test_a_relative_variable_starts_where_the_user_stands(tmp_path, monkeypatch)
         (CORPUS.replace('"b"', '"$NO_SUCH/b"'), ":3: the environment variable NO_SUCH is not set"),
         (CORPUS.replace(".c", '."../c"'), ":1: '../c' will name files"),
         ('[corpora.c]\ntest = "b"', ":1: nothing to run on c"),
-        (CORPUS + '[systems]\nx = "x.jsonl"', ":5: x in [systems] must be a table"),
+        (CORPUS + '[systems]\nx = "x.jsonl"', ":5: x must be a table"),
         (CORPUS + '[systems]\nx = { model = "m" }', ":5: model needs backend neural"),
         (
             CORPUS + CORPUS.replace(".c", ".d") + '[systems]\nx = { predictions = "x" }',

@@ -1,41 +1,21 @@
 """The experiment file, and the cells that it asks for. docs/experiments.md lists its keys."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cxg.backends import BackendSpec
 from cxg.corpus.selection import Selection
-from cxg.errors import InputError, UsageError
-from cxg.evaluation.experiment.keys import (
-    CORPUS_KEYS,
-    SYSTEM_KEYS,
-    TOP_KEYS,
-    Mistake,
-    checked,
-    choice,
-    expanded,
-    find_line,
-    strings,
-)
-from cxg.evaluation.metrics import METRICS
-from cxg.files import StrPath, read_lines
+from cxg.errors import UsageError
+from cxg.evaluation.experiment.keys import MAX_RESAMPLES, Corpus, ExperimentKeys, SystemKeys
+from cxg.files import StrPath
+from cxg.settings import Mistake, choice, settings
 
 OWN_HEURISTIC = {"whole": "network", "slots": "learned"}
-MAX_RESAMPLES = 1_000_000
-
-
-class Corpus(NamedTuple):
-    test: str
-    train: str | None = None
-    parser: str = "bundled"
-    train_parser: str = "gold"
-    sample: int | None = None
 
 
 class Configuration(NamedTuple):
@@ -96,77 +76,64 @@ class Design:
 
 
 def read_design(path: StrPath) -> Design:
-    lines = [line for _, line in read_lines(path)]
-    try:
-        return _design(checked(tomllib.loads("".join(lines)), TOP_KEYS), Path(path).stem)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"not TOML: {error}", path) from error
-    except Mistake as mistake:
-        cause, *trail = mistake.args
-        raise InputError(cause, path, find_line(lines, trail)) from None
+    """The design in an experiment file. Its relative paths start from the file's folder."""
+    with settings(path, ExperimentKeys) as given:
+        systems = _systems(given)
+        names = [system.name for system in systems]
+        network = next((name for name in names if name in ("network", "whole/network")), names[0])
+        if not all(0 < share < 1 for share in given.curve):
+            raise Mistake("curve takes shares between 0 and 1, such as [0.1, 0.3]", "curve")
+        if not 100 <= given.resamples <= MAX_RESAMPLES:
+            raise Mistake(f"resamples must be from 100 to {MAX_RESAMPLES:,}", "resamples")
+        return Design(
+            title=Path(path).stem if given.title is None else given.title,
+            corpora=given.corpora,
+            configurations=_configurations(given),
+            systems=systems,
+            baseline=choice(given.baseline or network, names, "baseline"),
+            **given.model_dump(
+                include={"metric", "curve", "seed", "resamples", "verbatlas", "frames"}
+            ),
+        )
 
 
-def _design(given: dict[str, Any], title: str) -> Design:
-    corpora = {name: _corpus(name, table) for name, table in given.pop("corpora", {}).items()}
+def _systems(given: ExperimentKeys) -> list[System]:
+    corpora = given.corpora
     if not corpora:
         raise Mistake("no corpus: add [corpora.NAME] with its train and test")
     untrained = [name for name, corpus in corpora.items() if corpus.train is None]
-    if untrained and {"constructions", "heuristics"} & set(given):
+    if untrained and {"constructions", "heuristics"} & given.model_fields_set:
         raise Mistake(f"{untrained[0]} needs a train to learn from", untrained[0])
     systems = [] if len(untrained) == len(corpora) else _grid(given)
     if systems and untrained:
         raise Mistake(f"{untrained[0]} needs a train, as the other corpora have", untrained[0])
-    systems += [_system(name, table, corpora) for name, table in given.pop("systems", {}).items()]
-    names = [system.name for system in systems]
-    if twice := [name for name, count in Counter(names).items() if count > 1]:
+    systems += [_system(name, table, list(corpora)) for name, table in given.systems.items()]
+    names = Counter(system.name for system in systems)
+    if twice := [name for name, count in names.items() if count > 1]:
         raise Mistake(f"two systems are named {twice[0]}", "heuristics")
     for name in corpora:
+        if not re.fullmatch(r"\w[\w.-]*", name):
+            raise Mistake(f"{name!r} will name files: use letters, digits, - and _", name)
         if not any(system.corpus in (None, name) for system in systems):
             raise Mistake(f"nothing to run on {name}: give it a train, or add [systems]", name)
-
-    network = next((name for name in names if name in ("network", "whole/network")), names[0])
-    given["baseline"] = choice(given.get("baseline", network), names, "baseline")
-    given["metric"] = choice(given.get("metric", "span"), [*METRICS, "conll09"], "metric")
-    if not all(type(share) is float and 0 < share < 1 for share in given.get("curve", [])):
-        raise Mistake("curve takes shares between 0 and 1, such as [0.1, 0.3]", "curve")
-    if given.get("seed", 0) < 0:
-        raise Mistake("seed cannot be negative", "seed")
-    if not 100 <= given.get("resamples", 100) <= MAX_RESAMPLES:
-        raise Mistake(f"resamples must be from 100 to {MAX_RESAMPLES:,}", "resamples")
-    configurations = _configurations(given)
-    given.setdefault("title", title)
-    return Design(corpora=corpora, configurations=configurations, systems=systems, **given)
+    return systems
 
 
-def _corpus(name: str, given: Any) -> Corpus:
-    if not re.fullmatch(r"\w[\w.-]*", name):
-        raise Mistake(f"{name!r} will name files: use letters, digits, - and _", name)
-    table = checked(given, CORPUS_KEYS, "corpora", name)
-    if "test" not in table:
-        raise Mistake(f"{name} needs a test, the corpus to score on", name)
-    if table.get("sample", 1) < 1:
-        raise Mistake("sample must be at least 1", name, "sample")
-    return Corpus(**table)
-
-
-def _configurations(given: dict[str, Any]) -> list[Configuration]:
-    roles = [choice(name, ["core", "all"], "roles") for name in strings(given, "roles", "all")]
-    excluded = [name.lower() for name in strings(given, "exclude", "")]
+def _configurations(given: ExperimentKeys) -> list[Configuration]:
+    excluded = [name.strip().lower() for name in given.exclude or [""]]
     excluded = ["" if name in ("nothing", "none") else name for name in excluded]
     try:
         Selection.parse(exclude=excluded)
     except UsageError as error:
         raise Mistake(str(error), "exclude") from None
-    return list(dict.fromkeys(Configuration(*pair) for pair in product(roles, excluded)))
+    return list(dict.fromkeys(Configuration(*pair) for pair in product(given.roles, excluded)))
 
 
-def _grid(given: dict[str, Any]) -> list[System]:
-    kinds = strings(given, "constructions", "whole")
-    kinds = list(dict.fromkeys(choice(k, list(OWN_HEURISTIC), "constructions") for k in kinds))
-    heuristics = strings(given, "heuristics", "")
+def _grid(given: ExperimentKeys) -> list[System]:
+    kinds = list(dict.fromkeys(given.constructions))
     systems = []
-    for kind, heuristic in product(kinds, heuristics):
-        heuristic = expanded(heuristic, "heuristics") or OWN_HEURISTIC[kind]
+    for kind, heuristic in product(kinds, given.heuristics):
+        heuristic = heuristic or OWN_HEURISTIC[kind]
         if kind == "whole" and re.search(r"(?i)(^|,)\s*learned\s*(:|,|$)", heuristic):
             if "slots" not in kinds:
                 raise Mistake('the heuristic learned needs constructions = "slots"', "heuristics")
@@ -178,18 +145,14 @@ def _grid(given: dict[str, Any]) -> list[System]:
     return systems
 
 
-def _system(name: str, given: Any, corpora: dict[str, Corpus]) -> System:
-    table = checked(given, SYSTEM_KEYS, "systems", name)
-    predictions, corpus = table.pop("predictions", None), table.pop("corpus", None)
-    if corpus is not None:
-        corpus = choice(corpus, list(corpora), "systems", name, "corpus")
-    if predictions is not None and table:
-        raise Mistake(f"predictions cannot go with {min(table)}", "systems", name)
-    if predictions is not None and corpus is None and len(corpora) > 1:
+def _system(name: str, given: SystemKeys, corpora: list[str]) -> System:
+    options = given.model_dump(exclude={"predictions", "corpus"}, exclude_none=True)
+    corpus = given.corpus and choice(given.corpus, corpora, "systems", name, "corpus")
+    if given.predictions is not None and options:
+        raise Mistake(f"predictions cannot go with {min(options)}", "systems", name)
+    if given.predictions is not None and not corpus and len(corpora) > 1:
         raise Mistake(f'say which corpus {name} predicts: corpus = "..."', "systems", name)
-    if "heuristic" in table:
-        table["heuristic"] = expanded(table["heuristic"], "systems", name)
     try:
-        return System(name, BackendSpec(**table), None, predictions, corpus)
+        return System(name, BackendSpec(**options), None, given.predictions, corpus or None)
     except UsageError as error:
         raise Mistake(str(error).replace("--", ""), "systems", name) from None

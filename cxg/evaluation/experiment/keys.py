@@ -1,91 +1,59 @@
-"""The keys of an experiment file, and taking their values with errors that lead to a line."""
+"""The keys of an experiment file, and the values that each may have."""
 
-import os
-import re
-from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from cxg.errors import UsageError
+from pydantic import Field
 
-TOP_KEYS: dict[str, Any] = {
-    **dict.fromkeys(["constructions", "roles", "exclude", "heuristics"], (list, str)),
-    **dict.fromkeys(["title", "metric", "baseline", "verbatlas", "frames"], (str,)),
-    "curve": (list,),
-    "seed": (int,),
-    "resamples": (int,),
-    "corpora": (dict,),
-    "systems": (dict,),
-}
-CORPUS_KEYS = dict.fromkeys(["train", "test", "parser", "train_parser"], (str,)) | {
-    "sample": (int,)
-}
-SYSTEM_KEYS = {
-    **dict.fromkeys(["predictions", "corpus", "backend", "grammar", "patch", "heuristic"], (str,)),
-    **dict.fromkeys(["model", "inventory", "encoder", "device"], (str,)),
-    "given_predicates": (bool,),
-}
-_PATHS = "train test parser train_parser verbatlas frames predictions grammar patch model encoder"
-_KINDS = {str: "a string", int: "a whole number", bool: "true or false", list: "a list"}
+from cxg.evaluation.metrics import METRICS
+from cxg.settings import Expanded, Listed, Table, one_of
+
+MAX_RESAMPLES = 1_000_000
+
+_SOME = Field(min_length=1)
 
 
-class Mistake(UsageError):
-    """A cause, and the words that lead to its line: each stands on or after the one before."""
+class Corpus(Table):
+    """A `[corpora.NAME]`: what to learn from and to score on, and whose trees to use."""
+
+    test: Expanded
+    train: Expanded | None = None
+    parser: Expanded = "bundled"
+    train_parser: Expanded = "gold"
+    sample: Annotated[int, Field(ge=1)] | None = None
 
 
-def find_line(lines: list[str], trail: list[str]) -> int | None:
-    number = None
-    for word in trail:
-        pattern = re.compile(rf"^([^#]*[\s.,{{\[\"'])?{re.escape(word)}[\"']?\s*[=.\]]", re.I)
-        later = enumerate(lines[(number or 1) - 1 :], number or 1)
-        number = next((at for at, line in later if pattern.search(line)), number)
-    return number
+class SystemKeys(Table):
+    """A line of `[systems]`: a file of predictions, or the options of a backend."""
+
+    predictions: Expanded | None = None
+    corpus: str | None = None
+    backend: str | None = None
+    grammar: Expanded | None = None
+    patch: Expanded | None = None
+    heuristic: Expanded | None = None
+    model: Expanded | None = None
+    inventory: str | None = None
+    encoder: Expanded | None = None
+    device: str | None = None
+    given_predicates: bool | None = None
 
 
-def checked(given: Any, types: dict[str, Any], *trail: str) -> dict[str, Any]:
-    keys = ", ".join(types)
-    if not isinstance(given, dict):
-        raise Mistake(f"{trail[-1]} in [{trail[0]}] must be a table, with keys of {keys}", *trail)
-    table: dict[str, Any] = {}
-    for written, value in given.items():
-        key = written.lower().replace("-", "_")
-        if key not in types:
-            misplaced = f": {key} must stand above the first [table]" if key in TOP_KEYS else ""
-            cause = f"unknown key {written!r}" + (misplaced or f": choose from {keys}")
-            raise Mistake(cause, *trail, written)
-        if key in table:
-            raise Mistake(f"{key} is given twice", *trail, written)
-        if type(value) not in types[key]:
-            kind = _KINDS.get(types[key][0], "a table")
-            raise Mistake(f"{key} must be {kind}, not {value!r:.60}", *trail, written)
-        table[key] = expanded(value, *trail, written) if key in _PATHS.split() else value
-    return table
+class ExperimentKeys(Table):
+    """The whole file."""
 
-
-def strings(given: dict[str, Any], key: str, default: str) -> list[str]:
-    """Takes the key out. One string stands for a list of one."""
-    value = given.pop(key, default)
-    values = [value] if isinstance(value, str) else value
-    if not values and key == "exclude":
-        return [""]
-    if not values or not all(isinstance(each, str) for each in values):
-        raise Mistake(f"{key} must be a list of one or more strings", key)
-    return [each.strip() for each in values]
-
-
-def choice(value: str, choices: list[str], *trail: str) -> str:
-    if value in choices:
-        return value
-    for each in choices:
-        if each.lower() == value.strip().lower():
-            return each
-    raise Mistake(f"{trail[-1]} cannot be {value!r}: choose from {', '.join(choices)}", *trail)
-
-
-def expanded(text: str, *trail: str) -> str:
-    for name in re.findall(r"\$\{?(\w+)", text):
-        if not os.environ.get(name):
-            raise Mistake(f"the environment variable {name} is not set", *trail)
-    # A variable's relative path starts where the user stands, not at the experiment file.
-    if (start := re.match(r"\$\{?(\w+)\}?(?=/)", text)) and Path(os.environ[start[1]]).is_dir():
-        text = os.path.abspath(os.environ[start[1]]) + text[start.end() :]
-    return os.path.expanduser(os.path.expandvars(text.strip()))
+    constructions: Annotated[list[Annotated[str, one_of("whole", "slots")]], _SOME, Listed] = [
+        "whole"
+    ]
+    roles: Annotated[list[Annotated[str, one_of("core", "all")]], _SOME, Listed] = ["all"]
+    exclude: Annotated[list[str], Listed] = []
+    heuristics: Annotated[list[Expanded], _SOME, Listed] = [""]
+    title: str | None = None
+    metric: Annotated[str, one_of(*METRICS, "conll09")] = "span"
+    baseline: str | None = None
+    verbatlas: Expanded | None = None
+    frames: Expanded | None = None
+    curve: list[float] = [0.03, 0.1, 0.3]
+    seed: Annotated[int, Field(ge=0)] = 0
+    resamples: int = 10_000
+    corpora: dict[str, Corpus] = {}
+    systems: dict[str, SystemKeys] = {}
