@@ -27,6 +27,13 @@ def command(
     encoder: options.Encoder = None,
     device: options.Device = "cpu",
     given_predicates: options.GivenPredicates = False,
+    predicates: Annotated[
+        str,
+        typer.Option(
+            metavar="all|annotated",
+            help="annotated scores only the gold's predicates. The system is not told of them.",
+        ),
+    ] = "all",
     roles: options.Roles = "all",
     exclude: options.Exclude = None,
     jobs: Annotated[
@@ -48,6 +55,8 @@ def command(
     os.environ.update(ONE_THREAD)  # for torch, which is not yet imported
     threadpool_limits(1)
     selection = Selection.parse(roles, exclude or ())
+    if predicates.lower() not in ("all", "annotated"):
+        raise UsageError(f"predicates must be all or annotated, not {predicates!r}")
     spec = BackendSpec(
         backend=backend,
         grammar=grammar,
@@ -71,6 +80,8 @@ def command(
         pairs = pairing.from_backend(corpus, spec, jobs)
     else:
         pairs = pairing.from_file(corpus, predictions)
+    if predicates.lower() == "annotated":
+        pairs = pairing.only_annotated(pairs)
     metrics = METRICS
     if dependency:
         pairs, metrics = pairing.with_head_words(pairs), {**METRICS, "conll09": conll09}

@@ -97,6 +97,14 @@ def question(gold: FrameSet, spec: BackendSpec) -> FrameSet:
     return FrameSet(sentence, tuple([Frame("", f.predicate, (), f.head) for f in given]))
 
 
+def only_annotated(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    """For a partly annotated gold: the predictions without frames on words that it leaves open."""
+    for gold, predicted in pairs:
+        annotated = {frame.predicate.start for frame in gold}
+        frames = tuple([frame for frame in predicted if frame.predicate.start in annotated])
+        yield gold, replace(predicted, frames=frames)
+
+
 def with_warnings(pairs: Iterable[Pair]) -> Iterator[Pair]:
     """The same pairs, and at their end a warning for each thing that qualifies their scores."""
     count, skeleton = 0, False

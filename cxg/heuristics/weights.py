@@ -131,6 +131,8 @@ class Blend(NamedTuple):
     slot_offset: float = -0.14
     parser_doubt: float = 1.05  # times the parser's log-probability that the unit is a phrase
     relaxed_slot: float = -0.7  # for a slot whose path is not in the tree
+    constellation_frequency: float = 0.03  # times the log count of a constellation of roles
+    constellation_link: float = 0.1  # times the log count of its link to the sense
 
 
 @dataclass(eq=False)
