@@ -1,0 +1,70 @@
+"""Which words of a corpus are annotated, so that a missing frame there means "no frame".
+
+Some corpora give frames for verbs only, and some for one chosen word a sentence. Elsewhere in
+them, a word without a frame is unknown, and must count neither for nor against a system.
+"""
+
+import logging
+from collections.abc import Iterable
+from enum import StrEnum
+
+from cxg.frames import FrameSet
+
+log = logging.getLogger(__name__)
+
+SIZEABLE = 200  # predicates: among fewer, it may be chance that all are verbs
+NEXT_TO_NONE = 0.02  # of the predicates; where nouns and adjectives count, they are over a tenth
+
+
+class Coverage(StrEnum):
+    """The words that a corpus's annotators looked at."""
+
+    ALL = "all"
+    VERBS = "verbs"
+    LISTED = "listed"
+
+    @property
+    def description(self) -> str:
+        """What is annotated, as the end of "frames are annotated for ..."."""
+        return {"all": "all words", "verbs": "verbs only", "listed": "the listed words only"}[self]
+
+    def known(self, gold: FrameSet) -> frozenset[int]:
+        """The tokens of which `gold` says whether they evoke a frame."""
+        if self is Coverage.ALL:
+            return frozenset(range(len(gold.tokens)))
+        listed = frozenset(frame.evoking_token for frame in gold)
+        if self is Coverage.LISTED or gold.sentence.tree is None:
+            return listed
+        return listed | {i for i, tag in enumerate(gold.sentence.tree.tags) if _is_verb(tag)}
+
+
+def infer_coverage(corpus: Iterable[FrameSet]) -> Coverage:
+    """`LISTED` without trees, `VERBS` if next to none of many predicates is another word."""
+    has_trees, predicates, others = False, 0, 0
+    for gold in corpus:
+        if tree := gold.sentence.tree:
+            has_trees = True
+            predicates += len(gold.frames)
+            others += sum(not _is_verb(tree.tags[frame.evoking_token]) for frame in gold)
+    if not has_trees:
+        return Coverage.LISTED
+    verbs_only = predicates >= SIZEABLE and others < NEXT_TO_NONE * predicates
+    return Coverage.VERBS if verbs_only else Coverage.ALL
+
+
+def coverage_of(corpus: Iterable[FrameSet], name: object, given: str | None = None) -> Coverage:
+    """The coverage that the user gave, or else the inferred one, which is logged if partial."""
+    if given:
+        return Coverage(given.lower())
+    coverage = infer_coverage(corpus)
+    if coverage is not Coverage.ALL:
+        log.warning(
+            "%s: taken to have frames for %s, and other words as unknown (see --annotated)",
+            name,
+            coverage.description,
+        )
+    return coverage
+
+
+def _is_verb(tag: str) -> bool:
+    return tag.startswith("VB")
