@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from cxg.errors import InputError
 from cxg.files import DATA, StrPath
 from cxg.parser.chart import best_tree
-from cxg.parser.heads import Floats, Heads, WordVectors
+from cxg.parser.heads import Floats, Heads, RoleScorer
 from cxg.parser.parsing import Parse, require_words, windows
 from cxg.parser.pieces import WINDOW, Pieces, PieceSplitter
 from cxg.sentence import Phrase, Sentence, Tree
@@ -47,6 +47,7 @@ class BundledParser:
             raise InputError(f"not a parser from cxg parser train: {error}", folder) from error
 
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
+        """For each sentence, the parses that cover its tokens from left to right."""
         # Only windows with the same number of pieces share a batch, so none is ever padded.
         by_length: defaultdict[int, list[tuple[int, int, Pieces]]] = defaultdict(list)
         for index, sentence in enumerate(sentences):
@@ -96,5 +97,5 @@ class BundledParser:
         chosen = dict.fromkeys(likely[index] for index in best_tree(gains))
         phrases = [Phrase(label, s, e) for s, e, _, chain in chosen for label in chain.split()]
         missed = [Phrase(span[3].split()[0], *span[:2]) for span in spans if span not in chosen]
-        vectors = WordVectors(self.heads, fences, words, evokes)
+        vectors = RoleScorer(self.heads, fences, words, evokes)
         return Parse(Tree(tags, tuple(phrases)), offset, None, vectors, tuple(missed))

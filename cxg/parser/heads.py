@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,13 +42,17 @@ def _all_spans(fences: int) -> tuple[Ints, ...]:
 
 
 class Heads:
-    def __init__(self, weights: Mapping[str, Floats], names: Mapping[str, list[str]]) -> None:
+    """A parser's small scorers. `names` is its parser.json."""
+
+    def __init__(self, weights: Mapping[str, Floats], names: Mapping[str, Any]) -> None:
         self.weights = {name: weights[name].astype(np.float32) for name in weights}
         self.tags, self.labels, self.roles = names["tags"], names["labels"], tuple(names["roles"])
         self.rolesets = {roleset: row for row, roleset in enumerate(names["rolesets"])}
+        self.lexicon: Mapping[str, list[str]] = names.get("lexicon", {})  # a lemma's rolesets
         self._widths = self.weights["width"][_BUCKETS[: _FARTHEST + 1]]
 
     def linear(self, name: str, values: Floats) -> Floats:
+        """Rows through the linear layer of that name."""
         result: Floats = values @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
         return result
 
@@ -79,13 +84,22 @@ class Heads:
 
 
 @dataclass(frozen=True, slots=True)
-class WordVectors:
-    """What the parser's vectors for one sentence suggest about its frames, as log-odds."""
+class RoleScorer:
+    """What the parser's vectors for one sentence suggest about its frames and tags, as log-odds."""
 
     heads: Heads
     fences: Floats
     words: Floats
     evokes: Floats
+
+    def second_tags(self) -> list[tuple[str, float]]:
+        """Each word's second-best tag, and its log-odds against the best, which are at most 0."""
+        scores = self.heads.linear("tag", np.maximum(self.words[:, _WORD["tag"]], 0))
+        rows, best = np.arange(len(scores)), scores.argmax(1)
+        scores -= scores[rows, best, None]
+        scores[rows, best] = -np.inf
+        seconds = [self.heads.tags[second] for second in scores.argmax(1).tolist()]
+        return list(zip(seconds, scores.max(1).tolist(), strict=True))
 
     def senses(self, word: int, rolesets: Sequence[str]) -> list[float]:
         """A score for each roleset of a word. One that the parser never met scores 0."""
@@ -93,15 +107,25 @@ class WordVectors:
         table = self.heads.weights["sense"]
         return [float(table[rows[name]] @ vector) if name in rows else 0.0 for name in rolesets]
 
-    def roles(self, words: Ints, starts: Ints, ends: Ints) -> Floats:
-        """For each span, each of `heads.roles` against having no role in its word's frame."""
+    def roles(self, words: Ints, starts: Ints, ends: Ints, rolesets: Sequence[str] = ()) -> Floats:
+        """For each span, each of `heads.roles` against having no role in its word's frame.
+
+        With a roleset for each span, a parser that was trained with frame files also weighs what
+        each numbered role is for in that roleset.
+        """
         weights, vectors = self.heads.weights, self.words[words]
         span = self.fences[starts, _FENCE["role_start"]] + self.fences[ends, _FENCE["role_end"]]
         span += weights["start_distance"][_BUCKETS[starts - words]]
         span += weights["end_distance"][_BUCKETS[ends - words]]
         added = np.maximum(span + vectors[:, _WORD["predicate"]], 0)
         both = np.concatenate([added, span * vectors[:, _WORD["gate"]]], 1)
-        scores = self.heads.linear("role", np.maximum(self.heads.linear("role_hidden", both), 0))
+        hidden = np.maximum(self.heads.linear("role_hidden", both), 0)
+        scores = self.heads.linear("role", hidden)
+        if len(rolesets) and "functions" in weights:
+            rows = np.array([self.heads.rolesets.get(name, -1) for name in rolesets])
+            functions = weights["functions"][rows].astype(np.intp) * (rows >= 0)[:, None]
+            fitting = np.take_along_axis(self.heads.linear("function", hidden), functions, 1)
+            scores += fitting * (functions > 0)
         return scores - scores[:, :1]
 
     def doubts(self, starts: Ints, ends: Ints) -> Floats:
@@ -109,3 +133,6 @@ class WordVectors:
         odds, _ = self.heads.constituency(self.fences, starts, ends)
         doubts: Floats = -np.logaddexp(0, -odds) * (ends - starts > 1)
         return doubts
+
+
+WordVectors = RoleScorer  # its earlier name

@@ -7,7 +7,7 @@ from cxg.errors import CxgError
 from cxg.sentence import Phrase, Sentence, Tree
 
 if TYPE_CHECKING:
-    from cxg.parser.heads import WordVectors
+    from cxg.parser.heads import RoleScorer
 
 MAX_WINDOW_TOKENS = 300
 
@@ -18,22 +18,28 @@ class Parse(NamedTuple):
     tree: Tree
     offset: int = 0
     lemmas: tuple[str, ...] | None = None  # a skeleton's
-    vectors: "WordVectors | None" = None
+    vectors: "RoleScorer | None" = None
     near_misses: tuple[Phrase, ...] = ()  # likely phrases that are not in the tree
 
 
 class Parser(Protocol):
+    """What gives sentences their tags and trees."""
+
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
         """For each sentence, the parses that cover its tokens from left to right."""
         ...
 
 
 class GoldParser:
+    """The trees that a corpus's sentences already have."""
+
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
+        """Each sentence's own tree, if it has one."""
         return [[Parse(s.tree, lemmas=s.lemmas)] if s.tree else [] for s in sentences]
 
 
 def require_words(sentence: Sentence) -> tuple[str, ...]:
+    """The sentence's tokens, unless it is a skeleton."""
     if sentence.is_skeleton:
         raise CxgError(f"{sentence.id} is a skeleton, without words to parse: use --parser gold")
     return sentence.tokens

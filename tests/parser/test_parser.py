@@ -10,6 +10,7 @@ from cxg.english.derender import derender
 from cxg.interop import from_nltk
 from cxg.parser.accuracy import accuracy
 from cxg.parser.chart import best_tree
+from cxg.parser.heads import WORD_PARTS
 from cxg.parser.parsers import load_parser
 from cxg.parser.parsing import Parse, windows
 from cxg.parser.training import train
@@ -43,6 +44,15 @@ def test_any_tokens_get_a_tree(tokens):
     [parses] = load_parser("bundled").parse([cxg.Sentence.from_tokens(tokens)])
     assert sum(len(parse.tree.tags) for parse in parses) == len(tokens)
     assert all(is_tree([phrase[1:] for phrase in parse.tree.phrases]) for parse in parses)
+
+
+def test_second_tags_are_the_runners_up_of_the_tagger():
+    [[parse]] = load_parser("bundled").parse([cxg.Sentence.from_tokens(["Ship", "orders", "."])])
+    scorer, heads = parse.vectors, parse.vectors.heads
+    scores = heads.linear("tag", scorer.words[:, : WORD_PARTS["tag"]].clip(0))
+    for row, tag, found in zip(scores, parse.tree.tags, scorer.second_tags(), strict=True):
+        (top, best), (score, second), *_ = sorted(zip(row, heads.tags, strict=True), reverse=True)
+        assert tag == best and found == (second, pytest.approx(score - top))
 
 
 def test_the_bundled_parser_on_ewt_dev(corpora):
