@@ -7,16 +7,16 @@ from cxg.comprehension.engine import Details, Engine
 from cxg.english.text import as_sentences, refusal
 from cxg.fcg.constructions import Construction
 from cxg.fcg.network import CategorialNetwork
-from cxg.files import DATA, StrPath
+from cxg.files import StrPath
 from cxg.frames import FrameSet
 from cxg.grammar import storage
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.storage import BUNDLED_GRAMMAR as BUNDLED_GRAMMAR
 from cxg.heuristics.registry import Heuristic
 from cxg.parser.parsers import batches, load_parser, parsed
 from cxg.parser.parsing import Parser
 from cxg.sentence import Sentence
 
-BUNDLED_GRAMMAR = DATA / "english.cxg"
 ENGINE_TOKENS = 500  # in a batch: more would overflow the processor's cache
 
 

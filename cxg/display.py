@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
 
 from cxg.frames import FrameSet, Record
 
@@ -58,7 +60,9 @@ def _rows(frame: Record) -> Iterator[list[str]]:
         described = ", ".join(filter(None, [item.get("description"), *notes]))
         return [_printable(text), confidence, _printable(described)]
 
-    notes = frame.get("inventory"), "guessed" if frame.get("guessed") else None
+    named = [name for name in frame.get("constructions", ()) if "@" not in name]
+    constructions = f"[{', '.join(named)}]" if named else None
+    notes = frame.get("inventory"), "guessed" if frame.get("guessed") else None, constructions
     yield [_printable(frame["roleset"]), *cells(frame, frame["predicate"]["text"], *notes)]
     for role in frame["roles"]:
         yield [f"  {_printable(role['label'])}", *cells(role, role["text"])]
@@ -71,6 +75,33 @@ def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
         yield "  ".join(padded).rstrip()
 
 
+def _applications(applications: Iterable[Record], tokens: Sequence[str]) -> Iterator[str]:
+    for application in applications:
+        yield " " * 9 + _printable(f"{application['construction']} ({application['set']})")
+        yield from _matched_and_merged(application, tokens)
+
+
+def _matched_and_merged(step: Record, tokens: Sequence[str]) -> Iterator[str]:
+    def shown(value: Any) -> str:
+        if isinstance(value, list):
+            return f"{value[0]}({', '.join(map(shown, value[1:]))})"
+        if not isinstance(value, dict):
+            return str(value)
+        words = tokens[value["start"] : value["end"]]
+        return f"“{' '.join(words if len(words) < 6 else [*words[:2], '…', *words[-2:]])}”"
+
+    def feature(merge: Record) -> str:
+        added = [value for value in merge["values"] if value not in merge["was"]]
+        return f"{merge['feature']}={'+'.join(map(shown, added)) or 'none'}"
+
+    matches = [" ".join([m["variable"], shown(m), *m["features"]]) for m in step.get("matches", ())]
+    by_unit = groupby(step.get("merges", ()), shown)
+    merges = [" ".join([unit, *map(feature, own)]) for unit, own in by_unit]
+    for title, units in (("matched", matches), ("merged", merges)):
+        if units:
+            yield f"           {title:8}{_printable('; '.join(units))}"
+
+
 def _trace(trace: Record, tokens: Sequence[str]) -> Iterator[str]:
     def outline(step: Record) -> str:
         roles = (f"{r['label']} “{' '.join(tokens[r['start'] : r['end']])}”" for r in step["roles"])
@@ -81,15 +112,19 @@ def _trace(trace: Record, tokens: Sequence[str]) -> Iterator[str]:
 
     par = f": the steps below, less a par of {trace['par']:.2f}" if trace["par"] else ""
     yield f"score {trace['score']:.2f}{par}"
+    yield from _applications(trace.get("earlier", ()), tokens)
     for step in trace["steps"]:
         shares = f"  ({parts(step['shares'].items())})" if step["shares"] else ""
         yield f"{step['score']:+7.2f}  {outline(step)}{shares}"
+        yield from _matched_and_merged(step, tokens)
         if rival := step.get("runner_up"):
             nothing = "no frame" if step["kind"] == "sense" else "no role"
             name = outline(rival) if rival["construction"] else nothing
-            yield f"           beats {name} ({rival['score']:+.2f}), chiefly by:"
+            why = f"since {_printable(rival['why'])}. They differ by" if "why" in rival else ""
+            yield f"           beats {name} ({rival['score']:+.2f}), {why or 'chiefly by'}:"
             for term in rival["decided_by"]:
                 yield f"           {term['weight']:+6.2f}  {_printable(term['feature'])}"
+    yield from _applications(trace.get("later", ()), tokens)
     applied = {outline(step) for step in trace["steps"]}
     for loser in trace["alternatives"]:
         own = [outline(step) for step in loser["steps"]]

@@ -49,6 +49,7 @@ class Frame:
     confidence: float | None = field(default=None, compare=False)
     description: str | None = field(default=None, compare=False)
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)  # more record keys
+    constructions: tuple[str, ...] = field(default=(), compare=False)  # the most specific first
 
     @property
     def lemma(self) -> str:
@@ -66,6 +67,7 @@ class Frame:
             "roles": [role.to_record() for role in self.roles],
             **({"guessed": True} if self.guessed else {}),
             **_present(self, "confidence", "description"),
+            **({"constructions": list(self.constructions)} if self.constructions else {}),
             **self.extras,
         }
 

@@ -1,6 +1,7 @@
 """`cxg compile`: from a grammar's text to a grammar file."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -9,7 +10,10 @@ from cxg.errors import UsageError
 
 
 def command(
-    text: Annotated[str, Argument(help="What cxg export wrote, a patch, or - for standard input.")],
+    text: Annotated[
+        str,
+        Argument(help="What cxg export wrote, a patch, a folder of written constructions, or -."),
+    ],
     output: Annotated[str, Option("--output", "-o", metavar="GRAMMAR", help="The file to write.")],
     grammar: Annotated[
         str | None,
@@ -24,6 +28,7 @@ def command(
     """Make a grammar file from its text, or from another grammar and a patch."""
     from cxg.grammar import storage
     from cxg.grammar.text import load
+    from cxg.grammar.written import with_written
     from cxg.heuristics.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
     from cxg.workbench.grammars import open_grammar, protect
 
@@ -32,6 +37,8 @@ def command(
     protect(output, text)
     if grammar is None:
         compiled = load(text, (SENSE_ATTRIBUTES, SLOT_ATTRIBUTES))
+    elif Path(text).is_dir():
+        compiled = with_written(open_grammar(grammar, None), text)
     else:
         compiled = open_grammar(grammar, patch=text)
     storage.save(compiled, output)

@@ -1,16 +1,26 @@
-"""The engine: a grammar and a heuristic, applied to parsed sentences."""
+"""The engine: a grammar and a heuristic, applied to parsed sentences.
+
+de-render ──▶ earlier sets ──▶ a search for each word ──▶ later sets, on the winners ──▶ frames
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
+from itertools import groupby
+from typing import NamedTuple
 
+from cxg.comprehension.applications import lineage
 from cxg.comprehension.extraction import extract, meaning
 from cxg.comprehension.trace import ALTERNATIVES, trace
+from cxg.comprehension.winners import Winners
 from cxg.english.derender import derender
 from cxg.errors import UsageError
 from cxg.fcg.index import Index
-from cxg.fcg.search import Search, prepare
+from cxg.fcg.plain import Application
+from cxg.fcg.search import Search, SlotSearch
+from cxg.fcg.stages import Stages
 from cxg.fcg.steps import TransientStructure
+from cxg.fcg.units import InitialStructure
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
 from cxg.heuristics.registry import Heuristic
@@ -22,7 +32,6 @@ from cxg.sentence import Sentence
 MAX_N_BEST = 100
 
 Parsed = tuple[Sentence, Sequence[Parse]]
-Ranking = list[tuple[float, Frame | None]]  # a predicate's distinct analyses, best first
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,95 +50,164 @@ class Details:
 PLAIN = Details()
 
 
+class Window(NamedTuple):
+    """One parse of a sentence, ready to be searched."""
+
+    structure: InitialStructure
+    applied: list[Application]  # by the sets before the search
+    searches: list[Search]
+
+
+class Analysis(NamedTuple):
+    """One way to understand one word."""
+
+    search: Search
+    goal: TransientStructure
+    frame: Frame | None
+
+
 class Engine:
+    """A grammar, compiled for comprehension under a heuristic."""
+
     @collection_paused()
     def __init__(self, grammar: Grammar, heuristic: str | Heuristic | None = None) -> None:
         self.grammar = grammar
-        self.index = Index(grammar)
+        self.index, self.stages = Index(grammar), Stages(grammar)
         self.scorer = Scorer(grammar, self.index, heuristic)
+        self._search = SlotSearch if any(c.slot for c in grammar.inventory.values()) else Search
 
     def searches(self, sentence: Sentence, parses: Sequence[Parse]) -> list[Search]:
         """A search for each word that could evoke a frame. They never constrain each other."""
-        return self._searches([(sentence, parses)])[0]
+        return [s for window in self.windows([(sentence, parses)])[0] for s in window.searches]
 
     def comprehend(
         self, sentence: Sentence, parses: Sequence[Parse], details: Details = PLAIN
     ) -> FrameSet:
+        """The frames of one parsed sentence."""
         return self.comprehend_all([(sentence, parses)], details)[0]
 
     @collection_paused()
     def comprehend_all(self, batch: Sequence[Parsed], details: Details = PLAIN) -> list[FrameSet]:
         """The same as `comprehend` for each, but quicker."""
-        pairs = zip(batch, self._searches(batch), strict=True)
-        return [self._frameset(*parsed, searches, details) for parsed, searches in pairs]
+        pairs = zip(batch, self.windows(batch), strict=True)
+        return [self._frameset(sentence, windows, details) for (sentence, _), windows in pairs]
 
-    def _searches(self, batch: Sequence[Parsed]) -> list[list[Search]]:
-        index, scorer = self.index, self.scorer
-        found: list[list[Search]] = [[] for _ in batch]
-        for searches, (sentence, parses) in zip(found, batch, strict=True):
-            for parse in parses:
-                structure = derender(sentence.tokens, parse, scorer.learned is not None)
-                for word in structure.words:
-                    if lexicals := index.lexical(word):
-                        search = Search(index, scorer, structure, word, lexicals)
-                        if search.openings:
-                            searches.append(search)
-        prepare(scorer, [search for searches in found for search in searches], index.has_slots)
+    def windows(self, batch: Sequence[Parsed]) -> list[list[Window]]:
+        """For each sentence, its transient structures as the search finds them."""
+        found = [[self._window(sentence, parse) for parse in parses] for sentence, parses in batch]
+        searches = [search for windows in found for each in windows for search in each.searches]
+        self._search.prepare(self.scorer, searches)
         return found
 
-    def _frameset(
-        self, sentence: Sentence, parses: Sequence[Parse], searches: list[Search], details: Details
-    ) -> FrameSet:
-        extras: Record = {}
-        if len(parses) > 1:
-            extras["pieces"] = [[p.offset, p.offset + len(p.tree.tags)] for p in parses]
-        if details == PLAIN:
-            goals = [(next(search.best(), None), search) for search in searches]
-            frames = [
-                extract(g, s, sentence, self.grammar.rolesets) for g, s in goals if g and g.steps
-            ]
-            return FrameSet(sentence, tuple(frames), extras=extras)
+    def analyses(self, search: Search, sentence: Sentence, count: int, each: int) -> list[Analysis]:
+        """A search's best `count` distinct analyses, from at most `each` goals for an opening."""
+        found: dict[Frame | None, Analysis] = {}
+        for goal in search.best(each):
+            frame = extract(goal, search, sentence, self.grammar.rolesets) if goal.steps else None
+            # Other constructions may give the very same frame.
+            found.setdefault(frame, Analysis(search, goal, frame))
+            if len(found) == count:
+                break
+        return list(found.values())
 
-        rankings = [
-            found for search in searches if (found := self._ranking(search, sentence, details))
+    def winners(self, sentence: Sentence, window: Window, chosen: Sequence[Analysis]) -> Winners:
+        """The chosen frames merged into their structure, with the later sets applied to them."""
+        winners = Winners(sentence, window.structure, self.grammar.rolesets)
+        for search, goal, frame in chosen:
+            if frame and search.structure is window.structure:
+                winners.add(frame, [unit for step in goal.steps for _, unit in step.roles])
+        winners.finish(self.stages)
+        return winners
+
+    def _window(self, sentence: Sentence, parse: Parse) -> Window:
+        index, scorer = self.index, self.scorer
+        structure = derender(sentence.tokens, parse, scorer.learned is not None)
+        applied = self.stages.before(structure)
+        words = structure.words
+        if structure.readings:
+            words = sorted(words + structure.readings, key=lambda word: word.start)
+        searches = [
+            self._search(index, scorer, structure, word, lexicals)
+            for word in words
+            if (lexicals := index.lexical(word))
         ]
-        (score, frames), *others = _best_combinations(rankings, details.n_best)
+        return Window(structure, applied, [search for search in searches if search.openings])
+
+    def _frameset(self, sentence: Sentence, windows: list[Window], details: Details) -> FrameSet:
+        extras: Record = {}
+        if len(windows) > 1:
+            extras["pieces"] = [[w.structure.root.start, w.structure.root.end] for w in windows]
+        rankings = [
+            ranking
+            for window in windows
+            for _, readings in groupby(window.searches, lambda search: search.predicate.start)
+            if (ranking := self._ranking(list(readings), sentence, details))
+        ]
+        (score, best), *others = _best_combinations(rankings, details.n_best)
         if details.n_best > 1:
             extras["score"] = score
             extras["alternatives"] = [
-                {"score": score, "frames": [replace(f, extras={}).to_record() for f in frames]}
-                for score, frames in others
+                {"score": score, "frames": self._alternative(sentence, windows, chosen)}
+                for score, chosen in others
             ]
+        frames, meanings = [], []
+        for window in windows:
+            winners = self.winners(sentence, window, best)
+            for word, frame in winners.frames():
+                if details.trace:
+                    searched = frame.extras.get("trace", {"score": 0.0, "par": 0.0, "steps": []})
+                    written = lineage(word, window.applied, winners.applied)
+                    frame = replace(
+                        frame, extras={"trace": {"alternatives": []} | searched | written}
+                    )
+                if details.meaning:
+                    meanings += meaning(frame, word, sentence)
+                frames.append(frame)
         if details.meaning:
-            extras["meaning"] = [predicate for frame in frames for predicate in meaning(frame)]
+            extras["meaning"] = meanings
         return FrameSet(sentence, tuple(frames), extras=extras)
 
-    def _ranking(self, search: Search, sentence: Sentence, details: Details) -> Ranking:
+    def _ranking(
+        self, searches: list[Search], sentence: Sentence, details: Details
+    ) -> list[Analysis]:
+        """The distinct analyses of a word, under any of its readings, best first."""
         wanted = max(details.n_best, 1 + ALTERNATIVES * details.trace)
-        goals: dict[Frame | None, TransientStructure] = {}
-        for goal in search.best(wanted):
-            frame = extract(goal, search, sentence, self.grammar.rolesets) if goal.steps else None
-            goals.setdefault(frame, goal)  # other constructions may give the very same frame
-            if len(goals) == wanted:
-                break
-        ranking = [(goal.score, frame) for frame, goal in goals.items()]
-        if details.trace and ranking and (best := ranking[0][1]):
-            winner, *losers = goals.values()
-            ranking[0] = (
-                winner.score,
-                replace(best, extras={"trace": trace(winner, losers, search)}),
-            )
-        return ranking
+        found = [each for s in searches for each in self.analyses(s, sentence, wanted, wanted)]
+        if len(searches) > 1:
+            distinct: dict[Frame | None, Analysis] = {}
+            for each in sorted(found, key=lambda each: -each.goal.score):
+                distinct.setdefault(each.frame, each)
+            found = list(distinct.values())[:wanted]
+        if details.trace and found and (best := found[0]).frame:
+            record = trace(best.goal, [each.goal for each in found[1:]], best.search)
+            found[0] = best._replace(frame=replace(best.frame, extras={"trace": record}))
+        return found
+
+    def _alternative(
+        self, sentence: Sentence, windows: list[Window], chosen: list[Analysis]
+    ) -> list[Record]:
+        records = []
+        for window in windows:
+            units = window.structure.units
+            saved = [(unit, unit.features.copy()) for unit in units]
+            frames = self.winners(sentence, window, chosen).frames()
+            records += [replace(frame, extras={}).to_record() for _, frame in frames]
+            del units[len(saved) :]
+            for unit, features in saved:
+                unit.features = features
+        return records
 
 
-def _best_combinations(rankings: list[Ranking], count: int) -> list[tuple[float, list[Frame]]]:
-    """The best ways to take one analysis of each predicate, by their total score."""
-    best: list[tuple[float, list[Frame]]] = [(0.0, [])]
+def _best_combinations(
+    rankings: list[list[Analysis]], count: int
+) -> list[tuple[float, list[Analysis]]]:
+    """The best ways to take one analysis of each word, by their total score."""
+    if count == 1:
+        firsts = [ranking[0] for ranking in rankings]
+        return [(sum([first.goal.score for first in firsts]), firsts)]
+    best: list[tuple[float, list[Analysis]]] = [(0.0, [])]
     for ranking in rankings:
         pairs = ((earlier, later) for earlier in best for later in ranking)
-        kept = nsmallest(count, pairs, key=lambda pair: -pair[0][0] - pair[1][0])
-        best = [
-            (total + score, [*frames, frame] if frame else frames)
-            for (total, frames), (score, frame) in kept
-        ]
+        kept = nsmallest(count, pairs, key=lambda pair: -pair[0][0] - pair[1].goal.score)
+        best = [(total + later.goal.score, [*chosen, later]) for (total, chosen), later in kept]
     return best

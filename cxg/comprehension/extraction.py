@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping
 
+from cxg.comprehension.applications import spelled
 from cxg.corpus.frame_files import Roleset
-from cxg.fcg.constructions import GUESSED_LEMMA
+from cxg.fcg.constructions import GUESSED_LEMMA, Kind
 from cxg.fcg.packing import core_bit
 from cxg.fcg.search import Search
 from cxg.fcg.steps import Step, TransientStructure
@@ -16,6 +17,7 @@ from cxg.sentence import Sentence
 def extract(
     goal: TransientStructure, search: Search, sentence: Sentence, rolesets: Mapping[str, Roleset]
 ) -> Frame:
+    """The frame that a goal's steps have built."""
     word, name = search.predicate, goal.roleset or ""
     guessed = name.startswith(f"{GUESSED_LEMMA}.")
     if guessed:
@@ -36,14 +38,10 @@ def extract(
         else:
             confidence = _share_of_openings(label, unit, search, shares)
         label = "C-V" if label == "V" else label
-        description = (
-            described.roles.get(label.removeprefix("R-").removeprefix("C-")) if described else None
-        )
-        span = sentence.span(unit.start, unit.end)
-        roles.append(
-            Role(label, span, step.construction.name, round(confidence, 4), description or None)
-        )
+        span, description = sentence.span(unit.start, unit.end), describe(label, described)
+        roles.append(Role(label, span, step.construction.name, round(confidence, 4), description))
 
+    last = goal.steps[-1].construction
     same = [
         s for s, o in zip(shares, search.openings, strict=True) if o[-1].roleset == goal.roleset
     ]
@@ -52,22 +50,34 @@ def extract(
         guessed=guessed,
         confidence=round(sum(same), 4),
         description=(described.description or None) if described else None,
+        constructions=(last.name,) if last.kind is Kind.CONSTELLATION else (),
     )
 
 
-def meaning(frame: Frame) -> list[list[str]]:
-    """The frame as the predicates of the paper's Figure 22. A name ends in a token's place."""
+def describe(label: str, roleset: Roleset | None) -> str | None:
+    """What the frame file says of a role."""
+    plain = label.removeprefix("R-").removeprefix("C-")
+    return (roleset.roles.get(plain) or None) if roleset else None
+
+
+def meaning(frame: Frame, word: Unit, sentence: Sentence) -> list[list[str]]:
+    """The frame as the predicates of the paper's Figure 22, then those that constructions add."""
     evoker = f"{frame.predicate.text.lower()}-{frame.predicate.start}"
     elements = [
         ["frame-element", role.label.lower(), evoker, f"{role.text.lower()}-{role.start}"]
         for role in frame.roles
     ]
-    return [["frame", frame.roleset, evoker], *elements]
+    added = [
+        [evoker if part is word else spelled(part, sentence) for part in term]
+        for term in word.features.get("meaning", ())
+        if isinstance(term, tuple)
+    ]
+    return [["frame", frame.roleset, evoker], *elements, *added]
 
 
 def _shares(search: Search) -> list[float]:
     """The softmax of the openings' scores, with a share left for no frame if that is a choice."""
-    no_frame = [0.0] if search.index.has_slots else []
+    no_frame = [rival.score for rival in search.rivals]
     top = max(search.scores + no_frame)
     odds = [math.exp(score - top) for score in search.scores + no_frame]
     total = sum(odds)

@@ -9,6 +9,7 @@ becomes one unit for each word and phrase, where "given" has class `v`, lemma "g
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from cxg.english.heads import MARKED, find_head, marker
 from cxg.english.words import lemma, plain
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.sentence import HIDDEN_WORD, Phrase
@@ -37,9 +38,10 @@ _PARTICLES = {
 
 
 def derender(tokens: Sequence[str], parse: "Parse", near_misses: bool = False) -> InitialStructure:
+    """The units of a parse and, if asked for, of the phrases that nearly made it into its tree."""
     tags, offset = parse.tree.tags, parse.offset
     root = holder = Unit("TOP", "top", offset, offset + len(tags))
-    words, phrases, verbs = [], [root], []
+    words, phrases, verbs, units = [], [root], [], [root]
     waiting = [*reversed(parse.tree.phrases)]
     for index, tag in enumerate(tags):
         token = offset + index
@@ -51,11 +53,13 @@ def derender(tokens: Sequence[str], parse: "Parse", near_misses: bool = False) -
             phrase.parent = holder
             holder.children.append(phrase)
             phrases.append(holder := phrase)
+            units.append(phrase)
 
         word = Unit(tag, _WORD_CLASSES.get(tag) or tag.lower(), token, token + 1)
         word.parent = holder
         holder.children.append(word)
         words.append(word)
+        units.append(word)
         if parse.lemmas is None and tokens[token] != HIDDEN_WORD:
             word.word, word.lemma = plain(tokens[token]).lower(), lemma(tokens[token], tag)
         elif tag == "TO":
@@ -65,18 +69,29 @@ def derender(tokens: Sequence[str], parse: "Parse", near_misses: bool = False) -
         elif word.syn_class in _LONE_NOUNS:
             word.slot_class = "np"
 
+    for phrase in reversed(phrases) if words else ():
+        find_head(phrase)
     if parse.lemmas is not None:
         _reveal_predicates(words, parse.lemmas)
     for phrase in phrases:
         if phrase.end - phrase.start == 1:
             phrase.lemma = words[phrase.start - offset].lemma
+    for phrase in phrases:
+        _mark(phrase)
     for verb in verbs:
         verb.particle = verb.particle or _particle(verb)
         if verb.parent and verb.parent.syn_class == "vp" and _is_passive(verb):
-            verb.parent.slot_class = "vp-passive"
+            verb.parent.slot_class, verb.parent.voice = "vp-passive", "passive"
     for near_miss in parse.near_misses if near_misses else ():
         _add_near_miss(near_miss, words, offset)
-    return InitialStructure(root, words, phrases, parse.vectors)
+    return InitialStructure(root, words, phrases, parse.vectors, units=units)
+
+
+def _mark(phrase: Unit) -> None:
+    if phrase.syn_class in MARKED:
+        phrase.marker = marker(phrase)
+    elif phrase.syn_class == "vp":
+        phrase.voice = "active"
 
 
 def _reveal_predicates(words: list[Unit], stems: tuple[str, ...]) -> None:
@@ -132,3 +147,5 @@ def _add_near_miss(phrase: Phrase, words: list[Unit], offset: int) -> None:
             waiting += reversed(inner.children)
     unit.parent, unit.is_near_miss = holder, True
     holder.near_misses += (unit,)
+    find_head(unit)
+    _mark(unit)

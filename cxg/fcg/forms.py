@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 from cxg.fcg.units import Unit
 
+FUNCTIONS = "functions"  # tops a form whose other units are the evoker's functions, in any order
+
 Words = tuple[tuple[str, str], ...]  # pairs of one of `WORD_FEATURES` and its value
 
 

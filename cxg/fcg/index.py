@@ -5,99 +5,68 @@ the tree and gives every unit that some leg reaches. A form then matches a seque
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
+from cxg.fcg.constellations import Shape, shape_of
 from cxg.fcg.constructions import Construction, Kind
 from cxg.fcg.forms import Form, Leg, Words
+from cxg.fcg.inventory import ConstructionInventory
+from cxg.fcg.match import members
+from cxg.fcg.patterns import Filled, Match, Patterns, Reached, Route
+from cxg.fcg.spelling import choice_of
 from cxg.fcg.units import Unit
 
-if TYPE_CHECKING:
-    from cxg.grammar.grammar import Grammar
-
-Filled = tuple[tuple[str, Unit], ...]  # labels, and the units that fill those roles
-
-
-class Route:
-    __slots__ = ("downs", "lefts", "leg", "narrower", "rights", "slots", "ups")
-
-    def __init__(self) -> None:
-        self.ups: dict[str, Route] = {}
-        self.lefts: dict[str, Route] = {}  # the first step down, on either side
-        self.rights: dict[str, Route] = {}
-        self.downs: dict[str, Route] = {}
-        self.narrower: dict[str, dict[str, Route]] = {}  # by a word feature and its value
-        self.leg: Leg | None = None  # set where some form's leg ends
-        self.slots: list[Construction] = []  # those that need nothing but this route
-
-
-Reached = list[tuple[Route, Unit]]
-
-
-class Match(NamedTuple):
-    construction: Construction
-    roles: Filled
-
-
-class Patterns:
-    """A trie of constructions, by the routes of their legs in sentence order."""
-
-    __slots__ = ("ends", "following")
-
-    def __init__(self) -> None:
-        self.following: dict[Route, Patterns] = {}
-        # With each construction its leaves' labels, or None if routes alone don't prove a match.
-        self.ends: list[tuple[Construction, tuple[str, ...] | None]] = []
-
-    def matches(self, predicate: Unit, reached: Reached) -> list[Match]:
-        found = []
-        waiting: list[tuple[Patterns, int, tuple[Unit, ...]]] = [(self, 0, ())]
-        for node, position, leaves in waiting:
-            for construction, labels in node.ends:
-                if labels:
-                    found.append(Match(construction, tuple(zip(labels, leaves, strict=True))))
-                elif units := construction.form.bind(predicate, leaves):
-                    roles = tuple([(label, units[unit]) for unit, label in construction.roles])
-                    found.append(Match(construction, roles))
-            if following := node.following:
-                for route, unit in reached:
-                    if route in following and unit.start >= position:
-                        waiting.append((following[route], unit.end, (*leaves, unit)))
-        return found
+__all__ = ["Filled", "Index", "Match", "Reached", "Route"]
 
 
 class Index:
-    def __init__(self, grammar: "Grammar") -> None:
-        self.network = grammar.network
+    """The constructions of the searched set, each where the search will look for it."""
+
+    def __init__(self, grammar: ConstructionInventory) -> None:
+        self.grammar, self.network = grammar, grammar.network
         self.root = Route()
-        self.optional = Patterns()  # modifiers, and slots with conditions of their own
-        self.has_slots = False
+        self.optional = Patterns(grammar)  # modifiers, and slots with conditions of their own
         self.slot_routes: dict[Route, None] = {}
+        self.constellations: dict[Shape, Construction] = {}
         self._lexical: dict[str, dict[str | None, list[Construction]]] = {}  # by class and lemma
         self._linked: dict[tuple[Kind, str | None], list[Construction]] = {}
         self._routes: dict[Form, list[Route]] = {}
+        self._own: dict[str, Patterns] = {}  # of words and senses that ask for more than a word
         self._structures: dict[str | None, Patterns] = {}
         self._senses: dict[str | None, list[tuple[Construction, int]]] = {}
         for construction in grammar.inventory.values():
-            self._add(construction)
+            if construction.kind is Kind.CONSTELLATION:
+                self.constellations[shape_of(construction)] = construction
+            elif construction.kind is not Kind.WRITTEN:
+                self._add(construction)
 
     def _add(self, construction: Construction) -> None:
-        form = construction.form
-        routes = self._compile(form) if len(form.units) > 1 else []
-        self.has_slots |= construction.slot
-        if construction.kind is Kind.LEXICAL:
+        form, kind = construction.form, construction.kind
+        routes = self._compile(form) if construction.is_tree else None
+        if kind in (Kind.LEXICAL, Kind.SENSE) and routes != []:
+            self._own[construction.name] = Patterns(self.grammar)
+            self._own[construction.name].add(construction, routes)
+        if kind is Kind.LEXICAL:
             _, syn_class, words = form.units[form.evoker]
-            by_lemma = self._lexical.setdefault(syn_class, {})
-            by_lemma.setdefault(dict(words).get("lemma"), []).append(construction)
-        elif construction.slot and _is_bare(construction, routes):
+            lemma = dict(words).get("lemma")
+            for each in [syn_class] if routes is not None else self._choices(syn_class):
+                by_lemma = self._lexical.setdefault(each, {})
+                for one in [lemma] if routes is not None or not lemma else self._choices(lemma):
+                    by_lemma.setdefault(one, []).append(construction)
+        elif construction.slot and routes and _is_bare(construction, routes):
             routes[0].slots.append(construction)
             self.slot_routes[routes[0]] = None
-        elif construction.slot or construction.kind is Kind.MODIFIER:
-            self._insert(self.optional, construction)
+        elif construction.slot or kind is Kind.MODIFIER:
+            self.optional.add(construction, routes)
         else:
             category = construction.category if construction.linked else None
-            self._linked.setdefault((construction.kind, category), []).append(construction)
+            self._linked.setdefault((kind, category), []).append(construction)
+
+    def _choices(self, value: str) -> list[str]:
+        return sorted(members(choice_of(value), self.grammar.classes))
 
     def _compile(self, form: Form) -> list[Route]:
+        if len(form.units) == 1:
+            return []
         if (routes := self._routes.get(form)) is None:
             routes = [self._route(leg, form.units[leg.leaf].words) for leg in form.legs()]
             self._routes[form] = routes
@@ -114,16 +83,6 @@ class Index:
             route = _step(route.narrower.setdefault(feature, {}), value)
         route.leg = leg
         return route
-
-    def _insert(self, patterns: Patterns, construction: Construction) -> None:
-        routes = self._compile(construction.form)
-        for route in routes:
-            patterns = patterns.following.get(route) or patterns.following.setdefault(
-                route, Patterns()
-            )
-        proven = _routes_suffice(construction)
-        labels = tuple([label for _, label in construction.roles]) if proven else None
-        patterns.ends.append((construction, labels))
 
     def reach(self, predicate: Unit) -> Reached:
         """Each unit at the end of a leg from this predicate, with the leg's route."""
@@ -166,11 +125,9 @@ class Index:
 
     def fillings(self, construction: Construction, word: Unit) -> Sequence[Filled]:
         """The roles of each way in which a lexical or sense construction matches a word."""
-        units = construction.form.units
-        if len(units) > 1:
-            self._insert(patterns := Patterns(), construction)
+        if patterns := self._own.get(construction.name):
             return [match.roles for match in patterns.matches(word, self.reach(word))]
-        _, syn_class, words = units[0]
+        _, syn_class, words = construction.form.units[0]
         roles: Filled = ()
         for feature, value in words:
             if word.feature(feature) != value:
@@ -182,9 +139,10 @@ class Index:
     def structures(self, category: str | None) -> Patterns:
         """The whole argument structures that a lexical category may take."""
         if (patterns := self._structures.get(category)) is None:
-            patterns = self._structures[category] = Patterns()
+            patterns = self._structures[category] = Patterns(self.grammar)
             for construction, _ in self._licensed(Kind.ARGUMENT_STRUCTURE, category):
-                self._insert(patterns, construction)
+                routes = self._compile(construction.form) if construction.is_tree else None
+                patterns.add(construction, routes)
         return patterns
 
     def senses(self, category: str | None) -> list[tuple[Construction, int]]:
@@ -213,19 +171,4 @@ def _is_bare(construction: Construction, routes: Sequence[Route]) -> bool:
         and construction.roles[0][0] == leg.leaf
         and len(units) == len(leg.ups) + len(leg.downs)
         and not any(unit.words for unit in units)
-    )
-
-
-def _routes_suffice(construction: Construction) -> bool:
-    """Whether reaching all leaves proves a match, with nothing else left to check."""
-    form = construction.form
-    legs = form.legs()
-    leaves = [leg.leaf for leg in legs]
-    deep = [(leg.ups, leg.leftward) for leg in legs if len(leg.downs) > 1]
-    return (
-        leaves == [unit for unit, _ in construction.roles]
-        and len(set(deep)) == len(deep)  # two deep legs might have to share a unit, or not to
-        and len(form.units)
-        == max((len(leg.ups) for leg in legs), default=1) + sum(len(leg.downs) for leg in legs)
-        and all(len(unit.words) <= (index in leaves) for index, unit in enumerate(form.units))
     )

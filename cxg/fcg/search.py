@@ -1,33 +1,37 @@
 """Exact best-first search for a predicate's best transient structures.
 
-    lexical ──▶ whole argument structure ──▶ sense ──▶ modifiers
-    lexical ──────────────────────────────▶ sense ──▶ slots          (in a grammar with slots)
+It gives what `plain.explore` would, by following the order that the constructions' own conditions
+impose:
+
+    lexical ──▶ whole argument structure ──▶ sense ──▶ modifiers              Search
+    lexical ──────────────────────────────▶ sense ──▶ slots ──▶ constellation  SlotSearch
 
 The steps up to the sense are an opening. Openings wait in a queue under the most that they could
 still score, and one is completed only when it reaches the front.
-
-With slots, a sense must not win merely by taking more roles. So its analyses are scored against
-par, the sum of the best slots that it can get, and they compete with having no frame, at 0.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from heapq import heapify, heappop, heappush
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from cxg.fcg.constellations import shape
 from cxg.fcg.constructions import Kind
 from cxg.fcg.index import Index, Match, Reached
-from cxg.fcg.packing import best_packings, footprint
+from cxg.fcg.packing import NO_COMPLETION, Completion, best_packings, clash, footprint
 from cxg.fcg.steps import SlotChoice, Step, TransientStructure
 from cxg.fcg.units import InitialStructure, Unit
 
 if TYPE_CHECKING:
     from cxg.heuristics.scoring import Scorer
 
-NO_FRAME = TransientStructure((), 0.0)
+Opening = tuple[Step, ...]
 
 
 class Search:
     """The search for one predicate. Ties go to the more frequent sense, then to the first found."""
+
+    rivals: tuple[TransientStructure, ...] = ()  # goals that need no construction
 
     def __init__(
         self,
@@ -39,11 +43,17 @@ class Search:
     ) -> None:
         self.index, self.scorer = index, scorer
         self.structure, self.predicate = structure, predicate
-        self._reached: Reached | None = None
         self._modifiers: dict[Step, list[Step]] = {}
         self.openings = [steps for match in lexicals for steps in self._openings(match)]
         self.scores: list[float] = []  # of the openings, once `prepare` has been called
         self.slots: dict[int, list[Step]] = {}  # by the place of the opening that they may follow
+
+    @classmethod
+    def prepare(cls, scorer: "Scorer", searches: Sequence[Self]) -> None:
+        """Score the openings of many searches at once."""
+        scorer.add_learned([search.openings for search in searches])
+        for search in searches:
+            search.scores = [sum([step.score for step in steps]) for steps in search.openings]
 
     def best(self, count: int = 1) -> Iterator[TransientStructure]:
         """The best transient structures in order, with at most `count` for each opening."""
@@ -51,8 +61,7 @@ class Search:
             (-score - self._most_to_come(steps), -steps[-1].construction.frequency, place, 0, None)
             for place, (steps, score) in enumerate(zip(self.openings, self.scores, strict=True))
         ]
-        if self.index.has_slots:
-            queue.append((0.0, -(1 << 62), 0, 0, NO_FRAME))
+        queue += [(-goal.score, -(1 << 62), 0, 0, goal) for goal in self.rivals]
         heapify(queue)
         while queue:
             _, rarity, place, _, goal = heappop(queue)
@@ -62,38 +71,53 @@ class Search:
                 for rank, goal in enumerate(self._complete(place, count)):
                     heappush(queue, (-goal.score, rarity, place, rank, goal))
 
-    @property
+    @cached_property
     def reached(self) -> Reached:
-        if self._reached is None:
-            self._reached = self.index.reach(self.predicate)
-        return self._reached
+        """Each unit that some construction's form could use."""
+        return self.index.reach(self.predicate)
+
+    def modifiers(self, lexical: Step) -> list[Step]:
+        """The modifiers, and slots with conditions of their own, that this word may take."""
+        if not self.index.optional:
+            return []
+        if lexical not in self._modifiers:
+            steps = self._modifiers[lexical] = []
+            links = self.index.network.neighbours(lexical.construction.category or "")
+            for match in self.index.optional.matches(self.predicate, self.reached):
+                weight = links.get(match.construction.category or "")
+                if match.roles and (weight is not None or not match.construction.linked):
+                    steps.append(self._step(match, () if weight is None else (weight,)))
+        return self._modifiers[lexical]
 
     def _step(self, match: Match, links: tuple[int, ...]) -> Step:
         step = Step(match.construction, self.structure, self.predicate, match.roles, links)
         step.score = self.scorer.score(step)
         return step
 
-    def _openings(self, match: Match) -> Iterator[tuple[Step, ...]]:
-        lexical, category = self._step(match, ()), match.construction.category
-        neighbours = self.index.network.neighbours
+    def _stems(self, lexical: Step) -> list[Opening]:
+        """The steps that a sense may follow."""
+        category = lexical.construction.category
+        if not (patterns := self.index.structures(category)):
+            return []
+        links = self.index.network.neighbours(category or "")
+        return [
+            (lexical, self._step(whole, (links.get(whole.construction.category or "", 0),)))
+            for whole in patterns.matches(self.predicate, self.reached)
+        ]
+
+    def _openings(self, match: Match) -> Iterator[Opening]:
+        lexical, neighbours = self._step(match, ()), self.index.network.neighbours
         senses = [
-            (sense, roles, weight, neighbours(sense.category or "") if sense.linked else None)
-            for sense, weight in self.index.senses(category)
+            (sense, roles, weight)
+            for sense, weight in self.index.senses(match.construction.category)
             for roles in self.index.fillings(sense, self.predicate)
         ]
-        stems: list[tuple[Step, ...]] = [(lexical,)] if self.index.has_slots else []
-        patterns = self.index.structures(category)
-        if patterns.following or patterns.ends:
-            links = neighbours(category or "")
-            for whole in patterns.matches(self.predicate, self.reached):
-                weight = links.get(whole.construction.category or "", 0)
-                stems.append((lexical, self._step(whole, (weight,))))
-        for stem in stems:
+        for stem in self._stems(lexical):
             last = stem[-1].construction
-            for sense, roles, weight, linked in senses:
+            for sense, roles, weight in senses:
                 used: tuple[int, ...] = (weight,)
-                if linked is not None and last.kind is not Kind.LEXICAL and last.category:
-                    if last.category not in linked:
+                if sense.linked and last.kind is not Kind.LEXICAL and last.category:
+                    if last.category not in (linked := neighbours(sense.category or "")):
                         continue
                     used = (weight, linked[last.category])
                 step = Step(sense, self.structure, self.predicate, roles, used, sense.roleset)
@@ -101,65 +125,73 @@ class Search:
                 if not (lexical.roles or roles) or _fit_together((*stem, step)):
                     yield (*stem, step)
 
-    def modifiers(self, lexical: Step) -> list[Step]:
-        """The modifiers, and slots with conditions of their own, that this word may take."""
-        if lexical not in self._modifiers:
-            steps = self._modifiers[lexical] = []
-            if self.index.optional.following:
-                links = self.index.network.neighbours(lexical.construction.category or "")
-                for match in self.index.optional.matches(self.predicate, self.reached):
-                    weight = links.get(match.construction.category or "")
-                    if match.roles and (weight is not None or not match.construction.linked):
-                        steps.append(self._step(match, () if weight is None else (weight,)))
-        return self._modifiers[lexical]
-
-    def _most_to_come(self, opening: tuple[Step, ...]) -> float:
-        if self.index.has_slots:
-            return 0.0
+    def _most_to_come(self, opening: Opening) -> float:
         return sum([max(step.score, 0.0) for step in self.modifiers(opening[0])])
 
     def _complete(self, place: int, count: int) -> Iterator[TransientStructure]:
         opening = self.openings[place]
         options = self.modifiers(opening[0])
-        if self.index.has_slots:
-            if place not in self.slots:
-                _offer_slots(self.scorer, [(self, place)])
-            options = options + self.slots[place]
-        packings = best_packings(options, footprint(opening), count) if options else [(0.0, ())]
-        par = packings[0][0] if self.index.has_slots else 0.0
+        for score, steps in best_packings(options, footprint(opening), count):
+            yield TransientStructure(opening + steps, self.scores[place] + score, 0.0, (*options,))
+
+
+class SlotSearch(Search):
+    """The search in a grammar with slots, where a sense needs no whole argument structure.
+
+    A sense must not win merely by taking more roles. So its analyses are scored against par, the
+    most that slots and a constellation can add to it, and they compete with having no frame, at 0.
+    """
+
+    rivals = (TransientStructure((), 0.0),)
+
+    @classmethod
+    def prepare(cls, scorer: "Scorer", searches: Sequence[Self]) -> None:
+        """Score the openings, and the slots after each leading one, for many searches at once."""
+        super().prepare(scorer, searches)
+        leaders = [(s, s.scores.index(lead)) for s in searches if (lead := max(s.scores)) > 0]
+        choices = [search.choice(search.openings[place]) for search, place in leaders]
+        for (search, place), steps in zip(leaders, scorer.slots(choices), strict=True):
+            search.slots[place] = steps
+
+    def choice(self, opening: Opening) -> SlotChoice:
+        """The units that slots could take after this opening."""
+        reached = [pair for pair in self.reached if pair[0].slots]
+        return SlotChoice(self.structure, self.predicate, opening[-1].construction, reached)
+
+    def _stems(self, lexical: Step) -> list[Opening]:
+        return [(lexical,), *super()._stems(lexical)]
+
+    def _most_to_come(self, opening: Opening) -> float:
+        return 0.0
+
+    def _complete(self, place: int, count: int) -> Iterator[TransientStructure]:
+        opening = self.openings[place]
+        if place not in self.slots:
+            (self.slots[place],) = self.scorer.slots([self.choice(opening)])
+        options = (*self.modifiers(opening[0]), *self.slots[place])
+        packings = best_packings(options, footprint(opening), count, self._completion(opening))
+        par = packings[0][0]
         for score, steps in packings:
             total = self.scores[place] + (score - par)
-            yield TransientStructure(opening + steps, total, par, tuple(options))
+            yield TransientStructure(opening + steps, total, par, options)
+
+    def _completion(self, opening: Opening) -> Completion:
+        if not self.index.constellations:
+            return NO_COMPLETION
+        bounds = self.scorer.constellations.bounds(opening[-1].construction.category or "")
+        return Completion(partial(self._constellation, opening), *bounds)
+
+    def _constellation(self, opening: Opening, steps: tuple[Step, ...]) -> Step | None:
+        roles = [role for step in opening + steps for role in step.roles]
+        if (found := self.index.constellations.get(shape(self.predicate, roles))) is None:
+            return None
+        sense = opening[-1].construction
+        link = self.index.network.neighbours(sense.category or "").get(found.category or "", 0)
+        score = self.scorer.constellations.score(found, link)
+        return Step(found, self.structure, self.predicate, (), (link,), sense.roleset, score)
 
 
-def prepare(scorer: "Scorer", searches: Sequence[Search], has_slots: bool) -> None:
-    """Score the openings, and the slots after each leading one, for many searches at once."""
-    scorer.add_learned([search.openings for search in searches])
-    leaders = []
-    for search in searches:
-        search.scores = [sum([step.score for step in steps]) for steps in search.openings]
-        if has_slots and (lead := max(search.scores)) > 0:
-            leaders.append((search, search.scores.index(lead)))
-    _offer_slots(scorer, leaders)
-
-
-def _offer_slots(scorer: "Scorer", openings: Sequence[tuple[Search, int]]) -> None:
-    choices = [
-        SlotChoice(
-            *(search.structure, search.predicate, search.openings[place][-1].construction),
-            [pair for pair in search.reached if pair[0].slots],
-        )
-        for search, place in openings
-    ]
-    for (search, place), steps in zip(openings, scorer.slots(choices), strict=True):
-        search.slots[place] = steps
-
-
-def _fit_together(steps: tuple[Step, ...]) -> bool:
-    tokens = core = 0
-    for step in steps:
-        more_tokens, more_core = footprint([step])
-        if tokens & more_tokens or core & more_core:
-            return False
-        tokens, core = tokens | more_tokens, core | more_core
-    return True
+def _fit_together(steps: Opening) -> bool:
+    return not any(
+        clash(footprint([step]), footprint(steps[:place])) for place, step in enumerate(steps)
+    )

@@ -32,7 +32,7 @@ class TransientStructure:
     """The initial structure with constructions applied to one of its predicates.
 
     The steps are the lexical one, a whole argument structure if any, the sense, and then the
-    modifiers and slots in sentence order. No steps at all means no frame.
+    modifiers and slots in sentence order, and their constellation. No steps at all means no frame.
     """
 
     steps: tuple[Step, ...]
@@ -42,6 +42,7 @@ class TransientStructure:
 
     @property
     def roleset(self) -> str | None:
+        """That of its sense, if it has one."""
         return next((s.roleset for s in self.steps if s.construction.roleset), None)
 
 

@@ -19,6 +19,10 @@ _PAIR = re.compile(rf'({QUOTED}|[^"=]+)=(.+)')
 class Mistake(CxgError):
     """A fault in one line, for the reader to place in its file."""
 
+    def __init__(self, cause: str, token: str = "") -> None:
+        super().__init__(cause)
+        self.token = token  # where a statement has several lines, this tells which
+
 
 def split(line: str) -> list[str]:
     """

@@ -1,99 +1,68 @@
-"""Units: the words and phrases of a sentence, as constructions see them."""
+"""Units with features: the words and phrases of a sentence, as constructions see them.
 
+A feature has a tuple of values, which is empty if the unit lacks it. Those in `BUILT_IN` come from
+the tree, and never change. Constructions merge all others into `Unit.features`.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cxg.parser.heads import WordVectors
 
 WORD_FEATURES = ("lemma", "particle", "marker", "string")
 
-_NOMINAL = {"n", "name", "pron", "np", "nml", "nx"}
-# For a phrase's class, the classes of its head child, from the most to the least telling.
-_HEADS = {
-    "vp": ({"v"}, {"vp"}, {"md", "to"}),
-    "s": ({"vp"}, {"s"}, {"adjp", "np", "pp"}),
-    "sq": ({"vp"}, {"v"}, {"sq"}),
-    "sinv": ({"vp"}, {"v"}),
-    "sbar": ({"s", "sq", "sinv", "sbar"},),
-    "sbarq": ({"sq", "s"},),
-    "pp": ({"in", "to"}, {"pp", "v"}),
-    "whpp": ({"in", "to"},),
-    "adjp": ({"adj"}, {"adjp"}, {"v"}),
-}
+Value = Any  # a string, a unit, or a term: a tuple of a name and its arguments
 
 
 class Unit:
     """A word or a phrase. Tokens `start` up to but not including `end` are its span."""
 
     __slots__ = (
-        *("start", "end", "label", "syn_class", "slot_class", "parent", "children"),
-        *("word", "lemma", "particle", "near_misses", "is_near_miss", "_head"),
+        *("start", "end", "label", "syn_class", "slot_class", "voice", "parent", "children"),
+        *("word", "lemma", "marker", "particle", "head", "content", "features"),
+        *("near_misses", "is_near_miss"),
     )
 
     def __init__(self, label: str, syn_class: str, start: int, end: int) -> None:
         self.label = label  # the treebank's tag or phrase label
         self.syn_class = syn_class
-        self.slot_class = syn_class  # with the voice, and with a lone noun counting as np
+        self.slot_class = syn_class  # the class under which it fills a slot
+        self.voice: str | None = None
         self.start = start
         self.end = end
         self.parent: Unit | None = None
         self.children: list[Unit] = []
         self.word = ""  # in lower case; empty for a phrase, and in a skeleton
         self.lemma = ""  # of a word, or of a phrase of one word
+        self.marker = ""  # the word that marks the phrase's function
         self.particle: Unit | None = None
+        self.head = self  # the word that says most about what the unit is
+        self.content = self  # the same, but looking past a marker
+        self.features: dict[str, tuple[Value, ...]] = {}
         self.near_misses: tuple[Unit, ...] = ()  # phrases that the parser almost put below it
         self.is_near_miss = False
-        self._head: Unit | None = None
 
     def __repr__(self) -> str:
         return f"<{self.slot_class} {self.start}-{self.end} {self.string!r}>"
 
-    @property
-    def voice(self) -> str | None:
-        if self.syn_class != "vp":
-            return None
-        return "passive" if self.slot_class == "vp-passive" else "active"
+    def subtree(self) -> Iterator["Unit"]:
+        """The unit and all below it, from the top down and from left to right."""
+        waiting = [self]
+        while waiting:
+            yield (unit := waiting.pop())
+            waiting += unit.children[::-1]
 
     @property
     def words(self) -> list["Unit"]:
-        found, waiting = [], [self]
-        while waiting:
-            unit = waiting.pop()
-            if unit.children:
-                waiting += reversed(unit.children)
-            else:
-                found.append(unit)
-        return found
+        """The words that it covers."""
+        return [unit for unit in self.subtree() if not unit.children]
 
     @property
     def string(self) -> str:
+        """Its words in lower case, with spaces between."""
         return " ".join([unit.word for unit in self.words]).strip()
-
-    @property
-    def marker(self) -> str:
-        """The preposition of a prepositional phrase, or the subordinator of a clause."""
-        if self.syn_class not in ("pp", "whpp", "sbar", "s"):
-            return ""
-        unit = self
-        while unit.children:
-            for child in unit.children:
-                if child.syn_class in ("in", "to", "whadvp", "whnp", "whpp"):
-                    return child.head.lemma
-            unit = unit.children[0]
-            if unit.syn_class not in ("pp", "sbar", "s", "vp"):
-                break
-        return unit.lemma if self.syn_class == "pp" else ""  # "including", "according"
-
-    @property
-    def head(self) -> "Unit":
-        """The word that says most about what the unit is."""
-        if self._head is None:
-            unit = self
-            while unit.children and unit._head is None:
-                unit = unit._head_child()
-            self._head = unit._head or unit
-        return self._head
 
     def feature(self, name: str) -> str:
         """The value of one of `WORD_FEATURES`."""
@@ -102,32 +71,80 @@ class Unit:
         value: str = getattr(self, name)
         return value
 
-    def _head_child(self) -> "Unit":
-        children = self.children
-        if len(children) == 1:
-            return children[0]
-        if self.syn_class in _NOMINAL or self.syn_class in ("whnp", "advp", "qp"):
-            nouns = [child for child in children if child.syn_class in ("n", "name", "pron")]
-            if nouns or children[0].syn_class not in _NOMINAL:
-                return (nouns or [c for c in children if c.syn_class != "punct"] or children)[-1]
-        for classes in _HEADS.get(self.syn_class, ()):
-            for child in children:
-                if child.syn_class in classes:
-                    return child
-        return next((child for child in children if child.syn_class != "punct"), children[0])
+    def values(self, name: str) -> Sequence[Value]:
+        """The values of any feature."""
+        return BUILT_IN[name](self) if name in BUILT_IN else self.features.get(name, ())
+
+
+def _before(unit: Unit) -> list[Unit]:
+    sisters = unit.parent.children if unit.parent else []
+    return [sister for sister in reversed(sisters) if sister.end <= unit.start]
+
+
+def _after(unit: Unit) -> list[Unit]:
+    sisters = unit.parent.children if unit.parent else []
+    return [sister for sister in sisters if sister.start >= unit.end]
+
+
+def _later(unit: Unit) -> list[Unit]:
+    root = unit
+    while root.parent:
+        root = root.parent
+    return [other for other in root.subtree() if other.start >= unit.end]
+
+
+BUILT_IN: dict[str, Callable[[Unit], Sequence[Value]]] = {
+    "class": lambda unit: (unit.syn_class,),
+    "slot-class": lambda unit: (unit.slot_class,),
+    "tag": lambda unit: (unit.label.lower(),),
+    "word": lambda unit: (unit.word,) if unit.word else (),
+    "lemma": lambda unit: (unit.lemma,) if unit.lemma else (),
+    "string": lambda unit: (string,) if (string := unit.string) else (),
+    "marker": lambda unit: (unit.marker,) if unit.marker else (),
+    "headword": lambda unit: (unit.content.lemma,) if unit.content.lemma else (),
+    "self": lambda unit: (unit,),
+    "particle": lambda unit: (unit.particle,) if unit.particle else (),
+    "head": lambda unit: (unit.head,),
+    "content": lambda unit: (unit.content,),
+    "parent": lambda unit: (unit.parent,) if unit.parent else (),
+    "child": lambda unit: unit.children,
+    "first": lambda unit: unit.children[:1],
+    "last": lambda unit: unit.children[-1:],
+    "before": _before,  # sisters, the nearest first
+    "after": _after,
+    "previous": lambda unit: _before(unit)[:1],
+    "next": lambda unit: _after(unit)[:1],
+    "leaf": lambda unit: unit.words,
+    "precedes": _later,
+}
 
 
 @dataclass(slots=True, eq=False)
 class InitialStructure:
-    """The transient structure before any construction applies: a tree of units."""
+    """A transient structure: a tree of units, into whose features constructions merge."""
 
     root: Unit
     words: list[Unit]
     phrases: list[Unit]
     vectors: "WordVectors | None" = None
     contexts: dict[Unit, list[str]] = field(default_factory=dict)  # kept for the learned heuristic
+    readings: list[Unit] = field(default_factory=list)  # words under a class that they may have
+    units: list[Unit] = field(default_factory=list)  # from the top down, then those that were made
+
+    def __post_init__(self) -> None:
+        self.units = self.units or list(self.root.subtree())
+
+    @classmethod
+    def of_words(cls, words: Sequence[str]) -> "InitialStructure":
+        """Bare words, side by side, for a grammar that finds its own phrases."""
+        root = Unit("TOP", "top", 0, len(words))
+        for place, word in enumerate(words):
+            root.children.append(unit := Unit("", "", place, place + 1))
+            unit.parent, unit.word, unit.lemma = root, word.lower(), word.lower()
+        return cls(root, list(root.children), [root])
 
     def word_at(self, token: int) -> Unit | None:
+        """The word at this place of the sentence, if the structure covers it."""
         inside = self.root.start <= token < self.root.end
         return self.words[token - self.root.start] if inside else None
 

@@ -5,22 +5,27 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from cxg.corpus.frame_files import Roleset
 from cxg.errors import InputError
-from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.constructions import Construction, Kind, word_classes, written
 from cxg.fcg.forms import Form, UnitPattern
+from cxg.fcg.inventory import ConstructionSet
 from cxg.fcg.network import CategorialNetwork
-from cxg.files import StrPath, replacing
+from cxg.fcg.notation import read_parts, write_parts
+from cxg.fcg.tokens import Mistake, split
+from cxg.files import DATA, StrPath, replacing
 from cxg.grammar.grammar import Grammar
 from cxg.heuristics.weights import Blend, Table, Weights
 from cxg.memory import collection_paused
 
+BUNDLED_GRAMMAR = DATA / "english.cxg"
 FORMAT = "cxg-grammar"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 lacks written.json and sentences.json, and is read as it is
 MAX_BYTES = 1 << 30  # unpacked, and for a table of weights
 
 
@@ -37,6 +42,19 @@ def save(grammar: Grammar, path: StrPath) -> None:
 
 
 def load(path: StrPath) -> Grammar:
+    """The grammar in a file."""
+    with _opened(path) as (archive, header):
+        return _grammar(archive, header)
+
+
+def load_written(path: StrPath) -> Grammar:
+    """Only the written constructions in a file, with their sets and word classes. It is quick."""
+    with _opened(path) as (archive, _):
+        return _written(archive)
+
+
+@contextmanager
+def _opened(path: StrPath) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     try:
         with open(path, "rb") as file:
             is_zip = file.read(2) == b"PK"
@@ -54,10 +72,10 @@ def load(path: StrPath) -> Grammar:
             if (version := header["format_version"]) > FORMAT_VERSION:
                 cause = f"format version {version} is newer than this cxg reads ({FORMAT_VERSION})"
                 raise InputError(f"{cause}: upgrade cxg", path)
-            return _grammar(archive, header)
+            yield archive, header
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
-        *(LookupError, TypeError, ValueError, AttributeError),
+        *(LookupError, TypeError, ValueError, AttributeError, Mistake),
     ) as error:
         raise InputError(f"the grammar file is truncated or damaged ({error})", path) from error
 
@@ -75,8 +93,17 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
             [examples.setdefault(id, len(examples)) for id in c.examples],
         ]
         for c in grammar.inventory.values()
+        if not c.written
     ]
     yield "inventory.json", {"forms": [*forms], "examples": [*examples], "constructions": rows}
+    in_full = [
+        [c.name, c.set, c.description, " ".join(write_parts(c.written)), c.frequency, c.examples]
+        for c in grammar.inventory.values()
+        if c.written
+    ]
+    classes = {name: sorted(words) for name, words in grammar.classes.items()}
+    yield "written.json", {"sets": grammar.sets, "classes": classes, "constructions": in_full}
+    yield "sentences.json", {n: c.sentences for n, c in grammar.inventory.items() if c.sentences}
     yield "categories.json", grammar.network.categories
     yield "links.npy", np.asfortranarray(grammar.network.table)
     yield "rolesets.json", {name: roleset[:3] for name, roleset in grammar.rolesets.items()}
@@ -114,6 +141,11 @@ def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
             *(name if category is False else category, roleset, tuple(map(tuple, roles))),
             *(int(frequency), float(weight), tuple([examples[id] for id in ids])),
         )
+    by_hand = _written(archive)
+    inventory |= by_hand.inventory
+    if "sentences.json" in archive.namelist():
+        for name, sentences in _read(archive, "sentences.json").items():
+            inventory[name].sentences = tuple(map(str, sentences))
     categories, links = _read(archive, "categories.json"), _read(archive, "links.npy")
     if len(links) and not (links.min() >= 0 and links[:, :2].max() < len(categories)):
         raise ValueError("a link is out of range")
@@ -127,7 +159,27 @@ def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
         eventive = {noun: int(count) for noun, count in _read(archive, "eventive.json").items()}
         weights = Weights(_table(archive, "senses"), _table(archive, "slots"), blend, eventive)
     network = CategorialNetwork(categories, links)
-    return Grammar(inventory, network, weights, rolesets, header["recipe"], header["report"])
+    return Grammar(
+        *(inventory, network, weights, rolesets, header["recipe"], header["report"]),
+        sets=by_hand.sets,
+        classes=by_hand.classes,
+    )
+
+
+def _written(archive: zipfile.ZipFile) -> Grammar:
+    grammar = Grammar({}, CategorialNetwork.of({}))
+    if "written.json" in archive.namelist():
+        stored = _read(archive, "written.json")
+        grammar.sets = {name: ConstructionSet(*flags) for name, flags in stored["sets"].items()}
+        grammar.classes = {name: frozenset(words) for name, words in stored["classes"].items()}
+        for name, in_set, description, text, frequency, ids in stored["constructions"]:
+            c = grammar.inventory[name] = written(
+                name, read_parts(split(text)), in_set, description
+            )
+            c.frequency, c.examples = int(frequency), tuple(ids)
+            if in_set not in grammar.sets or not word_classes(c) <= grammar.classes.keys():
+                raise ValueError(f"{name} names a set or a word class that is missing")
+    return grammar
 
 
 def _form(units: list[Any], evoker: int) -> Form:

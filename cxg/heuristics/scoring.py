@@ -8,8 +8,10 @@ from cxg.errors import UsageError
 from cxg.fcg.constructions import Construction, Kind
 from cxg.fcg.index import Index
 from cxg.fcg.steps import SlotChoice, Step
+from cxg.heuristics.constellations import ConstellationScores
 from cxg.heuristics.learned import Learned, Offer, Opening
 from cxg.heuristics.registry import LEARNED, Heuristic, parse_heuristic
+from cxg.heuristics.weights import Blend
 
 if TYPE_CHECKING:
     from cxg.grammar.grammar import Grammar
@@ -18,6 +20,8 @@ HOPELESS = -3.0  # a slot that scores less is not even offered as an alternative
 
 
 class Scorer:
+    """Gives each step of the search its score."""
+
     def __init__(
         self, grammar: "Grammar", index: Index, heuristic: str | Heuristic | None = None
     ) -> None:
@@ -30,6 +34,13 @@ class Scorer:
             if grammar.weights is None:
                 raise UsageError("this grammar has no learned heuristic: only slot grammars do")
             self.learned = Learned(grammar, index, grammar.weights)
+        blend, share = grammar.weights.blend if grammar.weights else Blend(), self.learned_weight
+        self.constellations = ConstellationScores(
+            index.constellations.values(),
+            grammar.network,
+            share * blend.constellation_frequency,
+            share * blend.constellation_link,
+        )
         self._bases: dict[str, float] = {}
 
     def base(self, construction: Construction) -> float:
@@ -51,6 +62,8 @@ class Scorer:
 
     def shares(self, step: Step) -> dict[str, float]:
         """The parts of `score`, by name."""
+        if (construction := step.construction).kind is Kind.CONSTELLATION:
+            return {"weight": construction.weight} if construction.weight else {}
         shares = {"units": self.base(step.construction), "weight": step.construction.weight}
         shares = {name: share for name, share in shares.items() if share}
         for name, weight, heuristic in self.terms:
@@ -64,19 +77,19 @@ class Scorer:
             for step, value in zip(senses, self.learned.senses(predicates), strict=True):
                 step.score += self.learned_weight * value
 
-    def slots(self, choices: Sequence[SlotChoice]) -> list[list[Step]]:
+    def slots(self, choices: Sequence[SlotChoice], floor: float = HOPELESS) -> list[list[Step]]:
         """For each choice, the slots that could follow its sense, with their scores."""
         if self.learned and choices:
             alone = not self.terms and self.learned_weight == 1
-            offers = self.learned.slots(choices, HOPELESS if alone else -math.inf)
+            offers = self.learned.slots(choices, floor if alone else -math.inf)
         else:
             offers = [
                 [(slot, unit, 0.0) for route, unit in choice.reached for slot in route.slots]
                 for choice in choices
             ]
-        return list(map(self._steps, choices, offers))
+        return [self._steps(*pair, floor) for pair in zip(choices, offers, strict=True)]
 
-    def _steps(self, choice: SlotChoice, offers: list[Offer]) -> list[Step]:
+    def _steps(self, choice: SlotChoice, offers: list[Offer], floor: float) -> list[Step]:
         structure, word, sense, _ = choice
         links = self.network.neighbours(sense.category or "")
         steps = []
@@ -84,6 +97,6 @@ class Scorer:
             roles, used = ((slot.roles[0][1], unit),), (links.get(slot.category or "", 0),)
             step = Step(slot, structure, word, roles, used, sense.roleset)
             step.score = self.score(step) + self.learned_weight * value
-            if step.score > HOPELESS:
+            if step.score > floor:
                 steps.append(step)
         return steps

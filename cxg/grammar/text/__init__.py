@@ -1,4 +1,4 @@
-"""A grammar as text, one statement a line. docs/editing.md describes the format."""
+"""A grammar as text, a statement at a time. docs/editing.md describes the format."""
 
 from cxg.grammar.text.reader import load
 from cxg.grammar.text.writer import dump

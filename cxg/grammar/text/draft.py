@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.constructions import Construction, Kind, in_order
 from cxg.fcg.network import CategorialNetwork
 from cxg.fcg.tokens import Mistake, suggestion
 from cxg.grammar.grammar import Grammar
@@ -37,9 +37,12 @@ def named(name: str, known: Collection[str], what: str) -> list[str]:
 
 
 class Draft:
+    """The parts of a grammar, as the statements so far have left them."""
+
     def __init__(self, base: Grammar, attributes: Attributes) -> None:
         self.base, self._attributes = base, attributes
         self.inventory, self.rolesets = dict(base.inventory), dict(base.rolesets)
+        self.sets, self.classes = dict(base.sets), dict(base.classes)
         self.recipe, self.report = base.recipe, base.report
         self.categories = Counter(c.category for c in base.inventory.values() if c.category)
         self.has_slots = any(construction.slot for construction in base.inventory.values())
@@ -52,19 +55,22 @@ class Draft:
         self._structures: dict[str, dict[str, Construction]] = {}
 
     def start_tables(self, senses: Table, slots: Table) -> None:
+        """Begin the learned heuristic's tables from these."""
         for name, table, known in zip(
             ("sense", "slot"), (senses, slots), self._attributes, strict=True
         ):
             self.tables[name] = TableDraft(table, known)
 
     def add(self, construction: Construction) -> None:
+        """Add a construction, or put it in the place of the one of that name."""
         if construction.name in self.inventory:
-            self.remove(construction.name)
+            self._count(self.inventory[construction.name], -1)
         self.inventory[construction.name] = construction
         self.has_slots |= construction.slot
         self._count(construction, 1)
 
     def remove(self, name: str) -> None:
+        """Remove a construction."""
         self._count(self.inventory.pop(name), -1)
 
     def _count(self, construction: Construction, change: int) -> None:
@@ -88,21 +94,31 @@ class Draft:
         return self._structures[syn_class]
 
     def link(self, first: str, second: str, weight: int) -> None:
+        """Set a link's weight, which may be `UNLINKED`."""
         self._links[first][second] = self._links[second][first] = weight
 
     def neighbours(self, category: str) -> dict[str, int]:
+        """The categories that are now linked to this one, with the weights."""
         found = {**self.base.network.neighbours(category), **self._links.get(category, {})}
         return {c: w for c, w in found.items() if w != UNLINKED and c in self.categories}
 
     def grammar(self) -> Grammar:
-        # The learner's order, on which the engine's ties depend.
-        ordered = sorted(self.inventory.values(), key=lambda c: (c.kind, -c.frequency, c.name))
+        """The grammar as it now stands."""
         weights = None
         if self.tables:
             senses, slots = self.tables["sense"].table(), self.tables["slot"].table()
             weights = Weights(senses, slots, self.blend, self.eventive)
-        inventory = {construction.name: construction for construction in ordered}
-        return Grammar(inventory, self._network(), weights, self.rolesets, self.recipe, self.report)
+        # A patch's constructions come first in their set, so that their merges win.
+        places = {name: place for place, name in enumerate(self.sets)}
+        ordered = sorted(
+            self.inventory.values(),
+            key=lambda c: (places.get(c.set, 0), c.name in self.base.inventory),
+        )
+        return Grammar(
+            *(in_order(ordered), self._network(), weights, self.rolesets, self.recipe, self.report),
+            sets=self.sets,
+            classes=self.classes,
+        )
 
     def _network(self) -> CategorialNetwork:
         """As `CategorialNetwork.of` would make it, without a step for each of the base's links."""

@@ -5,9 +5,13 @@ sense give.01 frequency=3 example=toy:2
 modifier lately = vp[v(v) argm-tmp(pp string="of late")] weight=5
 """
 
+import json
+
 from cxg.corpus.labels import roleset_name
-from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, lexical, name_of
+from cxg.fcg.constellations import constellation, shape_of
+from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, lexical, name_of, written
 from cxg.fcg.forms import Form
+from cxg.fcg.notation import read_parts, write_parts
 from cxg.fcg.tokens import (
     Mistake,
     count,
@@ -26,11 +30,13 @@ KEYWORDS = {
     "sense": Kind.SENSE,
     "structure": Kind.ARGUMENT_STRUCTURE,
     "modifier": Kind.MODIFIER,
+    "constellation": Kind.CONSTELLATION,
+    "construction": Kind.WRITTEN,
 }
 HAND_WRITTEN_WEIGHT = 100.0  # for each unit: more than a learned analysis scores in all
 
 _FLAGS = ("slot", "linked", "unlinked")
-_OPTIONS = ("frequency", "weight", "category", "roleset", "example")
+_OPTIONS = ("frequency", "weight", "category", "roleset", "example", "sentence")
 _KEYWORD_OF = {kind: keyword for keyword, kind in KEYWORDS.items()}
 
 
@@ -38,12 +44,12 @@ def read_entry(kind: Kind, tokens: list[str]) -> tuple[Construction, bool]:
     """The construction, and whether it is hand-written: that is, has no frequency."""
     name, form, roles, tokens = _name_and_form(kind, tokens)
     flags = {one_of(token, _FLAGS, "flag") for token in tokens if "=" not in token}
-    examples = [token for token in tokens if token.lower().startswith("example=")]
-    given = options([t for t in tokens if "=" in t and t not in examples], _OPTIONS)
+    examples, sentences, tokens = _examples(tokens)
+    given = options([token for token in tokens if "=" in token], _OPTIONS)
     slot = "slot" in flags
     linked = "linked" in flags or ("unlinked" not in flags and _usually_linked(kind, slot))
     hand_written = "frequency" not in given
-    usual_weight = HAND_WRITTEN_WEIGHT * form.size * hand_written
+    usual_weight = HAND_WRITTEN_WEIGHT * form.size * hand_written * (kind is not Kind.CONSTELLATION)
     roleset = given.get("roleset", name if kind is Kind.SENSE else None)
     construction = Construction(
         *(name, kind, form, linked, slot),
@@ -52,17 +58,49 @@ def read_entry(kind: Kind, tokens: list[str]) -> tuple[Construction, bool]:
         roles=roles,
         frequency=count(given.get("frequency", "0")),
         weight=number(given["weight"]) if "weight" in given else usual_weight,
-        examples=tuple([pair(token)[1] for token in examples]),
+        examples=examples,
+        sentences=sentences,
     )
     if {"linked", "unlinked"} <= flags:
         raise Mistake("a construction cannot be both linked and unlinked")
     if (kind is Kind.SENSE) != bool(roleset):
         raise Mistake("a sense has a roleset, and no other construction does")
-    if slot and kind in (Kind.LEXICAL, Kind.SENSE):
+    if kind is Kind.CONSTELLATION and constellation(shape_of(construction)).form != form:
+        raise Mistake(
+            "a constellation has only core roles, as in active[arg0(np) v(v) arg2(pp:to)]"
+        )
+    if slot and kind in (Kind.LEXICAL, Kind.SENSE, Kind.CONSTELLATION):
         raise Mistake("only a structure or a modifier can be a slot")
     if (slot or kind is Kind.MODIFIER) and not roles:
         raise Mistake("a slot or a modifier needs a role, such as argm-tmp(pp)")
     return construction, hand_written
+
+
+def read_written(tokens: list[str], in_set: str) -> Construction:
+    """`NAME ["DESCRIPTION"] [OPTIONS] ?unit feature... => ?unit feature...`."""
+    start = next((n for n, token in enumerate(tokens) if token.startswith("?")), len(tokens))
+    if start == 0:
+        raise Mistake("a construction's name is due, as in: construction NAME ?verb class=v => ...")
+    name, *header = tokens[:start]
+    description = " ".join(unquote(token) for token in header if token.startswith('"'))
+    examples, sentences, rest = _examples([token for token in header if token[0] != '"'])
+    given = options(rest, ("frequency", "set", "example", "sentence"))
+    parts = read_parts(tokens[start:])
+    c = written(unquote(name), parts, given.get("set", in_set).lower(), description)
+    c.frequency, c.examples, c.sentences = count(given.get("frequency", "0")), examples, sentences
+    return c
+
+
+def _examples(tokens: list[str]) -> tuple[tuple[str, ...], tuple[str, ...], list[str]]:
+    """The values of the two options that may repeat, and the other words."""
+    found: dict[str, list[str]] = {"example": [], "sentence": []}
+    rest = []
+    for token in tokens:
+        if "=" in token and (key := token.partition("=")[0].lower()) in found:
+            found[key].append(pair(token)[1])
+        else:
+            rest.append(token)
+    return tuple(found["example"]), tuple(found["sentence"]), rest
 
 
 def _name_and_form(kind: Kind, tokens: list[str]) -> tuple[str, Form, Roles, list[str]]:
@@ -79,11 +117,19 @@ def _name_and_form(kind: Kind, tokens: list[str]) -> tuple[str, Form, Roles, lis
 
 
 def write_entry(construction: Construction) -> str:
-    """
+    """The statement that gives a construction. A written one's has several lines.
+
     >>> write_entry(lexical("v", "give", "up"))
     'lexical give_up(v) frequency=0'
     """
     c = construction
+    examples = [f"example={quote(id)}" for id in c.examples]
+    examples += [f"sentence={quote(sentence)}" for sentence in c.sentences]
+    if c.written:
+        header = ["construction", quote(c.name)]
+        header += [json.dumps(c.description, ensure_ascii=False)] if c.description else []
+        header += [f"set={quote(c.set)}", *([f"frequency={c.frequency}"] if c.frequency else [])]
+        return "\n    ".join([" ".join(header + examples), *write_parts(c.written)])
     form = write_form(c.form, c.roles)
     if c.kind is Kind.SENSE:
         name_says_all = c.form == ANY_WORD and c.name == roleset_name(c.name)
@@ -103,7 +149,7 @@ def write_entry(construction: Construction) -> str:
     parts.append(f"frequency={c.frequency}")
     if c.weight:
         parts.append(f"weight={c.weight!r}".removesuffix(".0"))
-    return " ".join(parts + [f"example={quote(id)}" for id in c.examples])
+    return " ".join(parts + examples)
 
 
 def _usual_name(kind: Kind, form: Form, roles: Roles) -> str:
@@ -118,4 +164,4 @@ def _usually_linked(kind: Kind, slot: bool) -> bool:
 
 
 def _usual_category(name: str, kind: Kind, has_links: bool) -> str | None:
-    return name if has_links or kind in (Kind.LEXICAL, Kind.SENSE) else None
+    return name if has_links or kind in (Kind.LEXICAL, Kind.SENSE, Kind.CONSTELLATION) else None

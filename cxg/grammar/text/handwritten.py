@@ -6,12 +6,14 @@ from functools import lru_cache
 from itertools import islice
 
 from cxg.corpus.labels import roleset_name
+from cxg.english.heads import MARKED
 from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, name_of, sense
-from cxg.fcg.forms import Form
+from cxg.fcg.forms import FUNCTIONS, Form
+from cxg.fcg.spelling import choice_of
 from cxg.fcg.tokens import Mistake, number, one_of, options, split, unquote
 from cxg.grammar.text.draft import Draft, named
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
-from cxg.grammar.text.notation import CLASSES, MARKED, read_form
+from cxg.grammar.text.notation import CLASSES, read_form
 
 COMMONEST = 300  # how many structures a word borrows if it has no model
 
@@ -26,13 +28,21 @@ def check_form(construction: Construction, draft: Draft) -> None:
     form = construction.form
     if form == ANY_WORD and construction.kind is not Kind.LEXICAL:
         return
+    flat = form.units[0].syn_class == FUNCTIONS or construction.kind is Kind.CONSTELLATION
+    if flat and any(unit.parent > 0 for unit in form.units):
+        raise Mistake("a form over functions cannot have units inside its leaves")
     for index, (_, syn_class, words) in enumerate(form.units):
-        if syn_class not in CLASSES and not _is_learned_class(syn_class, draft):
-            one_of(syn_class, CLASSES, "class")
+        is_function = form.units[0].syn_class == FUNCTIONS and index != form.evoker
+        if is_function and syn_class in CLASSES:
+            cure = "a function such as object, or a piece of tree such as vp[v(v) arg1(np)]"
+            raise Mistake(f"{syn_class} is a class, but leaves without brackets take {cure}")
+        for each in () if is_function or (flat and not index) else choice_of(syn_class).words:
+            if each not in CLASSES and not _is_learned_class(each, draft):
+                one_of(each, CLASSES, "class")
         if syn_class in ("n", "name", "pron") and index != form.evoker:
             raise Mistake(f"write np for {syn_class}: a lone noun or pronoun counts as np")
         for feature, value in words:
-            if feature == "marker" and syn_class not in MARKED:
+            if feature == "marker" and not is_function and not {*syn_class.split("|")} & {*MARKED}:
                 raise Mistake(f"only {', '.join(MARKED)} have a marker")
             if value != " ".join(value.split()):
                 raise Mistake(f"write {value!r} with one space between its tokens, and no more")

@@ -2,6 +2,7 @@
 
     s[arg0(np) vp[v(v) arg2(pp marker=to)]]     v(...) is the predicate, and arg0(...) a role
     vp[kick(v) "the bucket"(np)]                a predicate with its lemma, and fixed words
+    arg1(subject) kick(v) "the bucket"(object)  without brackets, functions stand for classes
 
 Those are short for a unit in full, such as `(pp role=ARG2 marker=to)`.
 """
@@ -10,14 +11,14 @@ import json
 import re
 from dataclasses import dataclass, field
 
+from cxg.english.heads import MARKED
 from cxg.english.words import plain
 from cxg.fcg.constructions import Roles
-from cxg.fcg.forms import Form, UnitPattern
+from cxg.fcg.forms import FUNCTIONS, Form, UnitPattern
 from cxg.fcg.tokens import QUOTED, Mistake, one_of, unquote
 from cxg.fcg.units import WORD_FEATURES
 
 MAX_UNITS = 500
-MARKED = ("pp", "whpp", "sbar", "s")  # the classes that have a marker
 ROLE = re.compile(r"(?:[cr]-)*arg[\dam](?:-\w+)?", re.IGNORECASE | re.ASCII)
 
 # What de-rendering makes of the Penn Treebank's labels and tags.
@@ -29,6 +30,7 @@ CLASSES = (
     *("uh", "wdt", "wp", "wp$", "wrb", "$", "add", "afx", "gw", "edited", "meta"),
 )
 
+_MORE_FEATURES = ("headword", "word", "class", "tag")  # which the index leaves to the matcher
 _BARE = r"""[^\s"“”=#'‘,:()\[\]][^\s"“”=,:()\[\]]*+"""
 _ATOM = rf"{QUOTED}|{_BARE}"
 _FEATURE = re.compile(rf"[\s,]+(\w+)\s*=\s*({_ATOM})")
@@ -36,6 +38,7 @@ _UNIT = re.compile(
     rf"[\s,]*+(?:(?P<head>{_ATOM})?\(\s*(?P<class>{_ATOM})(?::(?P<cue>{_ATOM}))?"
     rf"(?P<features>(?:{_FEATURE.pattern})*+)\s*\)|(?P<inner>{_BARE}))(?P<opens>\s*\[)?"
 )
+_LEAVES = re.compile(rf"(?:[\s,]*+(?:{_ATOM})?\((?:{QUOTED}|[^()\"])*+\)){{2,}}+")
 _CLOSE = re.compile(r"\s*\]")
 _LEMMA = re.compile(r"[a-z][a-z0-9'-]*")
 
@@ -55,6 +58,8 @@ def read_form(text: str) -> tuple[Form, Roles, str]:
     >>> form.units[2].words, roles, rest
     ((('string', 'the bucket'),), ((2, 'V'),), ' weight=3')
     """
+    if (leaves := _LEAVES.match(text)) and not text[leaves.end() :].lstrip().startswith(("[", "]")):
+        text = f"{FUNCTIONS}[{leaves[0]}]{text[leaves.end() :]}"
     units: list[UnitPattern] = []
     roles, evokers, above, position = [], [], [-1], 0
     while not units or len(above) > 1:
@@ -107,7 +112,7 @@ def _read_unit(match: re.Match[str]) -> _Unit:
         if head not in ("v", "*"):
             given = [*zip(("lemma", "particle"), head.split("_", 1), strict=False), *given]
     for key, value in given:
-        key = one_of(key, (*WORD_FEATURES, "role"), "feature")
+        key = one_of(key, (*WORD_FEATURES, *_MORE_FEATURES, "role"), "feature")
         if key in unit.words or (key == "role" and (unit.role or unit.evokes)):
             raise Mistake(f"a unit has its {key} given twice")
         if key == "role":
@@ -129,6 +134,7 @@ def _fixed_words(text: str) -> str:
 
 
 def write_form(form: Form, roles: Roles) -> str:
+    """The text that `read_form` reads as this form."""
     labels = dict(roles)
     children: dict[int, list[str]] = {}
     for index, unit in reversed(list(enumerate(form.units))):

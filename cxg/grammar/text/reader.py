@@ -2,72 +2,111 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from cxg.corpus.frame_files import Roleset
 from cxg.corpus.labels import long_label, roleset_name
 from cxg.errors import InputError
 from cxg.fcg.constructions import Kind
 from cxg.fcg.network import CategorialNetwork
+from cxg.fcg.notation import ARROW
 from cxg.fcg.tokens import Mistake, count, number, one_of, options, pair, split, unquote
 from cxg.files import StrPath, read_lines
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import UNLINKED, Absent, Attributes, Draft, named
-from cxg.grammar.text.entries import KEYWORDS, read_entry
+from cxg.grammar.text.entries import KEYWORDS, read_entry, read_written
 from cxg.grammar.text.handwritten import add_frame, check_form
+from cxg.grammar.text.prospects import Prospects
+from cxg.grammar.text.sets import Sets
 from cxg.grammar.text.tables import TableDraft
 from cxg.heuristics.weights import Blend, Table
 
 log = logging.getLogger(__name__)
 
 FORMAT = "cxg-grammar-text"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which adds written constructions, and the line that ends an exported text
 FUNCTIONS = "functions"  # in a roleset's line, between its roles and their function tags
 
 
+Lines = Iterable[tuple[int, str]]
+
+
 def load(path: StrPath, attributes: Attributes = ((), ())) -> Grammar:
-    """The grammar that a text describes."""
-    return edited(Grammar({}, CategorialNetwork.of({})), read_lines(path), path, attributes)
+    """The grammar that a text describes, or a folder's texts in the order of their names."""
+    files = [(file, read_lines(file)) for file in text_files(path)]
+    return edited_by_all(Grammar({}, CategorialNetwork.of({})), files, attributes)
+
+
+def text_files(path: StrPath) -> list[StrPath]:
+    """The file itself, or a folder's .txt files."""
+    if not Path(path).is_dir():
+        return [path]
+    if not (files := sorted(Path(path).glob("*.txt"), key=lambda file: file.name)):
+        raise InputError("the folder has no .txt file", path)
+    return list(files)
 
 
 def edited(
-    base: Grammar,
-    lines: Iterable[tuple[int, str]],
-    path: StrPath,
-    attributes: Attributes = ((), ()),
+    base: Grammar, lines: Lines, path: StrPath, attributes: Attributes = ((), ())
 ) -> Grammar:
     """A new grammar: the base, with each line's statement applied in turn."""
-    reader = _Reader(Draft(base, attributes))
-    for reader.line, text in lines:
-        try:
-            if tokens := split(text.lstrip("\ufeff")):
-                reader.apply(tokens)
-        except Mistake as mistake:
-            raise InputError(str(mistake), path, reader.line) from None
-    grammar = reader.draft.grammar()
+    return edited_by_all(base, [(path, lines)], attributes)
+
+
+def edited_by_all(
+    base: Grammar, files: Sequence[tuple[StrPath, Lines]], attributes: Attributes = ((), ())
+) -> Grammar:
+    """The same for several files, which are checked together at the end."""
+    draft = Draft(base, attributes)
+    readers = [_Reader(draft, path) for path, _ in files]
+    for reader, (_, lines) in zip(readers, files, strict=True):
+        reader.read(lines)
+    grammar = draft.grammar()
     if not grammar.inventory:
-        raise InputError("the grammar would have no construction", path)
-    for name in reader.hand_written:
-        c = grammar.inventory.get(name)
-        if c and c.linked and not grammar.network.neighbours(c.category or ""):
-            log.warning(
-                "%s:%d: %s has no link, so it never applies", path, reader.defined[name], name
-            )
+        raise InputError("the grammar would have no construction", files[0][0])
+    prospects = Prospects(grammar, is_patch=bool(base.inventory))
+    for reader in readers:
+        reader.check(grammar, prospects)
     return grammar
+
+
+def _statements(lines: Lines, path: StrPath) -> Iterator[list[tuple[int, list[str]]]]:
+    """Each statement's lines. One that starts with a variable, => or a quote goes on the last."""
+    statement: list[tuple[int, list[str]]] = []
+    for line, text in lines:
+        try:
+            tokens = split(text.lstrip("\ufeff"))
+        except Mistake as mistake:
+            raise InputError(str(mistake), path, line) from None
+        if tokens and statement and not tokens[0].startswith(("?", ARROW, '"')):
+            yield statement
+            statement = []
+        if tokens:
+            statement.append((line, tokens))
+    if statement:
+        yield statement
 
 
 class _Reader:
     """A method for each statement, given the words after its keyword."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft, self.line = draft, 0
+    def __init__(self, draft: Draft, path: StrPath) -> None:
+        self.draft, self.path, self.line = draft, path, 0
+        self.sets = Sets(draft)
         self.defined: dict[str, int] = {}  # the line of each construction
         self.hand_written: list[str] = []
+        self.unfinished = False  # an exported text has begun, and its end has not been met
         self.statements: dict[str, Callable[[list[str]], object]] = {
             **{keyword: partial(self.construction, kind) for keyword, kind in KEYWORDS.items()},
-            "frame": lambda tokens: self._define(add_frame(draft, tokens).name),
+            "construction": self.written,
+            "set": self.sets.open,
+            "class": self.sets.word_class,
+            "include": self.sets.include,
+            "end": self.end,
+            "frame": self.frame,
             "remove": self.remove,
             "weight": self.weight,
             "link": self.link,
@@ -83,6 +122,43 @@ class _Reader:
             "recipe": partial(self.record, "recipe"),
             "report": partial(self.record, "report"),
         }
+
+    def read(self, lines: Lines) -> None:
+        for statement in _statements(lines, self.path):
+            self.line, tokens = statement[0]
+            try:
+                self.apply(tokens + [token for _, more in statement[1:] for token in more])
+            except Mistake as mistake:
+                line = next((n for n, own in statement if mistake.token in own), self.line)
+                raise InputError(str(mistake), self.path, line) from None
+        if self.unfinished:
+            cause = "the text is cut short: one that starts with a format line has the line `end`"
+            raise InputError(cause, self.path, self.line)
+
+    def check(self, grammar: Grammar, prospects: Prospects) -> None:
+        """Refuse what can never match, now that all that could give it features is known."""
+        for name in self.hand_written:
+            if not (c := grammar.inventory.get(name)):
+                continue
+            if not c.is_tree and (cause := prospects.why_never(c)):
+                raise InputError(f"this can never match: {cause}", self.path, self.defined[name])
+            if c.linked and not grammar.network.neighbours(c.category or ""):
+                place = self.path, self.defined[name]
+                log.warning("%s:%d: %s has no link, so it never applies", *place, name)
+
+    def written(self, tokens: list[str]) -> None:
+        construction = read_written(tokens, self.sets.current)
+        self._define(construction.name)
+        self.hand_written.append(construction.name)
+        self.sets.add(construction)
+
+    def frame(self, tokens: list[str]) -> None:
+        self._define(name := add_frame(self.draft, tokens).name)
+        self.hand_written.append(name)
+
+    def end(self, tokens: list[str]) -> None:
+        _expect(tokens, (0,), "end")
+        self.unfinished = False
 
     def apply(self, tokens: list[str]) -> None:
         self.statements[one_of(tokens[0], self.statements, "statement")](tokens[1:])
@@ -114,6 +190,8 @@ class _Reader:
         _expect(tokens, (2,), "weight NAME NUMBER")
         inventory, weight = self.draft.inventory, number(tokens[1])
         for name in named(unquote(tokens[0]), inventory, "construction"):
+            if inventory[name].written:
+                raise Mistake(f"{name} has no weight: it applies wherever it matches")
             inventory[name] = replace(inventory[name], weight=weight)
 
     def link(self, tokens: list[str]) -> None:
@@ -182,6 +260,7 @@ class _Reader:
         if (version := count(tokens[1])) > FORMAT_VERSION:
             cause = f"format version {version} is newer than this cxg reads ({FORMAT_VERSION})"
             raise Mistake(f"{cause}: upgrade cxg")
+        self.unfinished = version > 1
 
     def record(self, name: str, tokens: list[str]) -> None:
         try:

@@ -14,6 +14,7 @@ from cxg.grammar.text.tables import write_table
 
 
 def dump(grammar: Grammar, file: IO[str]) -> None:
+    """Write a grammar's whole text."""
     file.writelines(f"{line}\n" for line in _lines(grammar))
 
 
@@ -22,9 +23,17 @@ def _lines(grammar: Grammar) -> Iterator[str]:
     yield f"recipe {json.dumps(grammar.recipe)}"
     yield f"report {json.dumps(grammar.report)}"
     by_name = [grammar.inventory[name] for name in sorted(grammar.inventory)]
-    for kind in Kind:
+    for kind in (kind for kind in Kind if kind in grammar.counts() and kind is not Kind.WRITTEN):
         yield f"\n# {kind.replace('_', '-').capitalize()} constructions"
         yield from (write_entry(c) for c in by_name if c.kind is kind)
+
+    if grammar.classes or grammar.sets:
+        yield "\n# Written constructions, in their sets"
+    for name, words in sorted(grammar.classes.items()):
+        yield " ".join(["class", name, *[_member(word) for word in sorted(words)]])
+    for name, flags in grammar.sets.items():
+        yield " ".join(["set", quote(name), *[flag for flag, on in flags._asdict().items() if on]])
+        yield from (write_entry(c) for c in grammar.members(name) if c.written)
 
     yield "\n# The categorial network"
     quoted = cache(quote)
@@ -45,6 +54,11 @@ def _lines(grammar: Grammar) -> Iterator[str]:
         yield from (f"eventive {quote(noun)} {n}" for noun, n in sorted(weights.eventive.items()))
         yield from write_table("sense", weights.senses)
         yield from write_table("slot", weights.slots)
+    yield "\nend"
+
+
+def _member(word: str) -> str:
+    return json.dumps(word, ensure_ascii=False) if word.startswith(("-", "@")) else quote(word)
 
 
 def _pairs(items: dict[str, str]) -> list[str]:

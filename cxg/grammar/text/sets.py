@@ -1,0 +1,93 @@
+"""The statements that group written constructions into sets, and words into classes."""
+
+import re
+from dataclasses import replace
+
+from cxg.fcg.constructions import SEARCHED, Construction
+from cxg.fcg.inventory import ConstructionSet
+from cxg.fcg.tokens import Mistake, one_of, options, unquote
+from cxg.grammar import storage
+from cxg.grammar.text.draft import Draft
+
+CORRECTIONS = "corrections"  # where a construction goes if no set is named: right after the search
+
+
+class Sets:
+    """One file's place among the sets of a draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.current = draft, CORRECTIONS
+
+    def open(self, tokens: list[str]) -> None:
+        """`set NAME [once] [formulation] [before=SET|after=SET]` takes what follows it."""
+        if not tokens:
+            raise Mistake("expected: set NAME [once] [formulation] [before=SET|after=SET]")
+        name, sets = unquote(tokens[0]).lower(), self.draft.sets
+        flags = [one_of(t, ConstructionSet._fields, "flag") for t in tokens[1:] if "=" not in t]
+        given = options([token for token in tokens[1:] if "=" in token], ("before", "after"))
+        if len(given) > 1:
+            raise Mistake("a set goes before one or after one, but not both")
+        if flags or name not in sets:
+            sets[name] = ConstructionSet(**dict.fromkeys(flags, True))
+        for side, other in given.items():
+            self._move(name, other.lower(), side == "after")
+        self.current = name
+
+    def add(self, construction: Construction) -> None:
+        """Add a written construction. One that takes another's place keeps its set and counts."""
+        sets, old = self.draft.sets, self.draft.inventory.get(construction.name)
+        if old and not old.written:
+            raise Mistake(f"{old.name} is the name of a {old.kind.replace('_', '-')} construction")
+        if old and construction.set == CORRECTIONS:
+            construction = replace(construction, set=old.set)
+        if old and not construction.frequency:
+            kept = {
+                "frequency": old.frequency,
+                "examples": old.examples,
+                "sentences": old.sentences,
+            }
+            construction = replace(construction, **kept)  # type: ignore[arg-type]
+        if construction.set == SEARCHED:
+            raise Mistake(
+                f"the set {SEARCHED} is searched: write frame, structure or modifier there"
+            )
+        if construction.set == CORRECTIONS and CORRECTIONS not in sets:
+            sets[CORRECTIONS] = ConstructionSet()
+            self._move(CORRECTIONS, SEARCHED, after=True)
+        one_of(construction.set, sets, "set")
+        self.draft.add(construction)
+
+    def word_class(self, tokens: list[str]) -> None:
+        """`class NAME WORD...` adds words, those of an `@other` class, or takes a `-word` out."""
+        if not (tokens and re.fullmatch(r"@?[^\W_][\w-]*", tokens[0])):
+            raise Mistake("a name and its words are due, as in: class motion go come run")
+        name, classes = tokens[0].removeprefix("@").lower(), self.draft.classes
+        words = set(classes.get(name, ()))
+        for token in (token.lower().removesuffix(",") for token in tokens[1:]):
+            if token.startswith("@"):
+                words |= classes[one_of(token[1:], classes, "word class")]
+            elif token.startswith("-"):
+                words.remove(one_of(unquote(token[1:]), words, f"member of {name}:"))
+            elif token:
+                words.update(
+                    [unquote(token)] if token[0] == '"' else re.split("[|,]", unquote(token))
+                )
+        classes[name] = frozenset(words)
+
+    def include(self, tokens: list[str]) -> None:
+        """`include english` adds the bundled grammar's written constructions to one without."""
+        if [token.lower() for token in tokens] != ["english"]:
+            raise Mistake("expected: include english")
+        draft, english = self.draft, storage.load_written(storage.BUNDLED_GRAMMAR)
+        draft.sets, draft.classes = english.sets | draft.sets, english.classes | draft.classes
+        for name, construction in english.inventory.items():
+            if name not in draft.inventory:
+                draft.add(replace(construction, frequency=0, examples=()))
+
+    def _move(self, name: str, other: str, after: bool) -> None:
+        sets = self.draft.sets
+        if other == SEARCHED:
+            sets.setdefault(SEARCHED, ConstructionSet())
+        names = [each for each in sets if each != name]
+        names.insert(names.index(one_of(other, names, "set")) + after, name)
+        self.draft.sets = {each: sets[each] for each in names}

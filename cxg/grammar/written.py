@@ -1,0 +1,39 @@
+"""Giving a learned grammar its written constructions."""
+
+from dataclasses import replace
+from functools import cache
+
+from cxg.fcg.constructions import in_order
+from cxg.fcg.network import CategorialNetwork
+from cxg.files import StrPath
+from cxg.grammar import storage, text
+from cxg.grammar.grammar import Grammar
+
+
+def with_written(grammar: Grammar, path: StrPath | None = None) -> Grammar:
+    """A grammar with the written constructions of a text or folder, or else the bundled ones.
+
+    They replace all that it had. One that keeps its name keeps its counts, links and examples.
+    """
+    source = _bundled() if path is None else text.load(path)
+    constructions = [c for c in grammar.inventory.values() if not c.written]
+    for name, new in source.inventory.items():
+        if new.written:
+            old = grammar.inventory.get(name, replace(new, frequency=0, examples=()))
+            constructions.append(
+                replace(
+                    new, frequency=old.frequency, examples=old.examples, sentences=old.sentences
+                )
+            )
+    inventory, network = in_order(constructions), grammar.network
+    if gone := (grammar.inventory.keys() - inventory.keys()).intersection(network.categories):
+        links = {(a, b): n for a, b, n in network.links() if a not in gone and b not in gone}
+        network = CategorialNetwork.of(links)
+    return replace(
+        grammar, inventory=inventory, network=network, sets=source.sets, classes=source.classes
+    )
+
+
+@cache
+def _bundled() -> Grammar:
+    return storage.load_written(storage.BUNDLED_GRAMMAR)
