@@ -16,7 +16,7 @@ __all__ = [
     "learn", "load", "read_corpus",
 ]  # fmt: skip
 
-_HOMES = ("errors", "sentence", "frames", "corpus", "engine.steps", "api")
+_HOMES = ("errors", "sentence", "frames", "corpus", "fcg.steps", "api")
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cxg.parser.heads import WordVectors
+    from cxg.parser.heads import RoleScorer
 
 WORD_FEATURES = ("lemma", "particle", "marker", "string")
 
@@ -126,7 +126,7 @@ class InitialStructure:
     root: Unit
     words: list[Unit]
     phrases: list[Unit]
-    vectors: "WordVectors | None" = None
+    vectors: "RoleScorer | None" = None
     contexts: dict[Unit, list[str]] = field(default_factory=dict)  # kept for the learned heuristic
     readings: list[Unit] = field(default_factory=list)  # words under a class that they may have
     units: list[Unit] = field(default_factory=list)  # from the top down, then those that were made
