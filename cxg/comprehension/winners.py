@@ -2,7 +2,7 @@
 
     gave    roleset=give.01  arg0=<Sarah>  arg2=<Peter>  arg1=<a watch>  role=…  core-role=…
             pag=<Sarah>  gol=<Peter>  ppt=<a watch>     the same roles, by their function tags
-            defines=arg0|arg1|arg2                       what the frame file has
+            defines=arg0|arg1|arg2|pag|ppt|gol           what the frame file has
 
 When a construction changes a roleset or a role, the frame follows before the next set applies. A
 role that is given to a unit takes the place of any that overlaps it, or has the same core label.
@@ -77,7 +77,7 @@ class Winners:
         if frame.constructions:
             merged["constellation"] = frame.constructions[:1]
         if roleset:
-            merged["defines"] = tuple([label.lower() for label in roleset.roles])
+            merged["defines"] = _defined(*roleset.roles, *roleset.functions.values())
         for role in frame.roles:
             unit = (self._unit(winner, role.span),)
             for name in _names(role.label, roleset.functions.get(role.label) if roleset else None):
@@ -154,6 +154,11 @@ class Winners:
             winner.units[unit.start, unit.end] = unit
         roles.sort(key=lambda role: role.start)
         winner.frame = replace(frame, predicate=predicate, roles=tuple(roles))
+
+
+@cache
+def _defined(*names: str) -> tuple[str, ...]:
+    return tuple([name.lower() for name in names if name])
 
 
 @cache

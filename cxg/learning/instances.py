@@ -1,0 +1,119 @@
+"""Counting what the corpora show of whole frames: constellations, and the named constructions.
+
+Each is linked to the words and senses that it occurs with, a named one also to the constellations
+that are its instances, and each keeps a few short sentences. Skeletons are passed over, since the
+words that they hide are what tells one construction from another.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cxg.brackets import bracketed
+from cxg.comprehension.given import GivenFrames, shape_in
+from cxg.fcg.constellations import constellation
+from cxg.fcg.constructions import Construction, Kind, in_order, lexical
+from cxg.fcg.network import CategorialNetwork, Link
+from cxg.fcg.units import Unit
+from cxg.frames import Frame, FrameSet
+from cxg.grammar.grammar import Grammar
+from cxg.parser.parsing import Parse
+
+EXAMPLES = {Kind.CONSTELLATION: 2, Kind.WRITTEN: 6}
+BEST_LENGTH, LONGEST = 8, 20  # of an example, in tokens
+
+_PROSE = re.compile(r"[A-Z][A-Za-z ,'-]* [.?!]")  # no addresses, numbers or fragments
+
+_Example = tuple[tuple[bool, int], str, str]  # how poor it is, the sentence's id, and its text
+
+
+def with_instances(grammar: Grammar, corpus: Iterable[tuple[FrameSet, Sequence[Parse]]]) -> Grammar:
+    """A slot grammar with constellations, and with its written constructions counted afresh.
+
+    Call it last, with the annotated framesets that the grammar was learned from, and their parses.
+    """
+    tally, given = _Tally(grammar), GivenFrames(grammar)
+    for gold, parses in corpus:
+        if gold.sentence.is_skeleton or not gold.frames:
+            continue
+        for winners in given(gold, parses):
+            applied = [each.construction.name for each in winners.applied]
+            tally.frequencies.update(name for name in applied if name not in tally.named)
+            names = {word: frame.constructions for word, frame in winners.frames()}
+            for frame in gold:
+                if word := winners.structure.word_at(frame.evoking_token):
+                    found = shape_in(winners.structure, frame)
+                    tally.add(
+                        gold, frame, word, found and constellation(found), names.get(word, ())
+                    )
+    return tally.grammar()
+
+
+class _Tally:
+    def __init__(self, base: Grammar) -> None:
+        self.base = base
+        self.constructions = {n: c for n, c in base.inventory.items() if c.written}
+        self.named = {
+            name
+            for name, c in self.constructions.items()
+            if any(feature.path == ("construction",) for feature in c.parts.contributing)
+        }
+        self.frequencies: Counter[str] = Counter()
+        self.links: Counter[Link] = Counter()
+        self.examples: defaultdict[str, dict[str, _Example]] = defaultdict(dict)  # by roleset
+
+    def add(
+        self,
+        gold: FrameSet,
+        frame: Frame,
+        word: Unit,
+        whole: Construction | None,
+        names: Sequence[str],
+    ) -> None:
+        names = [name for name in names if name in self.named]
+        if whole:
+            self.constructions.setdefault(whole.name, whole)
+            self.links.update((name, whole.name) for name in names)
+            names.append(whole.name)
+        self.frequencies.update(names)
+        owners = [
+            o for o in (_lexical_name(frame, word), frame.roleset) if o in self.base.inventory
+        ]
+        self.links.update((name, owner) for name in names for owner in owners)
+        if len(gold.tokens) <= LONGEST:
+            poor = not _PROSE.fullmatch(" ".join(gold.tokens)), abs(len(gold.tokens) - BEST_LENGTH)
+            for kept in (self.examples[name] for name in names):
+                if frame.roleset not in kept or poor < kept[frame.roleset][0]:
+                    kept[frame.roleset] = poor, gold.id, bracketed(gold.sentence, frame)
+
+    def grammar(self) -> Grammar:
+        base = self.base
+        counted = {
+            n for n, c in base.inventory.items() if c.written or c.kind is Kind.CONSTELLATION
+        }
+        kept = [c for name, c in base.inventory.items() if name not in counted]
+        links = {(a, b): n for a, b, n in base.network.links() if counted.isdisjoint((a, b))}
+        inventory = in_order([*kept, *map(self._counted, self.constructions.values())])
+        return replace(base, inventory=inventory, network=CategorialNetwork.of(links | self.links))
+
+    def _counted(self, construction: Construction) -> Construction:
+        name = construction.name
+        ranked = sorted(  # plain prose first, and then the senses that are most typical of it
+            self.examples[name].items(),
+            key=lambda item: (item[1][0][0], -self.links[name, item[0]], item[1]),
+        )
+        best = [example for _, example in ranked[: EXAMPLES[construction.kind]]]
+        return replace(
+            construction,
+            frequency=self.frequencies[name],
+            examples=tuple([id for _, id, _ in best]),
+            sentences=tuple([text for _, _, text in best]),
+        )
+
+
+def _lexical_name(frame: Frame, word: Unit) -> str:
+    parts = [frame.predicate, *[role.span for role in frame.roles if role.label == "C-V"]]
+    particle = word.particle
+    takes = particle and any(span.start <= particle.start < span.end for span in parts)
+    return lexical(word.syn_class, word.lemma, particle.lemma if particle and takes else "").name
