@@ -1,7 +1,10 @@
 """The errors that a user can cause and mend."""
 
+import os
 from importlib.util import find_spec
 from os import PathLike
+
+_NAMES = (str, bytes, PathLike)
 
 
 class CxgError(Exception):
@@ -26,6 +29,23 @@ class InputError(CxgError):
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}:{self.line}"
         return f"{place}: {self.cause}"
+
+
+class EncodingError(InputError):
+    """A file that is not in the encoding that was asked for. Its start may tell a `likely` one."""
+
+    def __init__(
+        self, encoding: str, path: str | PathLike[str], line: int | None = None, likely: str = ""
+    ) -> None:
+        cause = f"not {encoding.removesuffix('-sig').upper()} text"
+        super().__init__(f"{cause}, but {likely.upper()}" if likely else cause, path, line)
+        self.likely, self.args = likely, (encoding, path, line, likely)
+
+
+def described(error: OSError) -> str:
+    """A system error in one line, with its file if it has one."""
+    place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, _NAMES) else ""
+    return f"{place}{error.strerror or error}"
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -17,8 +17,10 @@ import distributed
 from distributed.comm.addressing import resolve_address
 
 from cxg.batch.chunks import Chunk
-from cxg.batch.job import Job, Result, files_below, installation
+from cxg.batch.job import Job, Result
+from cxg.batch.machine import installation
 from cxg.errors import CxgError, UsageError
+from cxg.files import files_below
 
 log = logging.getLogger(__name__)
 

@@ -1,14 +1,11 @@
 """A user's file as text, with a message that names the line and the flag if it is not."""
 
-import lzma
 import re
-import sys
-import zlib
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import contextmanager
 
-from cxg.errors import InputError
-from cxg.files import COMPRESSIONS
+from cxg.errors import EncodingError, InputError
+from cxg.files import open_text
 
 UNDECODED = re.compile("[\ud800-\udfff]")
 
@@ -16,24 +13,14 @@ UNDECODED = re.compile("[\ud800-\udfff]")
 def read_text(
     path: str, encoding: str, newline: str | None = None, size: int = -1
 ) -> Iterator[str]:
-    """The lines of a plain, .gz or .xz file or of "-", in pieces of at most `size` characters."""
-    opener = COMPRESSIONS.get(Path(path).suffix.lower(), open)
-    source = sys.stdin.fileno() if path == "-" else path
-    options = {"closefd": False} if path == "-" else {}
+    """The lines of a plain or compressed file or of "-", in pieces of at most `size` characters."""
     line = 1
-    try:
-        with opener(
-            source, "rt", encoding=encoding, errors="surrogateescape", newline=newline, **options
-        ) as file:
-            while piece := file.readline(size):
-                if UNDECODED.search(piece):
-                    raise undecodable(path, encoding, line)
-                line += piece[-1] == "\n"
-                yield piece.lstrip("\ufeff")  # joined files have a mark on later lines too
-    except UnicodeError as error:
-        raise undecodable(path, encoding) from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(getattr(error, "strerror", None) or str(error), path) from error
+    with naming_the_flag(), open_text(path, encoding, "surrogateescape", newline) as file:
+        while piece := file.readline(size):
+            if UNDECODED.search(piece):
+                raise EncodingError(encoding, path, line)
+            line += piece[-1] == "\n"
+            yield piece.lstrip("\ufeff")  # joined files have a mark on later lines too
 
 
 def read_exact_lines(path: str, encoding: str) -> Iterator[str]:
@@ -45,6 +32,13 @@ def read_exact_lines(path: str, encoding: str) -> Iterator[str]:
             yield from line.removesuffix("\r").split("\r", 0 if number else -1)
 
 
-def undecodable(path: str, encoding: str, line: int | None = None) -> InputError:
-    cause = f"not {encoding.upper()} text: name its encoding with --encoding, such as cp1252"
-    return InputError(cause, "standard input" if path == "-" else path, line)
+@contextmanager
+def naming_the_flag() -> Iterator[None]:
+    """For the commands that have --encoding: a file that does not decode says what to give."""
+    try:
+        yield
+    except EncodingError as error:
+        advice = "name its encoding with --encoding, such as cp1252"
+        advice = f"give --encoding {error.likely}" if error.likely else advice
+        name = "standard input" if error.path == "-" else error.path
+        raise InputError(f"{error.cause}: {advice}", name, error.line) from error

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cxg.batch import tables
-from cxg.batch.decoding import UNDECODED, read_exact_lines, read_text, undecodable
+from cxg.batch.decoding import UNDECODED, naming_the_flag, read_exact_lines, read_text
 from cxg.english import prose
 from cxg.errors import InputError, UsageError
-from cxg.files import plain_name
+from cxg.files import files_below, plain_name
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
 
@@ -70,7 +70,7 @@ class Source:
             from cxg.corpus import corpus_files
 
             return list(map(str, corpus_files(folder)))
-        below = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+        below = [file.relative_to(folder) for file in files_below(folder)]
         if files := [f for f in below if not any(part[0] == "." for part in f.parts)]:
             return [str(folder / file) for file in files]
         raise InputError("no file in this folder", folder)
@@ -146,10 +146,6 @@ def _table(rows: Iterable[tables.Row], prefix: str) -> Iterator[Item]:
 def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:
     from cxg.corpus import read_corpus
 
-    try:
+    with naming_the_flag():
         for frameset in read_corpus(file, encoding):
             yield replace(frameset, error=None, extras={})
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):
-            raise undecodable(str(error.path), encoding) from error
-        raise

@@ -1,28 +1,24 @@
 """What every worker does: a chunk of sentences in, the bytes of their records out."""
 
 import gc
-import os
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from cxg.backends import BackendSpec, Predict
 from cxg.batch.chunks import Chunk
 from cxg.batch.inputs import Item, Raw
+from cxg.batch.machine import ONE_THREAD, cores, installation, libraries
 from cxg.batch.rendering import render
 from cxg.english.text import tokenise
-from cxg.english.tokenizer import import_spacy_without_torch
+from cxg.english.tokenizer import keep_torch_from_spacy
 from cxg.errors import CxgError, UsageError
-from cxg.files import DATA, checksum
+from cxg.files import checksum, files_below
 from cxg.frames import FrameSet
 
-ONE_THREAD = dict.fromkeys(
-    [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "RAYON")], "1"
-) | {"VECLIB_MAXIMUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+__all__ = ["ONE_THREAD", "Job", "Result", "cores"]
 
 _BENEPAR = "benepar:"
 
@@ -55,8 +51,9 @@ class Job:
     def load_alone(self) -> Callable[[Chunk], Result]:
         """Load faster, in a process that does nothing else."""
         gc.disable()  # loading makes many objects and no garbage
-        import_spacy_without_torch()
+        keep_torch_from_spacy()
         run = self.load()
+        tokenise("")  # which loads spaCy
         gc.freeze()
         gc.set_threshold(100_000)
         gc.enable()
@@ -80,7 +77,9 @@ class Job:
         contents = {key: checksum(*files_below(path)) for key, path in self.paths().items()}
         options = asdict(self.moved(contents).spec) | {"format": self.format}
         named = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
-        return {"the installed cxg": installation(), **named}
+        versions = libraries(with_torch=self.spec.backend == "neural" or bool(self._parser_kind()))
+        installed = {f"the version of {name}": version for name, version in versions.items()}
+        return {"the installed cxg": installation(), **installed, **named}
 
     def _parser_kind(self) -> str:
         return _BENEPAR if self.spec.parser.lower().startswith(_BENEPAR) else ""
@@ -103,21 +102,6 @@ class Job:
             return item
         # Written out again, the input's tree would pass for the parser's.
         return replace(item, sentence=replace(item.sentence, tree=None))
-
-
-def cores() -> int:
-    if sys.platform == "linux":  # a container or a batch queue may allow only some
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def installation() -> str:
-    """The version of cxg, and a checksum of the trained files that came with it."""
-    return f"{version('cxg-frames')} {checksum(*files_below(DATA))[:12]}"
-
-
-def files_below(path: Path) -> list[Path]:
-    return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
 
 
 def _guarded(predict: Predict, inputs: list[FrameSet]) -> Iterator[FrameSet]:

@@ -9,6 +9,7 @@ A chunk counts as done only if the output has bytes with its checksum. So neithe
 synced, and it does not matter which of them a kill, a full disk or a power cut leaves shorter.
 """
 
+import bz2
 import gzip
 import hashlib
 import json
@@ -27,10 +28,11 @@ from cxg.errors import InputError
 
 FORMAT_VERSION = 1
 
-# Both formats allow a file to be streams one after another, so each chunk is one.
+# These formats allow a file to be streams one after another, so each chunk is one.
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
     ".xz": partial(lzma.compress, preset=2),
+    ".bz2": bz2.compress,
 }
 
 

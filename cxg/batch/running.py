@@ -13,11 +13,11 @@ from typing import Any, Protocol
 
 from cxg.batch.chunks import Chunk, chunked, with_pauses
 from cxg.batch.inputs import Source
-from cxg.batch.job import Job, Result, files_below
+from cxg.batch.job import Job, Result
 from cxg.batch.journal import ResumableFile, journal_path
 from cxg.batch.rendering import header
 from cxg.errors import InputError, UsageError, require_extra
-from cxg.files import checksum
+from cxg.files import checksum, files_below
 
 
 class Workers(Protocol):

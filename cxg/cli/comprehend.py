@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from cxg.cli import options
 from cxg.cli.terminal import track
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 REFUSALS_SHOWN = 10
-CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
 
 def command(
@@ -68,7 +67,7 @@ def command(
         ),
     ] = None,
     output: Annotated[
-        str, Option("-o", "--output", metavar="FILE", help="Plain, .gz or .xz.")
+        str, Option("-o", "--output", metavar="FILE", help="Plain, .gz, .xz or .bz2.")
     ] = "-",
     jobs: Annotated[
         int | None, Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all.")
@@ -81,7 +80,8 @@ def command(
     """Find the frames of English text."""
     from cxg.backends import BackendSpec
     from cxg.batch.inputs import Source
-    from cxg.batch.job import ONE_THREAD, Job, cores
+    from cxg.batch.job import Job
+    from cxg.batch.machine import ONE_THREAD, cores
     from cxg.batch.rendering import output_format
     from cxg.batch.running import Run
     from cxg.batch.tables import Fields
@@ -130,11 +130,8 @@ def _report(run: "Run") -> None:
     sentences = _sentences(run)
     if sys.stderr.isatty() and not (run.output == "-" and sys.stdout.isatty()):
         sentences = track(sentences, "Comprehending", None if run.resume else _lines(run.source))
-    try:
-        for _ in sentences:
-            pass
-    except BrokenPipeError:
-        raise Exit(CLOSED_PIPE) from None
+    for _ in sentences:
+        pass
     if run.refused:
         raise CxgError(f"refused {run.refused:,} of the sentences")
 

@@ -69,7 +69,7 @@ def join(
 def convert(
     corpus: Annotated[str, typer.Argument(help="A file or folder in any format, or -.")],
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="FILE", help="Plain, .gz or .xz.")
+        str, typer.Option("--output", "-o", metavar="FILE", help="Plain, .gz, .xz or .bz2.")
     ] = "-",
     format: Annotated[
         str | None,
@@ -83,6 +83,7 @@ def convert(
     encoding: Annotated[str, typer.Option(help="The input's encoding.")] = "utf-8-sig",
 ) -> None:
     """Write a corpus in another format, and say what that loses."""
+    from cxg.batch.decoding import naming_the_flag
     from cxg.corpus import converting, corpus_files, read_corpus, write_corpus
     from cxg.corpus.conll05 import words_path
     from cxg.corpus.formats import DEPENDENCY_FORMATS, output_format
@@ -93,7 +94,8 @@ def convert(
     except (LookupError, UnicodeError):
         raise UsageError(f"unknown encoding {encoding!r}") from None
     format = output_format(format or ("jsonl" if output == "-" else None), output)
-    source = corpus_format(corpus, encoding) or ""
+    with naming_the_flag():
+        source = corpus_format(corpus, encoding) or ""
     if output != "-" and not Path(output).is_dir():
         inputs = [Path(file) for file in corpus_files(corpus)]
         inputs += [words_path(corpus)] if source == "conll05" else []
@@ -103,7 +105,8 @@ def convert(
 
     losses: Counter[str] = Counter()
     framesets = track(read_corpus(corpus, encoding), "Converting")
-    write_corpus(converting.convert(framesets, format, losses), output, format)
+    with naming_the_flag():
+        write_corpus(converting.convert(framesets, format, losses), output, format)
     for loss, count in losses.items():
         log.warning("in %d sentence%s, %s", count, "s" * (count > 1), loss)
     if source in converting.UNREAD:

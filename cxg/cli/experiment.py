@@ -30,7 +30,7 @@ def command(
     """Compare heuristics and backends. Run again, it does only what is new or changed."""
     from threadpoolctl import threadpool_limits
 
-    from cxg.batch.job import cores
+    from cxg.batch.machine import cores
     from cxg.evaluation.experiment import page, report
     from cxg.evaluation.experiment.design import read_design
 

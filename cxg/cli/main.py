@@ -1,18 +1,49 @@
 """The `cxg` command. Each subcommand is a module that imports heavy libraries only when run."""
 
 import logging
-import os
 import sys
 from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from cxg.errors import CxgError, UsageError
+from cxg.cli.terminal import Guarded, finish_output, guard_output
+from cxg.english.tokenizer import keep_torch_from_spacy
+from cxg.errors import CxgError, UsageError, described
 
 COMMANDS = "comprehend learn evaluate inspect experiment export compile diff search serve"
 GROUPS = "corpus parser neural"
+CLOSED_PIPE = 141  # the status of any filter whose reader has left
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # which Typer would report as a failure
+            raise typer.Exit(CLOSED_PIPE) from None
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cxg {version('cxg-frames')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Learn a construction grammar, and find who did what to whom in English.",
     no_args_is_help=True,
     add_completion=False,
@@ -20,7 +51,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.callback()(lambda: None)
+app.callback()(_options)
 for name in COMMANDS.split():
     app.command(name)(import_module(f"cxg.cli.{name}").command)
 for name in GROUPS.split():
@@ -28,13 +59,18 @@ for name in GROUPS.split():
 
 
 def main() -> None:
-    logging.basicConfig(format="cxg: warning: %(message)s")
+    """Run the command line. A user's mistake ends it with one line, and never a traceback."""
+    guard_output()
+    messages = Guarded(sys.stderr)
+    logging.basicConfig(format="cxg: warning: %(message)s", stream=messages)
+    keep_torch_from_spacy()
     try:
-        app(prog_name="cxg")
-    except CxgError as error:
-        print(f"cxg: {error}", file=sys.stderr)
+        try:
+            app(prog_name="cxg")
+        finally:
+            finish_output()
+    except BrokenPipeError:
+        sys.exit(CLOSED_PIPE)
+    except (CxgError, OSError) as error:
+        messages.write(f"cxg: {described(error) if isinstance(error, OSError) else error}\n")
         sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        print(f"cxg: {place}{error.strerror or error}", file=sys.stderr)
-        sys.exit(1)

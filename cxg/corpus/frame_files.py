@@ -13,7 +13,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from cxg.errors import InputError
-from cxg.files import StrPath
+from cxg.files import StrPath, files_below
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def frame_file_paths(path: StrPath) -> list[Path]:
     """The files that `load` reads."""
     if not Path(path).is_dir():
         return [Path(path)]
-    return sorted(file for file in Path(path).rglob("*") if file.suffix.lower() == ".xml")
+    return [file for file in files_below(Path(path)) if file.suffix.lower() == ".xml"]
 
 
 def _xml_files(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from cxg.corpus import conll05
 from cxg.corpus.formats import DEPENDENCY_FORMATS, FORMATS, recognise
 from cxg.errors import InputError
-from cxg.files import StrPath, plain_name, read_lines
+from cxg.files import StrPath, path_order, plain_name, read_lines
 from cxg.frames import FrameSet
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def _files_by_kind(path: StrPath) -> list[list[StrPath]]:
         return [[path]]
     found = {
         file.with_name(plain_name(file)): file
-        for file in sorted(Path(path).rglob("*"), reverse=True)
+        for file in sorted(Path(path).rglob("*"), key=path_order, reverse=True)
         if file.name[0] != "." and not file.is_dir()
     }
     # OntoNotes keeps Arabic and Chinese beside English.
@@ -75,7 +75,7 @@ def _files_by_kind(path: StrPath) -> list[list[StrPath]]:
     kinds: list[list[StrPath]] = [
         [
             file
-            for name, file in sorted(found.items())
+            for name, file in sorted(found.items(), key=lambda item: path_order(item[0]))
             if name.name.endswith(endings)
             and not (name.name.endswith("skel") and Path(f"{name}"[:-4] + "conll") in found)
         ]

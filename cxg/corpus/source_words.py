@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cxg.corpus.reading import in_other_language
 from cxg.corpus.tables import read_tables
 from cxg.errors import InputError
-from cxg.files import StrPath, plain_name, read_lines
+from cxg.files import StrPath, files_below, plain_name, read_lines
 
 _TREE_PART = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|[()]")
 
@@ -28,7 +28,7 @@ class WordFiles:
             raise InputError("no such folder", folder)
         files = [
             file
-            for file in sorted(Path(folder).rglob("*"))
+            for file in files_below(Path(folder))
             if file.name[0] != "." and not in_other_language(file, folder)
         ]
         trees = [file for file in files if plain_name(file).endswith(".parse")]

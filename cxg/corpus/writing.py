@@ -14,7 +14,7 @@ from cxg.frames import FrameSet
 
 
 def write_corpus(framesets: Iterable[FrameSet], path: StrPath, format: str | None = None) -> None:
-    """Write a plain, .gz or .xz file, whole or not at all, or standard output for "-".
+    """Write a plain or compressed file, whole or not at all, or standard output for "-".
 
     The format follows the file's name unless it is given. Props get a words file beside them.
     """
@@ -30,8 +30,11 @@ def write_corpus(framesets: Iterable[FrameSet], path: StrPath, format: str | Non
 @contextmanager
 def writing(path: StrPath) -> Iterator[IO[str]]:
     """A text file that is compressed as its name says, and appears only when it is whole."""
+    if path == "-" and sys.stdout.isatty():  # which the command guards against escape codes
+        yield sys.stdout
+        return
     if path == "-":
-        with open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False) as file:
+        with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="\n", closefd=False) as file:
             yield file
         return
     if Path(path).exists() and not Path(path).is_file():

@@ -81,6 +81,7 @@ _SEEN = _Seen()
 
 
 def without_typography(text: str) -> str:
+    """The text as the rules see it."""
     return text.translate(_SEEN)
 
 
@@ -97,14 +98,26 @@ def token_bounds(text: str) -> list[tuple[int, int]]:
     return [(places[start], _past_accents(text, places[end - 1] + 1)) for start, end in bounds]
 
 
-def import_spacy_without_torch() -> None:
+class _NoTorchForThinc:
+    """An import hook: thinc, which spaCy is built on, is told that there is no torch."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        asking = sys.modules.get("thinc.compat")
+        if name == "torch" and asking and not hasattr(asking, "has_torch"):
+            raise ModuleNotFoundError(name=name)
+
+
+def keep_torch_from_spacy() -> None:
     """Save the seconds that spaCy takes to import torch. Only for a process that is all ours."""
-    if "torch" not in sys.modules:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            import spacy  # noqa: F401
-        finally:
-            del sys.modules["torch"]
+    if _NoTorchForThinc not in sys.meta_path:
+        sys.meta_path.insert(0, _NoTorchForThinc)
+
+
+def import_spacy_without_torch() -> None:
+    """Import spaCy now, after `keep_torch_from_spacy`."""
+    keep_torch_from_spacy()
+    import spacy  # noqa: F401
 
 
 def _past_accents(text: str, end: int) -> int:

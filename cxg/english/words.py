@@ -26,6 +26,7 @@ _PLAIN_PUNCTUATION = str.maketrans(
     | dict.fromkeys("‐‑‒–−", "-")
     | dict.fromkeys("—―", "--")
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
+    | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")  # halves of characters
 )
 _CONTRACTED_VERBS = {
     **dict.fromkeys(["'s", "s", "'m", "m", "'re", "re", "r", "ai", "is", "was", "were"], "be"),

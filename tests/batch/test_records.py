@@ -97,3 +97,8 @@ def test_no_csv_cell_is_a_formula(text):
     written = render([FrameSet(Sentence(text, text, (), ()))], "csv")
     [row] = csv.DictReader(io.StringIO(header("csv") + written, newline=""))
     assert row["id"] == row["sentence"] == f"'{text}"
+
+
+def test_half_of_a_character_is_a_token_like_any_other(bundled):
+    frameset = bundled.comprehend("Sarah gives Peter a \ud83d watch.")
+    assert frameset.frames[0].roleset == "give.01" and "\ud83d" in frameset.tokens

@@ -1,13 +1,15 @@
 """A task's result is served again only while nothing that went into it has changed."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 
 import cxg
-from cxg.evaluation.experiment import stored
+from cxg.evaluation.experiment import grid, stored
 from cxg.evaluation.experiment.cache import Cache, Task, perform
+from cxg.files import DATA
 from cxg.parser.parsers import load_parser
 
 
@@ -78,3 +80,11 @@ def test_stored_parses_give_the_same_records_even_for_a_sentence_in_windows(pair
     for sentence, *both in zip(sentences, parses, back, strict=True):
         first, second = (grammar.engine.comprehend(sentence, each).to_record() for each in both)
         assert first == second
+
+
+def test_every_package_that_comprehension_needs_is_an_input():
+    named = {*grid._ENGINE, *grid._SCORERS, grid._PAIRING}
+    assert all((DATA.parent / name).exists() for name in named)
+    sources = [f for name in grid._ENGINE for f in (DATA.parent / name).rglob("*.py")]
+    imported = {n for f in sources for n in re.findall(r"from cxg\.(\w+)", f.read_text("utf-8"))}
+    assert {name for name in imported if (DATA.parent / name).is_dir()} <= {*named, "corpus"}

@@ -1,8 +1,8 @@
 """Finished tasks, kept by their inputs.
 
 A task is a function that writes one file. Its key is a hash of its arguments, of the files that it
-is known to read, and of our own code. Its file is named by its content, so that a later task,
-which has that name among its arguments, runs again only if the content has changed.
+is known to read, of our own code, and of our libraries' versions. Its file is named by its content,
+so that a later task, which has that name among its arguments, runs again only if that has changed.
 """
 
 import hashlib
@@ -16,12 +16,15 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cxg.files import DATA, checksum, replacing
+from cxg.batch.machine import libraries
+from cxg.files import DATA, checksum, files_below, replacing
 from cxg.frames import Record
 
 
 @dataclass(frozen=True)
 class Task:
+    """A function to run, and all that its result depends on."""
+
     function: Callable[..., Record]  # takes the path to write, and returns facts about its work
     arguments: tuple[Any, ...]  # plain values, whose repr is the same in every run
     files: tuple[str, ...] = ()  # files or folders that it reads
@@ -31,6 +34,8 @@ class Task:
 
 
 class Result(NamedTuple):
+    """The file that a task wrote, and the facts that it returned."""
+
     path: Path
     facts: Record
 
@@ -40,13 +45,19 @@ class Cache:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._libraries = libraries(with_torch=True)
         self._digests: dict[str, str | None] = {}
 
     def record_path(self, task: Task) -> Path:
+        """Where the task is recorded once it is done: a name that is its key."""
         code = [*self._common_code, *(DATA.parent / name for name in task.code)]
         sources = [f for path in code for f in sorted(path.rglob("*.py")) or [path]]
         arguments = repr(task.arguments).replace(str(self.folder), "")  # the folder may be moved
-        inputs = [arguments, [self._digest(str(file)) for file in (*task.files, *sources)]]
+        inputs: list[object] = [
+            arguments,
+            [self._digest(str(file)) for file in (*task.files, *sources)],
+        ]
+        inputs.append([*self._libraries.items()])
         if task.watched:  # where a module is looked for decides which one is found
             inputs.append([os.getcwd(), *sys.path])
         key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
@@ -72,7 +83,7 @@ class Cache:
     def _digest(self, name: str) -> str | None:
         if name not in self._digests:
             path = Path(name)
-            files = [file for file in [path, *sorted(path.rglob("*"))] if file.is_file()]
+            files = [file for file in files_below(path) if file.is_file()]
             self._digests[name] = checksum(*files) if files else None
         return self._digests[name]
 

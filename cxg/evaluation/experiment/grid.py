@@ -2,19 +2,21 @@
 
 import json
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from concurrent.futures import as_completed
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from cxg.api import BUNDLED_GRAMMAR
+from cxg.batch.pool import Pool
 from cxg.corpus import corpus_files
-from cxg.errors import InputError, UsageError, require_extra
+from cxg.errors import CxgError, InputError, UsageError, require_extra
 from cxg.evaluation.experiment import tasks
-from cxg.evaluation.experiment.cache import Cache, Result, Task
+from cxg.evaluation.experiment.cache import Cache, Result, Task, perform
 from cxg.evaluation.experiment.design import Cell, Design
-from cxg.evaluation.experiment.workers import run_tasks
 from cxg.files import DATA
 from cxg.frames import Record
 from cxg.heuristics.registry import BUILT_IN, LEARNED, parse_heuristic
@@ -22,12 +24,15 @@ from cxg.heuristics.registry import BUILT_IN, LEARNED, parse_heuristic
 Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[Iterable[Any], str, int, int], Iterable[Any]]  # items, stage, to do, kept
 
-_ENGINE = ("syntax", "grammar", "engine")
+_PARSER = ("english", "parser")
+_ENGINE = (*_PARSER, "fcg", "heuristics", "grammar", "comprehension")
 _SCORERS = tuple(f"evaluation/{name}.py" for name in ("metrics", "conll09", "breakdown"))
 _PAIRING = "evaluation/pairing.py"
 
 
 class Outcome(NamedTuple):
+    """What came of one cell."""
+
     cell: Cell
     analysis: Record  # from `cxg.evaluation.breakdown.analyse`
     refused: int
@@ -40,12 +45,18 @@ class Grid:
     """Relative paths start from the working directory."""
 
     def __init__(self, design: Design, folder: Path, jobs: int, progress: Progress) -> None:
-        self.design, self.cache, self.jobs, self.progress = design, Cache(folder), jobs, progress
+        self.design, self.cache, self.progress = design, Cache(folder), progress
+        self.pool = Pool(jobs, template=tasks.preload)
         self.corpora: dict[tuple[str, str], Result] = {}  # by name and split
         self.shards: dict[tuple[str, str, int], Result] = {}  # and by first sentence
 
     def run(self) -> list[Outcome]:
+        """Every cell's outcome. The first task that fails stops them all."""
         check(self.design)
+        with closing(self.pool):
+            return self._outcomes()
+
+    def _outcomes(self) -> list[Outcome]:
         cells = list(self.design.cells())
         self.corpora = self._stage("Reading corpora", self._readings())
         files = {cell: self._adoption(cell) for cell in cells if cell.system.predictions}
@@ -80,8 +91,22 @@ class Grid:
         done = {record: kept for record in distinct if (kept := self.cache.result(record))}
         left = {record: task for record, task in distinct.items() if record not in done}
         if wanted:
-            done.update(self.progress(run_tasks(left, self.jobs), title, len(left), len(done)))
+            done.update(self.progress(self._performed(left), title, len(left), len(done)))
         return {key: done[record] for key, record in records.items()}
+
+    def _performed(self, left: Mapping[Path, Task]) -> Iterator[tuple[Path, Result]]:
+        records = {self.pool.submit(perform, task, record): record for record, task in left.items()}
+        for future in as_completed(records):
+            record = records[future]
+            try:
+                yield record, future.result()
+            except OSError as error:
+                place = error.filename or record.parent
+                raise InputError(error.strerror or str(error), place) from error
+            except InputError:
+                raise
+            except CxgError as error:
+                raise CxgError(f"{left[record].name}: {error}") from error
 
     def _readings(self) -> dict[tuple[str, str], Task]:
         return {
@@ -121,7 +146,7 @@ class Grid:
             for start in range(0, read.facts["sentences"], tasks.SHARD):
                 arguments = (read.path, start, parser, with_vectors)
                 wanted[name, split, start] = Task(
-                    tasks.parse, arguments, _parser_files(parser), ("syntax",), name=name
+                    tasks.parse, arguments, _parser_files(parser), _PARSER, name=name
                 )
         return wanted
 
@@ -145,7 +170,7 @@ class Grid:
         name = f"{cell.system.name} on {cell.corpus}"
         if spec.backend == "neural":
             files = (spec.model or str(DATA / "neural"), *filter(None, [spec.encoder]))
-            code = ("neural", "syntax", _PAIRING)
+            code = ("neural", "english", _PAIRING)
             return Task(tasks.predict, (corpus, (), spec), files, code, name=name)
         parser = self.design.corpora[cell.corpus].parser
         grammar = str(learned.path if learned else spec.grammar or BUNDLED_GRAMMAR)

@@ -14,6 +14,8 @@ from cxg.api import load
 from cxg.backends import BackendSpec, Predict
 from cxg.corpus import frame_files, is_dependency_corpus, read_corpus
 from cxg.corpus.selection import Selection
+from cxg.english.tokenizer import keep_torch_from_spacy
+from cxg.english.words import lemma
 from cxg.errors import CxgError, InputError
 from cxg.evaluation import pairing
 from cxg.evaluation.breakdown import analyse
@@ -24,6 +26,7 @@ from cxg.frames import FrameSet, Record
 from cxg.grammar import storage
 from cxg.heuristics.weights import Blend
 from cxg.learning.learner import learn_grammar
+from cxg.memory import collection_paused
 from cxg.parser.parsers import load_parser, parsed
 from cxg.parser.parsing import GoldParser, Parse
 
@@ -33,7 +36,16 @@ SHARD = 1000  # sentences that are parsed as one task
 WARM_UP = 20  # sentences that are run before the clock starts, so that it times no loading
 
 
+def preload() -> None:
+    """Load once, in a worker, what each of its tasks would load for itself."""
+    with collection_paused():
+        keep_torch_from_spacy()
+        lemma("unheardofs", "NNS")  # a word that takes both the lemmatiser's tables and its model
+        gc.freeze()
+
+
 def read(output: Path, corpus: str, sample: int | None, seed: int) -> Record:
+    """A corpus in any format, or a sample of it, in the cache's own."""
     rolesets: set[str] = set()
     count, skeleton = 0, False
     with output.open("w") as file:
@@ -52,6 +64,7 @@ def read(output: Path, corpus: str, sample: int | None, seed: int) -> Record:
 
 
 def parse(output: Path, corpus: Path, start: int, name: str, with_vectors: bool) -> Record:
+    """One shard of a corpus, from its sentence `start`."""
     parser, spec = load_parser(name), BackendSpec(parser=name)
     shard = map(stored.frameset, islice(stored.lines(corpus), start, start + SHARD))
     questions = [pairing.question(gold, spec) for gold in shard]
@@ -145,6 +158,7 @@ def score(
     seen: tuple[str, ...] | None,
     dependency: bool,
 ) -> Record:
+    """Each sentence's counts and the breakdowns, by every metric."""
     answers = list(stored.framesets(predictions))
     pairs: Iterable[pairing.Pair] = zip(stored.framesets(corpus), answers, strict=True)
     metrics = METRICS
