@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cxg.batch import tables
 from cxg.batch.decoding import UNDECODED, naming_the_flag, read_exact_lines, read_text
@@ -33,6 +33,8 @@ class Raw(NamedTuple):
     id: str
     text: str
     offset: int | None = None  # in the prose that it is from
+    kept: tuple[Any, ...] = ()  # its row's values for --keep
+    error: str | None = None  # why it is refused unread
 
 
 Item = Raw | FrameSet
@@ -76,6 +78,7 @@ class Source:
         raise InputError("no file in this folder", folder)
 
     def format_of(self, file: str) -> str:
+        """The format in which one of the files is read."""
         named = (f for f, name in _FILE_NAMES.items() if re.search(f"({name})$", plain_name(file)))
         return self.format or next(named, "text")
 
@@ -117,11 +120,11 @@ class Source:
             yield from _table(read(read_text(file, self.encoding), file, self.fields), prefix)
 
 
-def _raw(id: str, text: str, offset: int | None = None) -> Item:
+def _raw(id: str, text: str, offset: int | None = None, kept: tuple[Any, ...] = ()) -> Raw:
     if len(text) > prose.MAX_CHARACTERS:
         cause = f"past the limit of {prose.MAX_CHARACTERS:,} characters for a sentence"
-        return FrameSet(Sentence(id, text, (), ()), error=cause)
-    return Raw(id, text, offset)
+        return Raw(id, text, None, kept, cause)
+    return Raw(id, text, offset, kept)
 
 
 def _line(id: str, line: str, format: str) -> Item:
@@ -137,10 +140,10 @@ def _table(rows: Iterable[tables.Row], prefix: str) -> Iterator[Item]:
     for number, row in enumerate(rows, 1):
         id = f"{prefix}{number}" if row.id is None else row.id
         if row.error:
-            yield FrameSet(Sentence(id, "", (), ()), error=UNDECODED.sub("\ufffd", row.error))
+            yield Raw(id, "", None, row.kept, UNDECODED.sub("\ufffd", row.error))
         else:
             for offset, text in list(prose.sentences([row.text])) or [(0, row.text)]:
-                yield _raw(id, text, offset)
+                yield _raw(id, text, offset, row.kept)
 
 
 def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:

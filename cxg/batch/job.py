@@ -11,12 +11,13 @@ from cxg.backends import BackendSpec, Predict
 from cxg.batch.chunks import Chunk
 from cxg.batch.inputs import Item, Raw
 from cxg.batch.machine import ONE_THREAD, cores, installation, libraries
-from cxg.batch.rendering import render
+from cxg.batch.rendering import FORMATS, header, render
 from cxg.english.text import tokenise
 from cxg.english.tokenizer import keep_torch_from_spacy
 from cxg.errors import CxgError, UsageError
 from cxg.files import checksum, files_below
 from cxg.frames import FrameSet
+from cxg.sentence import Sentence
 
 __all__ = ["ONE_THREAD", "Job", "Result", "cores"]
 
@@ -24,6 +25,8 @@ _BENEPAR = "benepar:"
 
 
 class Result(NamedTuple):
+    """What came of one chunk."""
+
     data: bytes
     sentences: int
     refusals: list[str]
@@ -31,17 +34,27 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
+    """A backend, an output format, and the input's columns to carry into it."""
+
     spec: BackendSpec
     format: str
+    keep: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        spec = self.spec
-        if self.format in ("conll", "csv") and (spec.trace or spec.meaning or spec.n_best != 1):
+        spec, format = self.spec, FORMATS[self.format]
+        if not format.detailed and (spec.trace or spec.meaning or spec.n_best != 1):
             raise UsageError("only -f table and -f jsonl can hold --trace, --meaning or --n-best")
+        if self.keep and format.names is None:
+            raise UsageError(f"-f {self.format} has no place for the columns of --keep")
         if self.format == "conll" and (spec.inventory or "").lower() == "all":
             raise UsageError("-f conll holds one inventory: name one, or give -f jsonl")
 
+    def header(self) -> bytes:
+        """What the output starts with."""
+        return header(self.format, self.keep).encode()
+
     def load(self) -> Callable[[Chunk], Result]:
+        """The function that does a chunk."""
         from threadpoolctl import threadpool_limits
 
         predict = self.spec.load()
@@ -75,7 +88,7 @@ class Job:
     def identity(self) -> dict[str, object]:
         """All that decides the output for a given input. A file counts by content, not by name."""
         contents = {key: checksum(*files_below(path)) for key, path in self.paths().items()}
-        options = asdict(self.moved(contents).spec) | {"format": self.format}
+        options = asdict(self.moved(contents).spec) | {"format": self.format, "keep": self.keep}
         named = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
         versions = libraries(with_torch=self.spec.backend == "neural" or bool(self._parser_kind()))
         installed = {f"the version of {name}": version for name, version in versions.items()}
@@ -93,9 +106,14 @@ class Job:
                 extras = {"offset": item.offset, **framesets[index].extras}
                 framesets[index] = replace(framesets[index], extras=extras)
         refusals = [f"sentence {each.id}: {each.error}" for each in framesets if each.error]
-        return Result(render(framesets, self.format).encode(), len(chunk), refusals)
+        kept = [item.kept if isinstance(item, Raw) else () for item in chunk]
+        return Result(
+            render(framesets, self.format, self.keep, kept).encode(), len(chunk), refusals
+        )
 
     def _input(self, item: Item) -> FrameSet:
+        if isinstance(item, Raw) and item.error:
+            return FrameSet(Sentence(item.id, item.text, (), ()), error=item.error)
         if isinstance(item, Raw):
             return FrameSet(tokenise(item.text, item.id))
         if self.spec.parser.lower() == "gold":

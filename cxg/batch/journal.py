@@ -65,9 +65,11 @@ class ResumableFile:
 
     @property
     def is_empty(self) -> bool:
+        """Whether this run, or the one that it resumes, has written nothing yet."""
         return not self._output_end
 
     def write(self, data: bytes, refused: int = 0) -> None:
+        """Append the output of the oldest chunk under way, and note it in the journal."""
         data = self._compress(data)
         entry = {"output": _digest(data), "bytes": len(data), "refused": refused}
         with self._naming_faults():
@@ -80,6 +82,7 @@ class ResumableFile:
         self._output_end += len(data)
 
     def finish(self) -> None:
+        """Mark the file as whole, by removing its journal."""
         with self._naming_faults():
             output, _ = self._files or self._start()
             if output.read(1):
@@ -88,6 +91,7 @@ class ResumableFile:
             self.journal.unlink()
 
     def close(self) -> None:
+        """Let go of both files, whole or not."""
         self._open.close()
 
     def _done(self) -> Iterator[dict[str, Any]]:
@@ -164,6 +168,7 @@ class ResumableFile:
 
 
 def journal_path(output: Path) -> Path:
+    """Where an unfinished output has its journal."""
     return output.with_name(f"{output.name}.resume")
 
 

@@ -15,18 +15,24 @@ from cxg.batch.chunks import Chunk, chunked, with_pauses
 from cxg.batch.inputs import Source
 from cxg.batch.job import Job, Result
 from cxg.batch.journal import ResumableFile, journal_path
-from cxg.batch.rendering import header
 from cxg.errors import InputError, UsageError, require_extra
-from cxg.files import checksum, files_below
+from cxg.files import checksum, files_below, harmless
 
 
 class Workers(Protocol):
+    """Processes that do a job's chunks, here or on a cluster."""
+
     def capacity(self) -> int:
         """How many chunks may be under way."""
 
-    def submit(self, chunk: Chunk) -> Any: ...
-    def result(self, future: Any) -> Result: ...
-    def close(self) -> None: ...
+    def submit(self, chunk: Chunk) -> Any:
+        """Start on a chunk, and give the ticket for its result."""
+
+    def result(self, ticket: Any) -> Result:
+        """Wait for a chunk's result."""
+
+    def close(self) -> None:
+        """Give up whatever is under way."""
 
 
 @dataclass
@@ -58,7 +64,7 @@ class Run:
             raise InputError("cannot write: no such folder", path.parent)
         run = _identity(self.source) | self.job.identity()
         with closing(ResumableFile(path, run, self.resume)) as file:
-            start = header(self.job.format).encode()
+            start = self.job.header()
             for result in self._results(file.remaining(chunked(self.source))):
                 file.write(start * file.is_empty + result.data, len(result.refusals))
                 yield result
@@ -69,15 +75,19 @@ class Run:
 
     def _to_stream(self) -> Iterator[Result]:
         live = not all(map(_is_file, self.source.files()))
-        start = header(self.job.format).encode()
+        start = self.job.header()
         target = sys.stdout.fileno() if self.output == "-" else self.output
         with open(target, "wb", closefd=self.output != "-") as stream:
-            for result in self._results(chunked(with_pauses(self.source) if live else self.source)):
-                stream.write(start + result.data)
+
+            def write(data: bytes) -> None:
+                stream.write(harmless(data.decode()).encode() if stream.isatty() else data)
                 stream.flush()
+
+            for result in self._results(chunked(with_pauses(self.source) if live else self.source)):
+                write(start + result.data)
                 start = b""
                 yield result
-            stream.write(start)
+            write(start)
 
     def _results(self, chunks: Iterator[Chunk]) -> Iterator[Result]:
         first = list(islice(chunks, 2))
@@ -102,9 +112,7 @@ def in_order(workers: Workers, chunks: Iterable[Chunk]) -> Iterator[Result]:
         for chunk in chain(chunks, [[]]):
             if chunk:
                 under_way.append(workers.submit(chunk))
-            room = (
-                workers.capacity() if chunk else 1
-            )  # at a pause, or the end, nothing is held back
+            room = workers.capacity() if chunk else 1  # a pause, or the end, holds nothing back
             while len(under_way) >= room:
                 yield workers.result(under_way.popleft())
 

@@ -1,99 +1,119 @@
 """Texts with ids, from JSON Lines and CSV. A bad row is refused alone, so the run goes on."""
 
-import csv
 import json
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
+from cxg.batch import delimited
 from cxg.batch.decoding import UNDECODED
 from cxg.errors import InputError
 
 ROWS_ABOVE_HEADER = 20
-MAX_CELL = 100_000_000
+ROWS_TO_FIND_A_KEY = 1000  # in JSON Lines, a row may leave out a key that others have
+
+_HALF = "an escape gives half of a character"
+_JSON = json.JSONDecoder(parse_constant=lambda _: None)  # NaN is how pandas marks a missing value
 
 
 class Fields(NamedTuple):
+    """The names of the keys or columns to read."""
+
     text: str = "text"
     id: str | None = None  # "id" if there is one, or else the row's number
+    keep: tuple[str, ...] = ()
 
 
 class Row(NamedTuple):
+    """A row's text, or why it is refused. `kept` has a value for each of `Fields.keep`."""
+
     id: str | None
     text: str
     error: str | None = None
+    kept: tuple[Any, ...] = ()
 
 
 def json_rows(lines: Iterable[str], path: str, fields: Fields) -> Iterator[Row]:
-    first = True
-    for number, line in enumerate(lines, 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if first and not isinstance(record, dict):
+    """A row for each line. The first must be sound, and shows that the file is JSON Lines."""
+    records = _json_records(lines)
+    for number, record in (ahead := list(islice(records, 1))):
+        if record is None:
             raise InputError("not JSON Lines, which has one JSON object on each line", path, number)
-        if first and (missing := _missing(fields, record)):
+        if missing := _missing(fields._replace(keep=()), record):
             raise InputError(missing, path, number)
-        first = False
-        row = _json_row(record, fields)
+    keys = dict.fromkeys(key for _, record in ahead for key in record or ())
+    while ahead and (missing := _missing(fields, keys)):
+        if len(ahead) == ROWS_TO_FIND_A_KEY or not (further := next(records, None)):
+            raise InputError(missing, path)
+        ahead.append(further)
+        keys |= dict.fromkeys(further[1] or ())
+    for number, record in chain(ahead, records):
+        row = Row(None, "", "not a JSON object") if record is None else _json_row(record, fields)
         yield row._replace(error=f"{path}:{number}: {row.error}") if row.error else row
 
 
-def _json_row(record: object, fields: Fields) -> Row:
-    if not isinstance(record, dict):
-        return Row(None, "", "not a JSON object")
+def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                record = _JSON.decode(line)
+            except (ValueError, RecursionError):
+                record = None
+            yield number, record if isinstance(record, dict) else None
+
+
+def _json_row(record: dict[str, Any], fields: Fields) -> Row:
     values = {_folded(key): value for key, value in record.items()} | record
-    id, text = (values.get(f, values.get(_folded(f))) for f in (fields.id or "id", fields.text))
+    names = (fields.id or "id", fields.text, *fields.keep)
+    id, text, *kept = (values.get(name, values.get(_folded(name))) for name in names)
     id = id if id is None or isinstance(id, str) else json.dumps(id)
     if id and UNDECODED.search(id):
-        return Row(None, "", "an escape gives half of a character")
+        return Row(None, "", _HALF)
+    if kept and UNDECODED.search(json.dumps(kept, ensure_ascii=False)):
+        return Row(id, "", _HALF)
     if not isinstance(text, str):
-        return Row(id, "", f'"{fields.text}" is missing or is not a string')
+        return Row(id, "", f'"{fields.text}" is missing or is not a string', tuple(kept))
     if UNDECODED.search(text):
-        return Row(id, "", "an escape gives half of a character")
-    return Row(id, text)
+        return Row(id, "", _HALF, tuple(kept))
+    return Row(id, text, None, tuple(kept))
 
 
 def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
     """The header is the first row that has the text field, and shows the delimiter too."""
-    csv.field_size_limit(MAX_CELL)
     found = _header(lines, path, fields)
     if found is None:
         return
     above, delimiter, header = found
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            named = dict(zip(header, cells, strict=False))
-            id = named.get(_folded(fields.id or "id"), "").strip() or None
-            text = named.get(_folded(fields.text))
-            if cells != [text] and not any(map(str.strip, cells)):
-                pass  # an empty row, and not the only column's empty text
-            elif text is None or any(map(str.strip, cells[len(header) :])):
-                cause = f"{len(cells)} cells, where the header has {len(header)}"
-                yield Row(id, "", f"{path}:{line}: {cause}")
-            else:
-                yield Row(id, text)
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"a quotation mark is astray: {error}", path, line) from error
+    ids, texts = _places(fields.id or "id", header), _places(fields.text, header)
+    for name in (fields.text, *fields.keep):
+        if len(_places(name, header, exactly=name != fields.text)) > 1:
+            raise InputError(f'two columns are named "{name}"', path, above)
+    keep = [_places(name, header, exactly=True)[0] for name in fields.keep]
+    for line, cells, astray in delimited.records(lines, delimiter, len(header)):
+        row = dict(enumerate(cells))
+        id = (row.get(ids[-1], "").strip() if ids else "") or None
+        text = row.get(texts[0])
+        if astray:
+            cause = 'a quotation mark is astray: put the whole cell in quotes, and write " as ""'
+        elif cells != [text] and not any(map(str.strip, cells)):
+            continue  # an empty row, and not the only column's empty text
+        elif text is None or any(map(str.strip, cells[len(header) :])):
+            cause = f"{len(cells)} cells, where the header has {len(header)}"
+        else:
+            yield Row(id, text, None, tuple(map(row.get, keep)))
+            continue
+        yield Row(id, "", f"{path}:{above + line + 1}: {cause}")  # its columns may have shifted
 
 
 def _header(lines: Iterator[str], path: str, fields: Fields) -> tuple[int, str, list[str]] | None:
     """The header's line, delimiter and names. None for an empty file."""
     first: list[str] = []
     for number, line in enumerate(islice(lines, ROWS_ABOVE_HEADER), 1):
-        splits = {d: next(csv.reader([line], delimiter=d, skipinitialspace=True)) for d in ",\t;|"}
-        for delimiter in sorted(splits, key=lambda delimiter: -len(splits[delimiter])):
-            if _folded(fields.text) in (names := list(map(_folded, splits[delimiter]))):
+        splits = {delimiter: delimited.split(line, delimiter) for delimiter in ",\t;|"}
+        for delimiter, names in sorted(splits.items(), key=lambda split: -len(split[1])):
+            if _places(fields.text, names):
                 if missing := _missing(fields, names):
                     raise InputError(missing, path, number)
-                if names.count(_folded(fields.text)) > 1:
-                    raise InputError(f'two columns are named "{fields.text}"', path, number)
                 if len(names) == 1 and ".tsv" in path.lower():
                     delimiter = "\t"
                 return number, delimiter, names
@@ -103,10 +123,17 @@ def _header(lines: Iterator[str], path: str, fields: Fields) -> tuple[int, str, 
     return None
 
 
+def _places(field: str, header: Sequence[str], exactly: bool = False) -> list[int]:
+    """The columns with a name in any letter case. With `exactly`, the very spelling comes first."""
+    same = [place for place, name in enumerate(header) if exactly and name.strip() == field]
+    return same or [place for place, name in enumerate(header) if _folded(name) == _folded(field)]
+
+
 def _missing(fields: Fields, names: Iterable[str]) -> str:
-    for flag, field in (("--text-field", fields.text), ("--id-field", fields.id)):
+    wanted = [("--text-field", fields.text), ("--id-field", fields.id)]
+    for flag, field in wanted + [("--keep", name) for name in fields.keep]:
         if field is not None and _folded(field) not in map(_folded, names):
-            return f'no field "{field}": choose with {flag} from {str(list(names))[:200]}'
+            return f'no field "{field}": choose with {flag} from {str(list(names))[:2000]}'
     return ""
 
 

@@ -43,6 +43,10 @@ def command(
     id_field: Annotated[
         str | None, Option(metavar="NAME", help="The key or column with the id, if not id.")
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN,...", help="Keys or columns of jsonl or csv to carry along."),
+    ] = None,
     encoding: Annotated[str, Option(metavar="NAME", help="The input's encoding.")] = "utf-8",
     grammar: options.Grammar = None,
     patch: options.Patch = None,
@@ -62,7 +66,7 @@ def command(
         Option(
             "-f",
             "--format",
-            metavar="table|jsonl|conll|csv",
+            metavar="table|jsonl|conll|csv|tsv",
             help="By default table, unless the output's name tells otherwise.",
         ),
     ] = None,
@@ -82,7 +86,7 @@ def command(
     from cxg.batch.inputs import Source
     from cxg.batch.job import Job
     from cxg.batch.machine import ONE_THREAD, cores
-    from cxg.batch.rendering import output_format
+    from cxg.batch.rendering import FORMATS, output_format
     from cxg.batch.running import Run
     from cxg.batch.tables import Fields
 
@@ -110,7 +114,7 @@ def command(
         "-" if input is None else input,
         input_format and input_format.lower(),
         encoding,
-        Fields(text_field, id_field),
+        Fields(text_field, id_field, _columns(keep or [])),
     )
     if annotated and source.format != "conll":
         raise UsageError(
@@ -119,10 +123,24 @@ def command(
     if source.fields != Fields() and not {"jsonl", "csv"} & {
         *map(source.format_of, source.files())
     }:
-        raise UsageError("--text-field and --id-field need --input-format jsonl or csv")
+        raise UsageError("--text-field, --id-field and --keep need --input-format jsonl or csv")
     output = "-" if output == "/dev/stdout" else output
     jobs = jobs or (cores() if device.lower() == "cpu" else 1)
-    _report(Run(source, Job(spec, output_format(format, output)), output, jobs, scheduler, resume))
+    job = Job(spec, output_format(format, output), source.fields.keep)
+    for column, name in zip(job.keep, FORMATS[job.format].kept_names(job.keep), strict=True):
+        if name != column:
+            log.warning("the output has its own %s, so yours is kept as %s", column, name)
+    _report(Run(source, job, output, jobs, scheduler, resume))
+
+
+def _columns(lists: list[str]) -> tuple[str, ...]:
+    """The names that --keep gives. One with a comma in it is quoted, as in CSV."""
+    from cxg.batch.delimited import split
+
+    names = [name.strip() for each in lists for name in split(" ".join(each.splitlines()), ",")]
+    if lists and not any(names):
+        raise UsageError("--keep needs the name of a column")
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _report(run: "Run") -> None:

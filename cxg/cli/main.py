@@ -2,8 +2,10 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer.core import TyperGroup
@@ -17,12 +19,17 @@ GROUPS = "corpus parser neural"
 CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
 
+@contextmanager
+def _quiet_if_unread() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:  # which Typer would report as a failure
+        raise typer.Exit(CLOSED_PIPE) from None
+
+
 class _Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:  # which Typer would report as a failure
-            raise typer.Exit(CLOSED_PIPE) from None
+    make_context = _quiet_if_unread()(TyperGroup.make_context)  # where --help and --version print
+    invoke = _quiet_if_unread()(TyperGroup.invoke)
 
 
 def _print_version(asked: bool) -> None:

@@ -26,6 +26,7 @@ COLUMNS = {
     "inventory": "string",
     "offset": "Int64",
     "error": "string",
+    "constructions": "string",
 }
 
 
@@ -46,6 +47,7 @@ def role_rows(frameset: FrameSet) -> Iterator[Record]:
             "predicate_start": frame.predicate.start,
             "predicate_end": frame.predicate.end,
             "inventory": frame.extras.get("inventory"),
+            "constructions": " ".join(frame.constructions) or None,
         }
         yield from [evoked | role.to_record() for role in frame.roles] or [evoked]
 

@@ -1,11 +1,15 @@
 """`nlp.add_pipe("cxg")`, which fills `doc._.frames`.
 
 The frames are kept as plain lists in the attributes of a span group, which spaCy carries between
-processes and into any DocBin. They count characters, so a later component may merge tokens.
+processes and into any DocBin. They count characters, so a later component may merge tokens,
+which real spans would not survive. `Doc.from_docs` drops such attributes but carries user data, so
+the same lists stand there too.
+
 spaCy imports this module for every pipeline on a machine that has cxg, so it must stay light.
 """
 
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -21,9 +25,12 @@ from cxg.sentence import Sentence
 
 SPANS_KEY = "cxg"
 FORMAT_VERSION = 1
+_USER_DATA = ("._.", "cxg_frames")  # as of a token, so that spaCy shifts the offset that follows
 
 
 class Role(NamedTuple):
+    """A role, with its span of the document."""
+
     label: str
     span: Span
     confidence: float | None
@@ -31,10 +38,13 @@ class Role(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The role's words."""
         return self.span.text
 
 
 class Frame(NamedTuple):
+    """A frame, with its spans of the document."""
+
     roleset: str
     predicate: Span
     roles: list[Role]
@@ -63,6 +73,8 @@ def make_component(
 
 
 class Component:
+    """The pipeline component that `make_component` makes."""
+
     def __init__(self, spec: BackendSpec, takes_trees: bool) -> None:
         self._spec, self._takes_trees = spec, takes_trees
         self._backends = {spec: spec.load()}
@@ -74,6 +86,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        """The documents, with their frames."""
         for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             found = [[(words, self._sentence(words)) for words in _sentences(doc)] for doc in batch]
             inputs = [FrameSet(sentence) for pairs in found for _, sentence in pairs]
@@ -82,8 +95,7 @@ class Component:
             )
             for doc, pairs in zip(batch, found, strict=True):
                 frames = [frame for words, _ in pairs for frame in _stored(next(framesets), words)]
-                attrs = {"format_version": FORMAT_VERSION, "frames": frames}
-                doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, attrs=attrs)
+                _keep(doc, frames)
                 yield doc
 
     def _backend(self, has_trees: bool) -> Predict:
@@ -153,6 +165,43 @@ def _stored(frameset: FrameSet, words: list[Token]) -> Iterator[list[Any]]:
         yield [predicate, *(row(role.label, role.start, role.end, role) for role in frame.roles)]
 
 
+def _keep(doc: Doc, frames: list[Any]) -> None:
+    frames.sort(key=_start)
+    attrs = {"format_version": FORMAT_VERSION, "frames": frames}
+    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, attrs=attrs)
+    for key in _parts(doc):
+        del doc.user_data[key]
+    doc.user_data[(*_USER_DATA, 0, None)] = frames  # type: ignore[index]
+
+
+def _kept(doc: Doc) -> list[Any]:
+    if SPANS_KEY not in doc.spans:
+        return []
+    if "frames" not in doc.spans[SPANS_KEY].attrs:
+        if not (parts := _parts(doc)):
+            cause = "this Doc has lost its frames, as in Doc.from_json: run the cxg component on it"
+            warnings.warn(cause, stacklevel=4)
+            return []
+        joined = [
+            [[label, start + key[2], end + key[2], *notes] for label, start, end, *notes in frame]
+            for key in parts
+            for frame in doc.user_data[key]
+        ]
+        _keep(doc, joined)
+    frames: list[Any] = doc.spans[SPANS_KEY].attrs["frames"]
+    return frames
+
+
+def _parts(doc: Doc) -> list[Any]:
+    """The keys of the user data that hold frames: one for each document that was joined."""
+    keys: Iterable[Any] = doc.user_data
+    return [key for key in keys if isinstance(key, tuple) and key[:2] == _USER_DATA]
+
+
+def _start(frame: list[Any]) -> int:
+    return int(frame[0][1])
+
+
 def _frames(item: Doc | Span) -> list[Frame]:
     """The frames whose predicates start within a document or a span."""
     doc, whole = item.doc, item[:]
@@ -162,11 +211,11 @@ def _frames(item: Doc | Span) -> list[Frame]:
         assert span is not None
         return Role(label, span, *notes)
 
-    frames = []
-    for predicate, *roles in doc.spans[SPANS_KEY].attrs["frames"] if SPANS_KEY in doc.spans else ():
-        if whole.start_char <= predicate[1] < whole.end_char:
-            name, span, confidence, description = role(*predicate)
-            frames.append(Frame(name, span, [role(*r) for r in roles], confidence, description))
+    kept, frames = _kept(doc), []
+    first, last = (bisect_left(kept, at, key=_start) for at in (whole.start_char, whole.end_char))
+    for predicate, *roles in kept[first:last]:
+        name, span, confidence, description = role(*predicate)
+        frames.append(Frame(name, span, [role(*r) for r in roles], confidence, description))
     return frames
 
 

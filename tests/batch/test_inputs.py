@@ -1,4 +1,7 @@
+import bz2
+import csv
 import gzip
+import io
 import lzma
 import re
 
@@ -7,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cxg.batch.inputs import Source
-from cxg.batch.tables import Fields
+from cxg.batch.tables import Fields, csv_rows
 from cxg.errors import InputError, UsageError
 
 ROWS = [("a7", "Zoë sleeps, I think."), ("b", "He left."), ("b", "So did she."), ("c", "")]
@@ -57,6 +60,7 @@ def test_how_a_file_was_saved_changes_nothing(read, format, text):
         assert read(text.encode(encoding), format=format, encoding=encoding) == clean
     assert read(gzip.compress(text.encode()), "input.GZ", format=format) == clean
     assert read(lzma.compress(text.encode()), "input.xz", format=format) == clean
+    assert read(bz2.compress(text.encode()), "input.bz2", format=format) == clean
 
 
 @pytest.mark.parametrize(
@@ -84,6 +88,40 @@ def test_fields_are_chosen_and_rows_without_ids_are_numbered(read):
     ]
 
 
+STRAY = ['"Stop," she said.', '"Never closed', "Plain words", 'He is 6 ft 2"', 'A "word" here']
+
+
+@given(st.lists(st.sampled_from(STRAY), max_size=6))
+def test_between_tabs_quotes_are_text(read, cells):
+    rows = [(f"r{number}", cell) for number, cell in enumerate(cells)]
+    assert texts(read("id\ttext\n" + "".join(f"{a}\t{b}\n" for a, b in rows), "a.tsv")) == rows
+    assert [item.text for item in read("\n".join(["text", *cells]), "a.tsv")] == cells
+
+
+def test_a_stray_quote_costs_no_other_row(read):
+    rows = '1,"Open\n2,Go.\n3,"Two\nlines, here."\n4,"Stop," she said.\n5,"Open\n6,Last.\n'
+    items = read("id,text\n" + rows, "a.csv")
+    assert [item.id for item in items] == list("123456")
+    assert [item.text for item in items] == ["", "Go.", "Two\nlines, here.", "", "", "Last."]
+    assert [re.search(r"csv:(\d)", item.error)[1] for item in items if item.error] == list("267")
+
+
+def test_the_only_column_may_have_commas_and_quotes(read):
+    lines = ["Well, no.", '"Stop," she said.', "Dear Bob,"]
+    items = read("\n".join(["text", *lines, '"Yes, ""she""\nsaid."']), "a.csv")
+    assert [item.text for item in items] == [*lines, 'Yes, "she"\nsaid.']
+
+
+@given(st.sampled_from(",\t;"), st.lists(st.tuples(*[st.text('a",;\n', max_size=5)] * 2)))
+def test_what_a_spreadsheet_writes_is_read_back(delimiter, cells):
+    rows = [[before, "x" + text, after] for before, text in cells for after in ["", text]]
+    writer = csv.writer(file := io.StringIO(), delimiter=delimiter, lineterminator="\n")
+    writer.writerows([["a", "text", "b"], *rows])
+    file.seek(0)
+    found = csv_rows(file, "a", Fields(keep=("a", "text", "b")))
+    assert [list(row.kept) for row in found] == rows
+
+
 def test_an_empty_text_in_the_only_column_keeps_its_place(read):
     assert texts(read('text\n""\nGo.\n\n', "a.csv")) == [("1", ""), ("2", "Go.")]
 
@@ -95,9 +133,11 @@ def test_an_empty_text_in_the_only_column_keeps_its_place(read):
         ("a.jsonl", '{"text": "Go."}', "[" * 100_000, "not a JSON object"),
         ("a.jsonl", '{"text": "Go."}', '{"text": null}', "is not a string"),
         ("a.jsonl", '{"text": "Go."}', '{"text": "\\ud83d"}', "half of a character"),
-        ("a.csv", "text", "Well, no.", "2 cells, where the header has 1"),
+        ("a.csv", "id,text", "1,Well, no.", "3 cells, where the header has 2"),
+        ("a.csv", "id,text", '2,"Stop," she said.', "a quotation mark is astray"),
+        ("a.csv", "id,text", '2,"Never closed', "a quotation mark is astray"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_bad_row_is_refused_alone(read, name, good, bad, cause):
     *_, refused, after = read(f"{good}\n{bad}\n{good}\n", name)
@@ -113,7 +153,7 @@ def test_a_bad_row_is_refused_alone(read, name, good, bad, cause):
         ("a.txt.gz", gzip.compress(b"Fine.")[:-9], r"a\.txt\.gz: "),
         ("a.csv", "id,body\n1,Go.\n", r"no field \"text\".*--text-field.*'body'"),
         ("a.csv", "text,Text\n1,Go.\n", "two columns"),
-        ("a.csv", 'text\nGo.\n"Open\nMore\n', r"a\.csv:3: a quotation mark"),
+        ("a.csv", "text\nGo.".encode("utf-16"), "but UTF-16: give --encoding utf-16$"),
         ("a.jsonl", '{"body": "Go."}', r"a\.jsonl:1: no field \"text\""),
         ("a.json", '[{"text": "Go."}]', "not JSON Lines"),
     ],

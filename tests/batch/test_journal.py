@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import lzma
 from contextlib import closing
@@ -42,7 +43,7 @@ def test_wherever_the_two_files_are_cut_the_bytes_come_out_the_same(out):
             assert (done, refused) == (CHUNKS[kept:], kept)
 
 
-@pytest.mark.parametrize("name, module", [("out.gz", gzip), ("out.xz", lzma)])
+@pytest.mark.parametrize("name, module", [("out.gz", gzip), ("out.xz", lzma), ("out.bz2", bz2)])
 def test_compressed_files_resume_too(tmp_path, name, module):
     out = tmp_path / name
     run(out, finish=False)

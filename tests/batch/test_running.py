@@ -116,6 +116,7 @@ def test_conll_output_is_the_parsers_and_a_refusal_sets_the_status(
         ("Go --parser gold", 2, "annotated corpus"),
         ("Go -f csv --trace", 2, "only -f table and -f jsonl"),
         ("-i in.txt --text-field body", 2, "jsonl or csv"),
+        ("Go --keep date", 2, "--keep need --input-format jsonl or csv"),
     ],
 )
 def test_a_mistake_changes_no_file(cxg_command, tmp_path, options, status, message):

@@ -82,3 +82,33 @@ def test_benepars_trees_are_used(nlp):
     doc._._constituent_data = ConstituentData(*np.array(nodes).T, np.array([0, 2, 4, 6, 7]), labels)
     assert [role.text for role in nlp(doc)._.frames[0].roles] == ["Sarah", "Peter a", "watch"]
     assert outline(nlp(TEXT)) == FRAMES
+
+
+def test_joined_documents_keep_their_frames(nlp):
+    doc = Doc.from_docs([nlp(TEXT), nlp("Oh!"), Doc.from_docs([nlp(TEXT), nlp(TEXT)])])
+    assert outline(doc) == FRAMES * 3 and outline(doc[-6:]) == FRAMES[1:]
+    assert outline(Doc.from_docs([doc, nlp(doc.copy())])) == FRAMES * 6
+
+
+def test_a_document_from_json_says_how_to_get_its_frames_back(nlp):
+    doc = Doc(nlp.vocab).from_json(nlp(TEXT).to_json())
+    with pytest.warns(UserWarning, match="run the cxg component"):
+        assert outline(doc) == []
+    assert outline(nlp(doc)) == FRAMES
+
+
+def test_a_span_looks_at_few_frames_but_its_own(nlp):
+    class Counting(list):
+        looks = 0
+
+        def __getitem__(self, index):
+            self.looks += 1
+            return super().__getitem__(index)
+
+        __iter__ = None
+
+    doc = Doc.from_docs([nlp(TEXT)] * 500)
+    assert len(doc._.frames) == 1000
+    attrs = doc.spans["cxg"].attrs
+    attrs["frames"] = Counting(attrs["frames"])
+    assert outline(doc[-6:]) == FRAMES[1:] and attrs["frames"].looks < 25
