@@ -5,6 +5,9 @@ The rules see a text without its typography, and the offsets lead back to the or
     original   “Zoë didn’t 👍”
     seen       "Zoe didn't ☺"
     tokens     “  Zoë  did  n’t  👍  ”
+
+Nor do they see a stray space in a contraction, so "don 't" gives "do" and "n 't". No other token
+holds a space.
 """
 
 import re
@@ -13,7 +16,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from cxg.english.words import plain
+from cxg.english.words import CLOSED_UP, plain
 
 LONGEST_CUT = 300  # a longer run without spaces is data, on which spaCy would take square time
 MAX_STRINGS = 100_000  # spaCy keeps every word that it has seen, so it is renewed at this many
@@ -35,6 +38,14 @@ _BOUND_PREFIXES = """
 """
 
 _CLITIC = r"(?i:(?<=\w)n't|(?<=[\w.])'(?:s|re|ve|ll|d|m))"
+_AUXILIARY = (
+    "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
+)
+_LOOSE_CONTRACTION = re.compile(
+    rf"\b(?i:{_AUXILIARY}) ?(?:(?i:n ?['`;] ?t)\b|(?:n t|N T(?!\.))(?![\w-]))"
+    r"|(?:(?<=[^\W\d]) ?['`] ?(?:s|re|ve|ll|d|m)|(?<=[A-Z]) ?['`] ?(?:S|RE|VE|LL|D|M))"
+    r"(?![\w'`-]|\.\w)"
+)
 _BRACKET = r"""<+|>+|''|``|[()\[\]{}"«»「」『』【】《》]"""
 _STOP = r"(?<!\.[A-Za-z])[.!?…]{2,}|[!?]+|[…;,。、]"
 _RULE = r"[-=*_+~#]{2,}|—+|☺+"
@@ -87,7 +98,8 @@ def without_typography(text: str) -> str:
 
 def token_bounds(text: str) -> list[tuple[int, int]]:
     """Where each token starts and ends. Spaces and invisible characters are in none."""
-    tokenizer, seen = _tokenizer(), without_typography(text)
+    tokenizer, spaced = _tokenizer(), without_typography(text)
+    seen = _LOOSE_CONTRACTION.sub(lambda found: found[0].translate(CLOSED_UP), spaced)
     tokens = [(token.idx, token.idx + len(token)) for token in tokenizer(seen)]
     bounds = [(start, end) for start, end in tokens if seen[start] != " "]
     if len(tokenizer.vocab.strings) > MAX_STRINGS:
@@ -95,6 +107,8 @@ def token_bounds(text: str) -> list[tuple[int, int]]:
     if len(seen) == len(text):
         return bounds
     places = [place for place, character in enumerate(text) if _SEEN[ord(character)]]
+    closed = {at for found in _LOOSE_CONTRACTION.finditer(spaced) for at in range(*found.span())}
+    places = [place for at, place in enumerate(places) if at not in closed or spaced[at] != " "]
     return [(places[start], _past_accents(text, places[end - 1] + 1)) for start, end in bounds]
 
 

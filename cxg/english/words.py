@@ -28,6 +28,8 @@ _PLAIN_PUNCTUATION = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
     | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")  # halves of characters
 )
+_LOOSE_CLITIC = re.compile(r"(?i)n[ _]?['`;]?[ _]?t|['`][ _]?(s|re|ve|ll|d|m)")  # CoNLL has _
+CLOSED_UP = str.maketrans({" ": None, "_": None, "`": "'", ";": "'"})
 _CONTRACTED_VERBS = {
     **dict.fromkeys(["'s", "s", "'m", "m", "'re", "re", "r", "ai", "is", "was", "were"], "be"),
     **dict.fromkeys(["'ve", "ve", "'d", "d"], "have"),
@@ -60,11 +62,28 @@ _LEMMATISABLE = re.compile(r"[a-z][a-z-]{1,39}")
 def plain(word: str) -> str:
     """A word without the typography or treebank escapes that should not change its analysis.
 
-    >>> plain("n’t"), plain("-LRB-")
-    ("n't", '(')
+    >>> plain("n’t"), plain("n 't"), plain("-LRB-")
+    ("n't", "n't", '(')
     """
     word = unicodedata.normalize("NFKC", word.translate(_PLAIN_PUNCTUATION))
+    if _LOOSE_CLITIC.fullmatch(word):
+        return word.translate(CLOSED_UP)
     return _TREEBANK_SPELLINGS.get(word, word)
+
+
+def is_plural(word: str) -> bool:
+    """Whether the dictionary has the word as a common noun's plural.
+
+    >>> is_plural("Investors"), is_plural("James")
+    (True, False)
+    """
+    if not word.endswith(("s", "en")):
+        return False
+
+    from lemminflect import getAllLemmas
+
+    lemmas = getAllLemmas(word.lower(), "NOUN").get("NOUN", ())
+    return any(each != word.lower() for each in lemmas)
 
 
 @lru_cache(maxsize=100_000)

@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 
 import pytest
@@ -16,6 +17,8 @@ PARTS = [
     "n't",
     "U.S.",
     "word",
+    "don 't",
+    "4 p.m. ",
     "1. A",
 ]
 texts = st.lists(st.sampled_from(PARTS) | st.characters(), max_size=40).map("".join)
@@ -49,12 +52,32 @@ def test_tokens(text, tokens):
     assert " ".join(tokenise(text).tokens) == tokens
 
 
+@pytest.mark.parametrize(
+    "loose, tight",
+    [
+        ("They don 't, can ’t, won' t or do n ' t go.", "They don't, can't, won't or don't go."),
+        ("It isn`t, wasn;t and DIDN 'T, so I don t.", "It isn't, wasn't and DIDN'T, so I dont."),
+        ("I 'm sure it ' s so, we' re in, SHE 'LL go", "I'm sure it's so, we're in, SHE'LL go"),
+        ("Zoe\u0308 `s dog doesn\u00a0’t", "Zoë's dog doesn't"),
+    ],
+)
+def test_a_loosely_typed_contraction_is_still_one(loose, tight):
+    assert [*map(plain, tokenise(loose).tokens)] == [*tokenise(tight).tokens]
+
+
+@pytest.mark.parametrize(
+    "text", ["Don T. Lee", "They don t-shirts", "an 's' sound", "the boys' re-entry", "Jones' M 16"]
+)
+def test_other_spaces_stay_between_tokens(text):
+    assert not any(" " in t or t.lower() in ("do", "'re", "'m") for t in tokenise(text).tokens)
+
+
 @given(texts)
 def test_tokens_lead_back_to_the_text_and_leave_out_nothing_visible(text):
     sentence, end = tokenise(text), 0
     for token, offset in zip(sentence.tokens, sentence.offsets, strict=True):
         assert offset >= end and text[offset : (end := offset + len(token))] == token
-        assert visible(token) and len(token.split()) == 1
+        assert visible(token) and (len(token.split()) == 1 or " " not in plain(token))
     assert visible("".join(sentence.tokens)) == visible(text)
 
 
@@ -96,6 +119,15 @@ def test_the_limit_is_exact():
         "“Stop.”\u00a0|She stopped.\u200b |it is late. |so late",
         "Buy:\n|- Milk\n|• bread\n\n|1. Mix it\n|2. Bake it.",
         "He was born in\n1984. |It cost 3.50 at a.example.com. |So did I. |Then we left.",
+        "Trade closed at 4 p.m. |Investors sold. |It opens at 9 a.m. |Maria Lopez will speak.",
+        "At 4 p.m. I left. |It shut at 4 p.m. New York time, 9 p.m. GMT, or 5 a.m. Monday.",
+        "He joined Acme Inc. |Shares rose in the U.S. |Prices fell. |The U.S. Marines left.",
+        "Acme Corp. Chairman Lee left Warner Bros. Pictures and St. Louis in May.",
+        "Storm damages bridge\n|The road was shut.\n|Markets fall\r\n|Investors sold.",
+        "STORM HITS U.S.\n|Lee shut it.\n\n|Mayor Quits After Vote\n|Lee left.",
+        "Storm damages bridge\n|Maria Lopez, who runs the ferry, said that trade\nhad doubled.",
+        "Last week Sarah gave\nJames a watch and\nThe Times.",
+        "She left. |She saw\nLee, who had not been there for years.",
         "猫が寝る。|犬が走る。",
     ],
 )
@@ -112,6 +144,20 @@ def test_sentences_lead_back_to_the_text_however_it_arrives(text):
     assert list(prose.sentences(iter(text))) == whole
 
 
+@pytest.mark.parametrize("width", [40, 72])
+def test_hard_wrapping_moves_almost_no_boundary(corpora, width):
+    lines = (corpora / "ewt" / "dev.txt").read_text("utf-8").splitlines()
+    lines = [line for line in lines if len(line) > width and len([*split_sentences(line)]) == 1]
+    wrapped = [textwrap.fill(line, width, break_long_words=False) for line in lines]
+    assert sum(len([*split_sentences(text)]) > 1 for text in wrapped) < 0.01 * len(lines)
+
+
 def test_an_endless_sentence_is_let_go():
     _, sentence = next(prose.sentences(iter(lambda: "word " * 10_000, None)))
     assert prose.MAX_CHARACTERS < len(sentence) < 1.1 * prose.MAX_CHARACTERS
+
+
+def test_a_stray_space_hides_no_negation(bundled):
+    frames = {frame.roleset: frame for frame in bundled.comprehend("They don 't want the job.")}
+    assert "don.01" not in frames
+    assert ("ARGM-NEG", "n 't") in [(role.label, role.text) for role in frames["want.01"].roles]
