@@ -28,8 +28,8 @@ _PLAIN_PUNCTUATION = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
     | dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd")  # halves of characters
 )
-_LOOSE_CLITIC = re.compile(r"(?i)n[ _]?['`;]?[ _]?t|['`][ _]?(s|re|ve|ll|d|m)")  # CoNLL has _
-CLOSED_UP = str.maketrans({" ": None, "_": None, "`": "'", ";": "'"})
+_LOOSE_CLITIC = re.compile(r"(?i)n ?['`;]? ?t|['`] ?(s|re|ve|ll|d|m)")
+CLOSED_UP = str.maketrans({" ": None, "`": "'", ";": "'"})
 _CONTRACTED_VERBS = {
     **dict.fromkeys(["'s", "s", "'m", "m", "'re", "re", "r", "ai", "is", "was", "were"], "be"),
     **dict.fromkeys(["'ve", "ve", "'d", "d"], "have"),
