@@ -8,6 +8,9 @@ from cxg.sentence import Sentence, Span
 
 Record = dict[str, Any]
 
+STATUSES = ("asserted", "negated", "possible", "reported")
+ROLE_COLUMNS = ("who", "whom", "what", "when", "where", "how", "why")  # a role takes the first
+
 
 @dataclass(frozen=True, slots=True)
 class Role:
@@ -16,6 +19,9 @@ class Role:
     construction: str | None = field(default=None, compare=False)
     confidence: float | None = field(default=None, compare=False)
     description: str | None = field(default=None, compare=False)
+    head: Span | None = field(default=None, compare=False)  # its head word, or the whole name
+    column: str | None = field(default=None, compare=False)  # in the table of events
+    antecedent: "Role | None" = field(default=None, compare=False)  # of a relative pronoun
 
     @property
     def start(self) -> int:
@@ -33,7 +39,9 @@ class Role:
         return {
             "label": self.label,
             **_span_record(self.span),
-            **_present(self, "construction", "confidence", "description"),
+            **_present(self, "construction", "confidence", "description", "column"),
+            **({"head": _span_record(self.head)} if self.head else {}),
+            **({"antecedent": self.antecedent.to_record()} if self.antecedent else {}),
         }
 
 
@@ -50,6 +58,10 @@ class Frame:
     description: str | None = field(default=None, compare=False)
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)  # more record keys
     constructions: tuple[str, ...] = field(default=(), compare=False)  # the most specific first
+    status: str | None = field(default=None, compare=False)  # one of STATUSES
+    cue: Span | None = field(default=None, compare=False)  # what set a status other than asserted
+    source: Span | None = field(default=None, compare=False)  # who reports it
+    auxiliary: bool = field(default=False, compare=False)  # it only helps another verb
 
     @property
     def lemma(self) -> str:
@@ -61,13 +73,18 @@ class Frame:
         return self.predicate.start if self.head is None else self.head
 
     def to_record(self) -> Record:
+        named = self.constructions or self.status
         return {
             "roleset": self.roleset,
             "predicate": _span_record(self.predicate),
             "roles": [role.to_record() for role in self.roles],
             **({"guessed": True} if self.guessed else {}),
             **_present(self, "confidence", "description"),
-            **({"constructions": list(self.constructions)} if self.constructions else {}),
+            **({"constructions": list(self.constructions)} if named else {}),
+            **_present(self, "status"),
+            **({"cue": _span_record(self.cue)} if self.cue else {}),
+            **({"source": _span_record(self.source)} if self.source else {}),
+            **({"auxiliary": True} if self.auxiliary else {}),
             **self.extras,
         }
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from cxg.comprehension.extraction import describe
+from cxg.comprehension.reading import read_off
 from cxg.corpus.frame_files import Roleset
 from cxg.corpus.labels import roleset_name
 from cxg.fcg.constellations import CORE
@@ -66,9 +67,10 @@ class Winners:
         return [(word, self._frame(self.by_word[word])) for word in words]
 
     def _frame(self, winner: Winner) -> Frame:
-        frame, named = winner.frame, winner.word.features.get("construction", ())
-        names = [name for name in named if isinstance(name, str)]
-        return replace(frame, constructions=(*frame.constructions, *names)) if names else frame
+        if not self.applied:
+            return winner.frame
+        units = [self._unit(winner, role.span) for role in winner.frame.roles]
+        return read_off(winner.frame, winner.word, units, self.sentence, self.structure)
 
     def _merge(self, winner: Winner) -> None:
         frame, features = winner.frame, winner.word.features

@@ -15,7 +15,10 @@ from cxg.frames import Frame, FrameSet, Record, Role
 from cxg.sentence import Sentence, Span
 
 _FRAMESET_KEYS = {"id", "text", "tokens", "frames", "error"}
-_FRAME_KEYS = {"roleset", "predicate", "roles", "guessed", "confidence", "description"}
+_FRAME_KEYS = {
+    *("roleset", "predicate", "roles", "guessed", "confidence", "description"),
+    *("constructions", "status", "cue", "source", "auxiliary"),
+}
 _KINDS = {str: "a string", int: "a whole number", float: "a number", list: "a list"}
 
 
@@ -108,6 +111,11 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
         confidence=_optional(record, "confidence", float),
         description=_optional(record, "description", str),
         extras={key: value for key, value in record.items() if key not in _FRAME_KEYS},
+        constructions=tuple(map(str, _optional(record, "constructions", list) or ())),
+        status=_optional(record, "status", str),
+        cue=_optional_span(record, "cue", sentence),
+        source=_optional_span(record, "source", sentence),
+        auxiliary=record.get("auxiliary") is True,
     )
 
 
@@ -118,7 +126,14 @@ def read_role(record: Record, sentence: Sentence) -> Role:
         _optional(record, "construction", str),
         _optional(record, "confidence", float),
         _optional(record, "description", str),
+        _optional_span(record, "head", sentence),
+        _optional(record, "column", str),
+        read_role(noun, sentence) if (noun := _optional(record, "antecedent", dict)) else None,
     )
+
+
+def _optional_span(record: Record, key: str, sentence: Sentence) -> Span | None:
+    return _span(span, sentence) if isinstance(span := record.get(key), dict) else None
 
 
 def _span(record: Record, sentence: Sentence) -> Span:

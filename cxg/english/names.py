@@ -1,0 +1,64 @@
+"""The head of a role: the word that says most about it, or the whole name that the word ends.
+
+two senior [engineers]      by [Acme Corp.]      that the dam had [burst]
+"""
+
+from cxg.fcg.units import InitialStructure, Unit
+
+_JOINERS = {"-", "&"}
+# Before "of", these begin a name that goes on: "Bank of America", but not "Maria Lopez of Acme".
+_BODIES = {
+    *("academy", "association", "bank", "board", "bureau", "chamber", "church", "city", "college"),
+    *("commission", "committee", "council", "court", "department", "district", "federation"),
+    *("gulf", "house", "institute", "isle", "kingdom", "league", "ministry", "museum", "office"),
+    *("republic", "school", "sea", "secretary", "society", "state", "states", "union"),
+    "university",
+}
+
+
+def role_head(role: Unit, structure: InitialStructure) -> tuple[int, int]:
+    """The first token of a role's head, and the one after its last."""
+    if role.end - role.start == 1:
+        return role.start, role.end
+    word = _head_word(role if role.children else _longest_part(role, structure))
+    start, end = _name(word) if word.syn_class == "name" else (word.start, word.end)
+    return max(start, role.start), min(end, role.end)
+
+
+def _longest_part(role: Unit, structure: InitialStructure) -> Unit:
+    """Of a role that is no constituent."""
+    inside = [u for u in structure.units if role.start <= u.start and u.end <= role.end and u.label]
+    return max(inside, key=lambda u: (u.end - u.start, u.slot_class == "np", u.start), default=role)
+
+
+def _head_word(phrase: Unit) -> Unit:
+    """It looks past prepositions and auxiliaries."""
+    while phrase.syn_class in ("pp", "whpp") and phrase.children:
+        phrase = ([c for c in phrase.children if c.syn_class != "punct"] or phrase.children)[-1]
+    word = phrase.head
+    while word.syn_class == "v" and (rest := [u for u in word.values("after") if u.label == "VP"]):
+        word = rest[0].head
+    return word
+
+
+def _name(word: Unit) -> tuple[int, int]:
+    start, end = word.start, word.end
+    for sister in word.values("before"):
+        if _is_name(sister):
+            start = sister.start
+        elif sister.word not in _JOINERS:
+            break
+    for sister in word.values("after"):  # "Apollo 11"
+        if sister.syn_class == "cd" and sister.start == end:
+            end = sister.end
+    if word.word in _BODIES and word.parent:
+        for after in word.parent.values("next"):
+            if after.marker == "of" and after.content.syn_class == "name":
+                end = _name(after.content)[1]
+    return start, end
+
+
+def _is_name(unit: Unit) -> bool:
+    return all(word.syn_class == "name" or word.word in _JOINERS for word in unit.words) and (
+        unit.word not in _JOINERS
+    )
