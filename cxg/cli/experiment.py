@@ -44,11 +44,10 @@ def command(
     for corpus, tables in results.items():
         print(f"{corpus}: F1")
         _print(page.f1_by_metric(tables["scores"]))
-        pairs = tables["significance"]
-        pairs = pairs[(pairs.metric == design.metric) & (pairs.other == design.baseline)]
-        if len(pairs):
-            print(f"\n{corpus}: {design.metric} F1 against {design.baseline}")
-            _print(page.verdicts(pairs).drop(columns="other"))
+        title, verdicts = page.foremost(tables, design)
+        if len(verdicts):
+            print(f"\n{corpus}: {design.metric} F1 {title}")
+            _print(verdicts)
         print()
     print(f"The report is {output / 'report.html'}")
 

@@ -12,11 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 
 LEVEL = 0.05
+_STEPS_BELOW_LEVEL = 10  # so that no verdict hangs on one or two draws
 _DRAWS_AT_ONCE = 2_000_000
 _ROUNDING = 1e-9
 
 
 class Difference(NamedTuple):
+    """One F1 minus another, with its 95% interval and its uncorrected p-value."""
+
     difference: float
     low: float
     high: float
@@ -34,14 +37,16 @@ class Bootstrap:
         by_sentence = np.asarray(counts, np.float64).swapaxes(0, 1)
         size, flat = len(by_sentence), by_sentence.reshape(len(by_sentence), -1)
         random, step = np.random.default_rng(seed), max(1, _DRAWS_AT_ONCE // size)
-        totals = []
+        scores = []
         for done in range(0, resamples, step):
             draws = random.integers(size, size=(min(step, resamples - done), size))
-            totals.append(np.array([np.bincount(row, minlength=size) for row in draws]) @ flat)
+            totals = np.array([np.bincount(row, minlength=size) for row in draws]) @ flat
+            scores.append(_f1(totals.reshape(len(draws), -1, 3)))
         self.observed = _f1(by_sentence.sum(0))
-        self.resampled = _f1(np.concatenate(totals).reshape(resamples, -1, 3)).T
+        self.resampled = np.concatenate(scores).T
 
     def interval(self, system: int) -> tuple[float, float]:
+        """The middle 95% of a system's F1."""
         return _interval(self.resampled[system])
 
     def compare(self, system: int, other: int) -> Difference:
@@ -50,6 +55,15 @@ class Bootstrap:
         resampled = self.resampled[system] - self.resampled[other]
         as_far = int((abs(resampled - difference) >= abs(difference) - _ROUNDING).sum())
         return Difference(difference, *_interval(resampled), (as_far + 1) / (len(resampled) + 1))
+
+
+def enough_resamples(comparisons: int) -> int:
+    """How many let a p-value fall well below the level, once it is corrected for them all.
+
+    >>> enough_resamples(66)
+    13200
+    """
+    return round(comparisons * _STEPS_BELOW_LEVEL / LEVEL)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -113,7 +113,19 @@ def test_the_verdicts(story):
     assert re.search(r"oracle\$ +\+\d\d\.\d\d .* better", resumed.stdout)
     pairs = table(home, "significance").query("metric == 'span'")
     assert len(pairs) == 2 * 6
-    assert pairs.p_corrected.min() == pytest.approx(12 / 1001, abs=1e-6)
+    assert pairs.p_corrected.min() == pytest.approx(12 / 2401, abs=1e-6)
+    assert set(pairs.same_data) == {"yes", "unknown"}
+    assert "may have learned from different data" in (home / "out" / "report.html").read_text()
+
+
+def test_every_table_is_there_for_a_paper(story):
+    out = story[0] / "out"
+    for file in (out / "tables").iterdir():
+        assert "\\bottomrule" in (out / "latex" / f"{file.stem}.tex").read_text()
+        assert "| --" in (out / "markdown" / f"{file.stem}.md").read_text()
+    [cell] = table(story[0], "scores").query("system == 'network' and metric == 'span'")[:1].iloc
+    interval = f"| network | {cell.f1:.1f} [{cell.low:.1f}, {cell.high:.1f}] |"
+    assert interval in (out / "markdown" / "scores.md").read_text()
 
 
 def test_the_report_stands_alone_and_names_stay_text(story):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from cxg.backends import BackendSpec
 from cxg.corpus.selection import Selection
 from cxg.errors import UsageError
 from cxg.evaluation.experiment.keys import MAX_RESAMPLES, Corpus, ExperimentKeys, SystemKeys
+from cxg.evaluation.significance import enough_resamples
 from cxg.files import StrPath
 from cxg.settings import Mistake, choice, settings
 
@@ -38,6 +39,7 @@ class System(NamedTuple):
     constructions: str | None = None
     predictions: str | None = None
     corpus: str | None = None
+    learned_from: str | None = None
 
     @property
     def parses(self) -> bool:
@@ -58,12 +60,29 @@ class Design:
     configurations: list[Configuration]
     systems: list[System]
     baseline: str
+    comparisons: list[tuple[str, str]] | None = None  # if not every pair
     metric: str = "span"
     curve: list[float] = field(default_factory=lambda: [0.03, 0.1, 0.3])
     seed: int = 0
     resamples: int = 10_000
     verbatlas: str | None = None
     frames: str | None = None
+
+    def systems_on(self, corpus: str) -> list[System]:
+        """Those that run on a corpus."""
+        return [system for system in self.systems if system.corpus in (None, corpus)]
+
+    def pairs(self, corpus: str) -> list[tuple[str, str]]:
+        """The systems that are tested against each other, in every configuration."""
+        names = [system.name for system in self.systems_on(corpus)]
+        if self.comparisons is None:
+            return list(combinations(sorted(names, key=lambda name: name == self.baseline), 2))
+        return [pair for pair in self.comparisons if set(pair) <= set(names)]
+
+    def resamples_for(self, corpus: str) -> int:
+        """As many as were asked for, or more if the correction for its pairs needs them."""
+        needed = enough_resamples(len(self.pairs(corpus)) * len(self.configurations))
+        return max(self.resamples, min(needed, MAX_RESAMPLES))
 
     def cells(self) -> Iterator[Cell]:
         for corpus, configuration, system in product(
@@ -85,16 +104,37 @@ def read_design(path: StrPath) -> Design:
             raise Mistake("curve takes shares between 0 and 1, such as [0.1, 0.3]", "curve")
         if not 100 <= given.resamples <= MAX_RESAMPLES:
             raise Mistake(f"resamples must be from 100 to {MAX_RESAMPLES:,}", "resamples")
+        baseline = choice(given.baseline or network, names, "baseline")
         return Design(
             title=Path(path).stem if given.title is None else given.title,
             corpora=given.corpora,
             configurations=_configurations(given),
             systems=systems,
-            baseline=choice(given.baseline or network, names, "baseline"),
+            baseline=baseline,
+            comparisons=_comparisons(given, systems, baseline),
             **given.model_dump(
                 include={"metric", "curve", "seed", "resamples", "verbatlas", "frames"}
             ),
         )
+
+
+def _comparisons(
+    given: ExperimentKeys, systems: list[System], baseline: str
+) -> list[tuple[str, str]] | None:
+    if given.comparisons is None:
+        return None
+    corpora = {system.name: system.corpus for system in systems}
+    pairs: dict[frozenset[str], tuple[str, str]] = {}
+    for written in given.comparisons:
+        names = [choice(name, list(corpora), "comparisons") for name in written]
+        names += [baseline] * (len(names) == 1)
+        if len(names) != 2 or names[0] == names[1]:
+            cause = 'one system besides the baseline, or two in a list, as in [["a", "b"]]'
+            raise Mistake(f"each of comparisons must be {cause}, not {written}", "comparisons")
+        if len({corpora[name] for name in names} - {None}) > 1:
+            raise Mistake(f"{' and '.join(names)} share no corpus to be compared on", "comparisons")
+        pairs.setdefault(frozenset(names), (names[0], names[1]))
+    return list(pairs.values())
 
 
 def _systems(given: ExperimentKeys) -> list[System]:
@@ -146,13 +186,14 @@ def _grid(given: ExperimentKeys) -> list[System]:
 
 
 def _system(name: str, given: SystemKeys, corpora: list[str]) -> System:
-    options = given.model_dump(exclude={"predictions", "corpus"}, exclude_none=True)
+    options = given.model_dump(exclude={"predictions", "corpus", "learned_from"}, exclude_none=True)
     corpus = given.corpus and choice(given.corpus, corpora, "systems", name, "corpus")
     if given.predictions is not None and options:
         raise Mistake(f"predictions cannot go with {min(options)}", "systems", name)
     if given.predictions is not None and not corpus and len(corpora) > 1:
         raise Mistake(f'say which corpus {name} predicts: corpus = "..."', "systems", name)
     try:
-        return System(name, BackendSpec(**options), None, given.predictions, corpus or None)
+        spec = BackendSpec(**options)
+        return System(name, spec, None, given.predictions, corpus or None, given.learned_from)
     except UsageError as error:
         raise Mistake(str(error).replace("--", ""), "systems", name) from None

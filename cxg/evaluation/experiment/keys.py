@@ -27,6 +27,7 @@ class SystemKeys(Table):
 
     predictions: Expanded | None = None
     corpus: str | None = None
+    learned_from: str | None = None
     backend: str | None = None
     grammar: Expanded | None = None
     patch: Expanded | None = None
@@ -50,6 +51,7 @@ class ExperimentKeys(Table):
     title: str | None = None
     metric: Annotated[str, one_of(*METRICS, "conll09")] = "span"
     baseline: str | None = None
+    comparisons: Annotated[list[Annotated[list[str], Listed]], _SOME, Listed] | None = None
     verbatlas: Expanded | None = None
     frames: Expanded | None = None
     curve: list[float] = [0.03, 0.1, 0.3]

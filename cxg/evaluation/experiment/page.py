@@ -48,6 +48,7 @@ def page(title: str, sections: list[str]) -> str:
         f"<title>{escape(title)}</title><style>{_STYLE}</style></head>\n"
         f"<body><h1>{escape(title)}</h1>\n{''.join(sections)}"
         '<p class="note">Beside this page, tables/ has every table in full as CSV,'
+        " latex/ and markdown/ have them for a paper,"
         " and figures/ has every figure as SVG.</p></body></html>\n"
     )
 
@@ -63,13 +64,14 @@ def section(
         return f"<figure>{inline[inline.index('<svg') :]}{caption}</figure>"
 
     pairs = tables["significance"][tables["significance"].metric == design.metric]
+    title, first = foremost(tables, design)
     comparison = [
-        f"<h3>Against {escape(design.baseline)}</h3>",
+        f"<h3>{escape(title[0].upper() + title[1:])}</h3>",
         f"<p>Differences in {design.metric} F1, by a paired bootstrap over sentences"
-        f" ({design.resamples:,} resamples, seed {design.seed}). The verdict is at the 5% level,"
-        f" with p corrected by Holm's method for all {len(pairs)} pairs.</p>",
-        _table(verdicts(pairs[pairs.other == design.baseline]).drop(columns="other")),
-        _details("Every pair", _table(verdicts(pairs))),
+        f" ({design.resamples_for(corpus):,} resamples, seed {design.seed}). The verdict is at the"
+        f" 5% level, with p corrected by Holm's method for all {len(pairs)} pairs tested.</p>",
+        _table(first),
+        _details("Every pair", _table(verdicts(pairs))) * (len(first) < len(pairs)),
         *_gains(tables["gains"], design.baseline),
     ]
     parts = [
@@ -97,6 +99,15 @@ def f1_by_metric(scores: pd.DataFrame) -> pd.DataFrame:
     return scores.pivot_table("f1", CELL, "metric", sort=False).reset_index()
 
 
+def foremost(tables: Tables, design: Design) -> tuple[str, pd.DataFrame]:
+    """A title, and the verdicts that the file names, or else those against the baseline."""
+    pairs = tables["significance"][tables["significance"].metric == design.metric]
+    if design.comparisons and set(pairs.other) != {design.baseline}:
+        return "in the named comparisons", verdicts(pairs)
+    against = verdicts(pairs[pairs.other == design.baseline]).drop(columns="other")
+    return f"against {design.baseline}", against
+
+
 def verdicts(pairs: pd.DataFrame) -> pd.DataFrame:
     """Comparisons as people read them."""
     rows = [
@@ -107,7 +118,10 @@ def verdicts(pairs: pd.DataFrame) -> pd.DataFrame:
         for row in pairs.itertuples()
     ]
     columns = [*CELL, "other", "difference", "95% interval", "corrected p", "verdict"]
-    return pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=columns)
+    if set(pairs.same_data) - {"yes"}:
+        table["same training data"] = pairs.same_data.tolist()
+    return table
 
 
 def _gains(gains: pd.DataFrame, baseline: str) -> Iterator[str]:

@@ -1,15 +1,15 @@
-"""Running an experiment, and writing its folder: report.html, tables/, figures/ and cache/."""
+"""Running an experiment, and writing its folder: the report, its tables and figures, the cache."""
 
 import logging
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir
 from pathlib import Path
 
 import pandas as pd
 
 from cxg.corpus import verbatlas
-from cxg.evaluation.experiment import figures, page, style
+from cxg.evaluation.experiment import figures, page, style, training, typesetting
 from cxg.evaluation.experiment.design import Design
 from cxg.evaluation.experiment.grid import Grid, Outcome, Progress
 from cxg.evaluation.experiment.tables import Tables, tabulate
@@ -28,10 +28,14 @@ def run(
     sys.path.append(str(home.resolve()))
     with chdir(home):
         atlas = verbatlas.load(design.verbatlas) if design.verbatlas else None
-        for folder in ("cache", "tables", "figures"):
+        for folder in ("cache", "tables", "latex", "markdown", "figures"):
             (output / folder).mkdir(parents=True, exist_ok=True)
         outcomes = Grid(design, output / "cache", jobs, progress).run()
-    frames = {roleset: mapped.frame for roleset, mapped in atlas.items()} if atlas else None
+        data = {
+            name: training.training_data(design.systems_on(name), corpus.train)
+            for name, corpus in design.corpora.items()
+        }
+    frames = _frames(outcomes, atlas) if atlas else None
 
     for name in figures.FIGURES:
         for earlier in (output / "figures").glob(f"*-{name}.svg"):
@@ -39,12 +43,12 @@ def run(
     results, sections = {}, []
     for corpus in design.corpora:
         own = [outcome for outcome in outcomes if outcome.cell.corpus == corpus]
-        tables = results[corpus] = tabulate(own, design, frames)
+        tables = results[corpus] = tabulate(own, design, frames, data[corpus])
         with style.styled():
             drawn = {name: style.svg(each) for name, each in figures.draw(tables, design.metric)}
         for name, svg in drawn.items():
             _write(output / "figures" / f"{corpus}-{name}.svg", svg)
-        warnings = list(_warnings(own, tables, design))
+        warnings = [*_warnings(own, design), *filter(None, [training.caveat(data[corpus])])]
         for warning in warnings:
             log.warning("%s: %s", corpus, warning)
         notes = [_method(own, design), *(f"Note: {warning}." for warning in warnings)]
@@ -54,8 +58,17 @@ def run(
         parts = {corpus: tables[name] for corpus, tables in results.items()}
         table = pd.concat(parts, names=["corpus"]).reset_index("corpus")
         _write(output / "tables" / f"{name}.csv", _csv(table))
+        printed = typesetting.printed(name, results, design.metric)
+        _write(output / "latex" / f"{name}.tex", typesetting.latex(printed, name))
+        _write(output / "markdown" / f"{name}.md", typesetting.markdown(printed))
     _write(output / "report.html", page.page(design.title, sections))
     return results
+
+
+def _frames(outcomes: Sequence[Outcome], atlas: Mapping[str, verbatlas.Mapped]) -> dict[str, str]:
+    rows = (row for outcome in outcomes for row in outcome.analysis["breakdown"])
+    rolesets = {value for _, aspect, value, *_ in rows if aspect == "roleset"}
+    return {name: found.frame for name in rolesets if (found := verbatlas.find(name, atlas))}
 
 
 def _method(outcomes: Sequence[Outcome], design: Design) -> str:
@@ -82,7 +95,7 @@ def _trees(parser: str) -> str:
     return f"tags and trees that the parser “{Path(parser).name}” finds from the words alone"
 
 
-def _warnings(outcomes: Sequence[Outcome], tables: Tables, design: Design) -> Iterator[str]:
+def _warnings(outcomes: Sequence[Outcome], design: Design) -> Iterator[str]:
     if outcomes[0].skeleton:
         yield SKELETON_NOTE
     for system, refused in {o.cell.system: o.refused for o in outcomes}.items():
@@ -90,9 +103,10 @@ def _warnings(outcomes: Sequence[Outcome], tables: Tables, design: Design) -> It
             yield f"{system.name} is given the gold predicates"
         if refused:
             yield f"{system.name} refused {refused} of the sentences, which count as missed"
-    pairs = (tables["significance"].metric == design.metric).sum()
-    if pairs / (design.resamples + 1) >= LEVEL:
-        yield f"with {pairs} pairs, no difference can be significant until resamples is raised"
+    corpus = outcomes[0].cell.corpus
+    pairs = len(design.pairs(corpus)) * len(design.configurations)
+    if pairs / (design.resamples_for(corpus) + 1) >= LEVEL:
+        yield f"with {pairs:,} pairs, no difference can be significant: name fewer in comparisons"
 
 
 def _csv(table: pd.DataFrame) -> str:

@@ -1,7 +1,6 @@
 """The result tables of one corpus, by name. docs/experiments.md describes their columns."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 import pandas as pd
 
@@ -10,6 +9,7 @@ from cxg.evaluation.breakdown import ASPECTS
 from cxg.evaluation.cps import cps
 from cxg.evaluation.experiment.design import Design
 from cxg.evaluation.experiment.grid import Outcome
+from cxg.evaluation.experiment.training import Data, same_data
 from cxg.evaluation.significance import LEVEL, Bootstrap, Difference, holm
 
 Tables = dict[str, pd.DataFrame]
@@ -21,11 +21,16 @@ NO_DIFFERENCE = "no clear difference"
 
 
 def tabulate(
-    outcomes: Sequence[Outcome], design: Design, frames: Mapping[str, str] | None
+    outcomes: Sequence[Outcome],
+    design: Design,
+    frames: Mapping[str, str] | None,
+    data: Mapping[str, Data],
 ) -> Tables:
-    """`frames` maps rolesets to VerbAtlas frames."""
+    """`frames` maps rolesets to VerbAtlas frames, and `data` systems to what they learned from."""
     full = [outcome for outcome in outcomes if outcome.cell.share == 1]
     scores, significance = _scores(full, design)
+    compared = zip(significance.system, significance.other, strict=True)
+    significance["same_data"] = [same_data(data[one], data[other]) for one, other in compared]
     tables = {"scores": scores, "significance": significance}
     parts = _rates(_gathered(full, "breakdown", ["metric", "aspect", "value", *COUNTS]))
     for aspect in ASPECTS:
@@ -62,22 +67,22 @@ def _scores(outcomes: Sequence[Outcome], design: Design) -> tuple[pd.DataFrame, 
     metrics = list(outcomes[0].analysis["sentences"])
     rows = [(outcome, metric) for metric in metrics for outcome in outcomes]
     counts = [outcome.analysis["sentences"][metric] for outcome, metric in rows]
-    bootstrap = Bootstrap(counts, design.resamples, design.seed)
+    corpus = outcomes[0].cell.corpus
+    bootstrap = Bootstrap(counts, design.resamples_for(corpus), design.seed)
     scores = pd.DataFrame(
         [[*_names(outcome), metric, *_totals(outcome, metric)] for outcome, metric in rows],
         columns=[*CELL, "metric", *COUNTS],
     )
     scores = _rates(scores)
-    scores[["low", "high"]] = [bootstrap.interval(row) for row in range(len(rows))]
+    scores[["low", "high"]] = [bootstrap.interval(each) for each in range(len(rows))]
     scores["refused"] = [outcome.refused for outcome, _ in rows]
 
     compared = []
     for (metric, configuration), group in scores.groupby(["metric", "configuration"], sort=False):
-        baseline_last = sorted(group.system.items(), key=lambda item: item[1] == design.baseline)
-        for (first, system), (second, other) in combinations(baseline_last, 2):
-            compared.append(
-                [configuration, system, other, metric, *bootstrap.compare(first, second)]
-            )
+        row = dict(zip(group.system, group.index, strict=True))
+        for system, other in design.pairs(corpus):
+            difference = bootstrap.compare(row[system], row[other])
+            compared.append([configuration, system, other, metric, *difference])
     pairs = pd.DataFrame(compared, columns=[*CELL, "other", "metric", *Difference._fields])
     pairs["p_corrected"] = pairs.groupby("metric").p.transform(lambda p: holm(p.tolist()))
     pairs["verdict"] = [
