@@ -16,7 +16,8 @@ from cxg.frames import Frame, FrameSet, Role
 
 # What no reader keeps, by the format that is read.
 UNREAD = {
-    "gold_conll": "frame file names, and CoNLL-2012's speakers, names, word senses and coreference",
+    "gold_conll": "frame file names",
+    "conll12": "CoNLL-2012's speakers, names, word senses and coreference",
     **dict.fromkeys(DEPENDENCY_FORMATS, "lemmas, tags, features and dependency trees"),
 }
 

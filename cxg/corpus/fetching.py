@@ -4,6 +4,7 @@ GitHub does not promise that an archive keeps its bytes, so the checksums are of
 """
 
 import hashlib
+import logging
 import lzma
 import os
 import tarfile
@@ -18,6 +19,8 @@ from cxg.corpus.downloading import Progress, download
 from cxg.corpus.writing import writing
 from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, read_lines
+
+log = logging.getLogger(__name__)
 
 HOST = "https://github.com"
 
@@ -34,6 +37,7 @@ class Corpus(NamedTuple):
     folder: str
     checksums: dict[str, str]
     unpinned: tuple[str, ...] = ()  # kept if the sources give them, though we know no checksum
+    caveat: str = ""
 
 
 def _release(folder: str) -> Source:
@@ -57,10 +61,10 @@ def _build_frames(name: str, sources: Path, results: Path) -> None:
             archive.add(file, file.name)
 
 
-def _frames(version: str, commit: str, checksum: str) -> Corpus:
+def _frames(version: str, commit: str, checksum: str, caveat: str = "") -> Corpus:
     name = f"propbank-frames-{version}.tar.xz"
     source = Source("propbank/propbank-frames", commit, r"frames/[^/]+\.(?:xml|dtd)|LICENSE")
-    return Corpus([source], partial(_build_frames, name), "frames", {name: checksum})
+    return Corpus([source], partial(_build_frames, name), "frames", {name: checksum}, (), caveat)
 
 
 CORPORA = {
@@ -94,7 +98,12 @@ CORPORA = {
         ("test.gold_skel.xz",),
     ),
     "frames": _frames("3.1", "ccafedad", "b0ba048e519626eb1a3b857c6867285b"),
-    "frames-3.4": _frames("3.4", "c66e0ccf", "7cd1f4739e7ac792505636f705b06e2c"),
+    "frames-3.4": _frames(
+        "3.4",
+        "c66e0ccf",
+        "7cd1f4739e7ac792505636f705b06e2c",
+        "frames-3.4 is commit c66e0ccf, which is 104 commits past the tag of 3.4: cite the commit",
+    ),
 }
 
 
@@ -114,6 +123,8 @@ def fetch(
     """
     if (corpus := CORPORA.get(name.lower())) is None:
         raise UsageError(f"unknown corpus {name!r}: choose from {', '.join(CORPORA)}")
+    if corpus.caveat:
+        log.warning("%s", corpus.caveat)
     folder = Path(cache_folder() if root is None else root, corpus.folder)
     if _unsound(corpus, folder):
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -50,7 +50,7 @@ def output_format(name: str | None, path: StrPath) -> str:
 def recognise(lines: Iterator[tuple[int, str]], path: StrPath) -> tuple[str | None, Lines]:
     """A file's format by its first sentence, since names vary, and all of its lines again.
 
-    CoNLL-2012 counts as gold_conll, which has the same reader. An empty file has no format.
+    An empty file has no format.
     """
     seen: list[tuple[int, str]] = []
     rows: list[Row] = []
@@ -78,7 +78,7 @@ def _format_of_first_row(row: Row, path: StrPath, number: int) -> str | None:
     if len(cells) >= 6 and cells[1].isdigit() and cells[2].isdigit():
         tree = cells[5]
         if tree.rstrip(")").endswith("*") or (not numbered and tree[0] in "(-"):
-            return "gold_conll"
+            return "conll12" if gold_conll.is_conll2012(cells) else "gold_conll"
     if conll05.is_props_row(cells) and not (numbered and len(row) >= 10 and row[-1] == "-"):
         return "conll05"
     if numbered and len(row) >= 8:

@@ -31,7 +31,7 @@ def parse(numbered: Lines, path: StrPath) -> Iterator[FrameSet]:
     for rows, lines in sentence_rows(numbered, path):
         position = position + 1 if rows[0][0] == document else 0
         document = rows[0][0]
-        number = str(position) if _is_conll2012(rows[0]) else rows[0][1]
+        number = str(position) if is_conll2012(rows[0]) else rows[0][1]
         try:
             yield _frameset(rows, f"{document}:{number}")
         except BracketError as error:
@@ -85,7 +85,8 @@ def sentence_rows(numbered: Lines, path: StrPath) -> Iterator[tuple[list[Row], l
         yield rows, lines
 
 
-def _is_conll2012(row: Row) -> bool:
+def is_conll2012(row: Row) -> bool:
+    """Whether a row has the further columns of that layout."""
     return len(row) >= 12 and "*" not in row[8] and "*" not in row[-1]
 
 
@@ -93,7 +94,7 @@ def _frameset(rows: list[Row], id: str) -> FrameSet:
     columns = list(zip(*rows, strict=True))
     words, tags, tree_cells, frame_files, senses = columns[3:8]
     heads = [token for token, sense in enumerate(senses) if sense != "-"]
-    if _is_conll2012(rows[0]):
+    if is_conll2012(rows[0]):
         role_columns = columns[11:-1]
         rolesets = [_roleset(f"{frame_files[head]}.{senses[head]}", head) for head in heads]
     else:

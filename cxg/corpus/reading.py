@@ -12,13 +12,19 @@ from cxg.frames import FrameSet
 
 log = logging.getLogger(__name__)
 
+OLD_SENSES = (
+    "in CoNLL-2012's own release, senses predate the unified frame files (give.07 for give_up.07,"
+    " and nouns numbered apart from verbs), so they disagree with those and with the bundled"
+    " models: cxg corpus join makes OntoNotes with today's senses"
+)
+
 # A folder is read as the first of these kinds that it has, and never as a mixture.
 _FOLDER_KINDS = [("gold_conll", "gold_skel"), ("conll09", "conll2009"), (".conllup",), (".conllu",)]
 
 
 def read_corpus(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
     """Stream the sentences of a file in any format, or of all corpus files below a folder."""
-    empty, annotated = True, False
+    empty, annotated, warned = True, False, False
     files, *passed_over = _files_by_kind(path)
     if others := [file for kind in passed_over for file in kind]:
         log.warning("passing over %d files of another format, such as %s", len(others), others[0])
@@ -26,6 +32,9 @@ def read_corpus(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet
         format, lines = recognise(read_lines(file, encoding), file)
         if format is None:
             continue
+        if format == "conll12" and not warned:
+            warned = True
+            log.warning("%s: %s", path, OLD_SENSES)
         if format == "conll05":  # it has a second file to decode
             framesets = conll05.parse(lines, file, encoding)
         else:

@@ -15,8 +15,13 @@ from cxg.errors import InputError
 from cxg.files import StrPath, read_lines
 from cxg.frames import Frame, FrameSet
 
+# In frame files 3.1 these have the number of another sense of their first word.
+_NUMBERED_APART = {"get_grip.02", "go_down_on.04", "tag_team.01"}
+
 
 class Mapped(NamedTuple):
+    """A roleset in VerbAtlas's terms."""
+
     frame: str
     roles: dict[str, str]  # "ARG0": "Agent"
 
@@ -52,11 +57,16 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             yield number, cells
 
 
+def find(roleset: str, mapping: Mapping[str, Mapped]) -> Mapped | None:
+    """A roleset's entry. VerbAtlas leaves out particles: its give.07 is give_up.07."""
+    if roleset in mapping or roleset in _NUMBERED_APART:
+        return mapping.get(roleset)
+    return mapping.get(re.sub(r"_.*(?=\.)", "", roleset))
+
+
 def relabel(frameset: FrameSet, mapping: Mapping[str, Mapped]) -> FrameSet:
     """The frames that VerbAtlas covers, in its terms. Modifiers that it lacks stay as they are."""
-    frames = [
-        _frame(frame, mapping[frame.roleset]) for frame in frameset if frame.roleset in mapping
-    ]
+    frames = [_frame(f, mapped) for f in frameset if (mapped := find(f.roleset, mapping))]
     return replace(frameset, frames=tuple(frames))
 
 

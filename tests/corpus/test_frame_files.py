@@ -1,4 +1,6 @@
-from cxg.corpus import frame_files
+import shutil
+
+from cxg.corpus import fetching, frame_files, read_corpus
 
 
 def test_a_roleset_defined_twice_is_reported(tmp_path, caplog):
@@ -8,3 +10,23 @@ def test_a_roleset_defined_twice_is_reported(tmp_path, caplog):
     assert frame_files.load(tmp_path)["go.01"].description == "in b"
     [warning] = caplog.messages
     assert warning.endswith("the later definition is used: go.01 (a.xml and b.xml)")
+
+
+def test_conll2012s_old_senses_get_one_warning(corpora, tmp_path, caplog):
+    list(read_corpus(corpora / "formats" / "propbank-release.gold_conll"))
+    assert not caplog.messages
+    for name in "ab":
+        shutil.copy(
+            corpora / "formats" / "relaid.v4_gold_conll", tmp_path / f"{name}.v4_gold_conll"
+        )
+    list(read_corpus(tmp_path))
+    [warning] = caplog.messages
+    assert "senses predate the unified frame files" in warning
+
+
+def test_fetching_frames_3_4_says_that_it_is_past_the_tag(caplog, monkeypatch, tmp_path):
+    monkeypatch.setattr(fetching, "_unsound", lambda *_: None)
+    fetching.fetch("frames", tmp_path)
+    fetching.fetch("frames-3.4", tmp_path)
+    [warning] = caplog.messages
+    assert f"{fetching.CORPORA['frames-3.4'].sources[0].commit}, which is 104 commits" in warning
