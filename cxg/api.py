@@ -1,7 +1,9 @@
 """The Python API: load or learn a grammar, and comprehend with it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
 
 from cxg.comprehension.engine import Details, Engine
 from cxg.english.text import as_sentences, refusal
@@ -32,7 +34,15 @@ class Comprehender:
     ) -> None:
         self.grammar = grammar
         self.engine = Engine(grammar, heuristic)
-        self._parser = parser
+        self._heuristic, self._parser = heuristic, parser
+        self._bundled: Grammar | None = None  # the grammar, if every process has it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets what this was made from, and compiles it again."""
+        options = {"heuristic": self._heuristic, "parser": self._parser}
+        if self.grammar is self._bundled:
+            return partial(load, **options), ()  # type: ignore[arg-type]
+        return partial(Comprehender, **options), (replace(self.grammar),)  # type: ignore[arg-type]
 
     @cached_property
     def parser(self) -> Parser:
@@ -96,7 +106,9 @@ def load(
         from cxg.grammar.patch import patched
 
         grammar = patched(grammar, patch)
-    return Comprehender(grammar, heuristic=heuristic, parser=parser)
+    comprehender = Comprehender(grammar, heuristic=heuristic, parser=parser)
+    comprehender._bundled = grammar if path is None and patch is None else None
+    return comprehender
 
 
 def learn(
