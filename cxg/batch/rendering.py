@@ -14,6 +14,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from cxg.brackets import as_brackets
 from cxg.display import as_table
 from cxg.errors import UsageError
 from cxg.files import harmless, inert, plain_name
@@ -104,6 +105,10 @@ def _json_lines(entries: Entries) -> str:
     return _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
+def _brackets(entries: Entries) -> str:
+    return harmless("".join([as_brackets(frameset) for frameset, _ in entries]))
+
+
 def _conll(entries: Entries) -> str:
     from cxg.corpus import gold_conll
 
@@ -115,6 +120,7 @@ FORMATS = {
     "table": Format(_for_reading, detailed=True),
     "jsonl": Format(_json_lines, r"\.jsonl|\.ndjson|\.json", _RECORD_KEYS.split(), detailed=True),
     "conll": Format(_conll, r"conll", names=None),
+    "brackets": Format(_brackets, names=None),
     "csv": rows_format(list(COLUMNS), role_rows, r"\.csv"),
     "tsv": rows_format(list(COLUMNS), role_rows, r"\.tsv", "\t"),
 }

@@ -74,6 +74,7 @@ def _print_results(results: "Results") -> None:
 
 def _print_concordance(hits: "list[Hit]") -> None:
     """Predicates stand in one column. A terminal gets as much of each sentence as fits."""
+    hits = [hit.escaped() for hit in hits]
     room = max(shutil.get_terminal_size().columns - ID_WIDTH - 3, 30)
     widest = room // 3 if sys.stdout.isatty() else PIPE_WIDTH
     width = min(max((len(hit.left) for hit in hits), default=0), widest)

@@ -14,6 +14,7 @@ from cxg.comprehension.extraction import extract, meaning
 from cxg.comprehension.trace import ALTERNATIVES, trace
 from cxg.comprehension.winners import Winners
 from cxg.english.derender import derender
+from cxg.english.reclassing import WORD_CLASS, reclassed
 from cxg.errors import UsageError
 from cxg.fcg.index import Index
 from cxg.fcg.plain import Application
@@ -123,6 +124,8 @@ class Engine:
         index, scorer = self.index, self.scorer
         structure = derender(sentence.tokens, parse, scorer.learned is not None)
         applied = self.stages.before(structure)
+        if any(WORD_CLASS in word.features for word in structure.words):
+            structure, applied = self._reclassed(sentence, parse, structure, applied)
         words = structure.words
         if structure.readings:
             words = sorted(words + structure.readings, key=lambda word: word.start)
@@ -132,6 +135,21 @@ class Engine:
             if (lexicals := index.lexical(word))
         ]
         return Window(structure, applied, [search for search in searches if search.openings])
+
+    def _reclassed(
+        self, sentence: Sentence, parse: Parse, wrong: InitialStructure, applied: list[Application]
+    ) -> tuple[InitialStructure, list[Application]]:
+        """Start again from a tree in which words have the classes that constructions gave them."""
+        classes = {w.start: name for w in wrong.words for name in w.features.get(WORD_CLASS, ())}
+        parse = reclassed(parse, sentence.tokens, classes)
+        structure = derender(sentence.tokens, parse, self.scorer.learned is not None)
+        causes = [
+            each._replace(changes=[(structure.words[unit.start - parse.offset], name, old, new)])
+            for each in applied
+            for unit, name, old, new in each.changes
+            if name == WORD_CLASS
+        ]
+        return structure, causes + self.stages.before(structure)
 
     def _frameset(self, sentence: Sentence, windows: list[Window], details: Details) -> FrameSet:
         extras: Record = {}

@@ -93,6 +93,12 @@ def _later(unit: Unit) -> list[Unit]:
     return [other for other in root.subtree() if other.start >= unit.end]
 
 
+def _word_beside(unit: Unit, sisters: Callable[[Unit], list[Unit]], end: int) -> list[Unit]:
+    while unit.parent and not sisters(unit):
+        unit = unit.parent
+    return [sister.words[end] for sister in sisters(unit)[:1]]
+
+
 BUILT_IN: dict[str, Callable[[Unit], Sequence[Value]]] = {
     "class": lambda unit: (unit.syn_class,),
     "slot-class": lambda unit: (unit.slot_class,),
@@ -114,6 +120,8 @@ BUILT_IN: dict[str, Callable[[Unit], Sequence[Value]]] = {
     "after": _after,
     "previous": lambda unit: _before(unit)[:1],
     "next": lambda unit: _after(unit)[:1],
+    "word-before": lambda unit: _word_beside(unit, _before, -1),
+    "word-after": lambda unit: _word_beside(unit, _after, 0),
     "leaf": lambda unit: unit.words,
     "precedes": _later,
 }

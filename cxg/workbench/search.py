@@ -6,9 +6,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from cxg.brackets import escaped
 from cxg.fcg.constructions import name_of
 from cxg.fcg.forms import smallest_form
 from cxg.frames import Frame, FrameSet, Record
+from cxg.sentence import Sentence
 from cxg.workbench.collostructions import Attraction, attractions
 from cxg.workbench.occurrences import Entry, Filler
 from cxg.workbench.patterns import PREDICATE, Pattern, Term, parse_pattern
@@ -31,6 +33,11 @@ class Hit(NamedTuple):
     @property
     def right(self) -> str:
         return " ".join(self._marked()[self.frame.predicate.end :])
+
+    def escaped(self) -> "Hit":
+        """With a backslash before the sentence's own brackets, as `cxg teach` reads them."""
+        tokens = [escaped(token) for token in self.frameset.tokens]
+        return Hit(FrameSet(Sentence.from_tokens(tokens, self.frameset.id)), self.frame)
 
     def _marked(self) -> list[str]:
         tokens = list(self.frameset.tokens)

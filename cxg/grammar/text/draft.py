@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 
@@ -137,6 +138,6 @@ class Draft:
         rows = rows[np.unique(rows[:, 0] * len(names) + rows[:, 1], return_index=True)[1]]
         alive = np.array([name in self.categories for name in names], bool)
         rows = rows[(rows[:, 2] != UNLINKED) & alive[rows[:, :2]].all(1)]
-        used = np.unique(rows[:, :2])
-        rows[:, :2] = used.searchsorted(rows[:, :2])
-        return CategorialNetwork([names[place] for place in used.tolist()], rows.astype(np.int32))
+        used = np.bincount(rows[:, :2].ravel(), minlength=len(names)) > 0
+        rows[:, :2] = (used.cumsum() - 1)[rows[:, :2]]
+        return CategorialNetwork(list(compress(names, used)), rows.astype(np.int32))

@@ -65,6 +65,8 @@ class Prospects:
         narrowed: dict[tuple[str, tuple[str, ...]], frozenset[str]] = {}
         for condition in conditions:
             unit, path, operator, value = condition
+            if path == ("lemma",) and self._is_word_of_its_class(condition, conditions):
+                continue
             if isinstance(value, Choice) and value != ANY and operator is not Operator.LINKED:
                 yield from filter(None, (self._impossible(word, condition) for word in value.words))
                 allowed = members(value, self.grammar.classes)
@@ -75,6 +77,16 @@ class Prospects:
             opposites = [(unit, path, Operator.IS_NOT, value), (unit, path, Operator.IS_NOT, ANY)]
             if operator is Operator.IS and any(opposite in conditions for opposite in opposites):
                 yield f"{unit} must both have and lack {write_feature(condition)}"
+
+    def _is_word_of_its_class(self, condition: Feature, conditions: Collection[Feature]) -> bool:
+        """Whether a lemma can be one in the class that is asked for, as "sequined" for adj."""
+        unit, _, _, value = condition
+        words = value.words if isinstance(value, Choice) else ()
+        return len(words) == 1 and any(
+            (unit, ("class",), Operator.IS, Choice((name,))) in conditions
+            and lemma(words[0], tag) == words[0] == words[0].replace(" ", "")
+            for name, tag in (("adj", "JJ"), ("n", "NNS"), ("v", "VBD"))
+        )
 
     def _unavailable(self, name: str, in_set: str) -> Iterator[str]:
         sources = [self._first[name]] if name in self._first else []

@@ -3,13 +3,35 @@
 import re
 from dataclasses import replace
 
+from cxg.english.reclassing import OPEN_CLASSES, WORD_CLASS
 from cxg.fcg.constructions import SEARCHED, Construction
 from cxg.fcg.inventory import ConstructionSet
+from cxg.fcg.notation import write_value
 from cxg.fcg.tokens import Mistake, one_of, options, unquote
 from cxg.grammar import storage
 from cxg.grammar.text.draft import Draft
 
 CORRECTIONS = "corrections"  # where a construction goes if no set is named: right after the search
+WORD_CLASSES = "word-classes"  # before all others, for those that overrule the parser
+OVERRIDES = "overrides"  # after all others
+
+
+def with_set(sets: dict[str, ConstructionSet], name: str) -> dict[str, ConstructionSet]:
+    """The sets with this one, if it is of the three that need no `set` statement."""
+    if name in sets or name not in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
+        return sets
+    names = [*(sets | {SEARCHED: None})]
+    places = {WORD_CLASSES: 0, CORRECTIONS: names.index(SEARCHED) + 1, OVERRIDES: len(names)}
+    names.insert(places[name], name)
+    return {each: sets.get(each, ConstructionSet()) for each in names}
+
+
+def placed(construction: Construction) -> Construction:
+    """One that gives a word class goes before the clause constructions, which depend on it."""
+    given = [f.value for f in construction.parts.contributing if f.path[-1] == WORD_CLASS]
+    for value in given:
+        one_of(write_value(value), OPEN_CLASSES, "word class")
+    return replace(construction, set=WORD_CLASSES) if given else construction
 
 
 class Sets:
@@ -35,7 +57,7 @@ class Sets:
 
     def add(self, construction: Construction) -> None:
         """Add a written construction. One that takes another's place keeps its set and counts."""
-        sets, old = self.draft.sets, self.draft.inventory.get(construction.name)
+        construction, old = placed(construction), self.draft.inventory.get(construction.name)
         if old and not old.written:
             raise Mistake(f"{old.name} is the name of a {old.kind.replace('_', '-')} construction")
         if old and construction.set == CORRECTIONS:
@@ -51,10 +73,8 @@ class Sets:
             raise Mistake(
                 f"the set {SEARCHED} is searched: write frame, structure or modifier there"
             )
-        if construction.set == CORRECTIONS and CORRECTIONS not in sets:
-            sets[CORRECTIONS] = ConstructionSet()
-            self._move(CORRECTIONS, SEARCHED, after=True)
-        one_of(construction.set, sets, "set")
+        self.draft.sets = with_set(self.draft.sets, construction.set)
+        one_of(construction.set, self.draft.sets, "set")
         self.draft.add(construction)
 
     def word_class(self, tokens: list[str]) -> None:
