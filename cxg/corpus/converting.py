@@ -20,6 +20,7 @@ UNREAD = {
     "conll12": "CoNLL-2012's speakers, names, word senses and coreference",
     **dict.fromkeys(DEPENDENCY_FORMATS, "lemmas, tags, features and dependency trees"),
 }
+_IN_EVERY_FORMAT = ("roleset", "predicate", "roles")
 
 
 def convert(framesets: Iterable[FrameSet], format: str, losses: Counter[str]) -> Iterator[FrameSet]:
@@ -90,7 +91,10 @@ def _losses(frameset: FrameSet, format: str, numbers: Counter[str]) -> Iterator[
 
 def _aspects(frameset: FrameSet, id: str) -> dict[str, object]:
     frames = sorted(frameset, key=lambda frame: frame.evoking_token)
-    notes = [(f.guessed, f.confidence, f.description, dict(f.extras)) for f in frames]
+    notes = [
+        {key: value for key, value in f.to_record().items() if key not in _IN_EVERY_FORMAT}
+        for f in frames
+    ]
     return {
         "the id changes": id,
         "a word is respelled": frameset.tokens,
@@ -110,5 +114,5 @@ def _aspects(frameset: FrameSet, id: str) -> dict[str, object]:
 
 
 def _notes(role: Role) -> list[object]:
-    notes = (role.construction, role.confidence, role.description)
+    notes = (role.construction, role.confidence, role.description, role.head)
     return [note for note in notes if note is not None]

@@ -15,9 +15,14 @@ from cxg.frames import Frame, FrameSet, Record, Role
 from cxg.sentence import Sentence, Span
 
 _FRAMESET_KEYS = {"id", "text", "tokens", "frames", "error"}
-_FRAME_KEYS = {
-    *("roleset", "predicate", "roles", "guessed", "confidence", "description"),
-    *("constructions", "status", "cue", "source", "auxiliary"),
+_FRAME_KEYS = {"roleset", "predicate", "roles", "guessed", "confidence", "description"}
+# Another system may use these names for values of its own kind, which stay among the extras.
+_SHARED_KEYS = {
+    "constructions": list,
+    "status": str,
+    "cue": dict,
+    "source": dict,
+    "auxiliary": bool,
 }
 _KINDS = {str: "a string", int: "a whole number", float: "a number", list: "a list"}
 
@@ -103,6 +108,8 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
     roles = [read_role(role, sentence) for role in _required(record, "roles", list)]
     predicate = _span(_required(record, "predicate", dict), sentence)
     roles = [role for role in roles if (role.label, role.span) != ("V", predicate)]
+    ours = {key: record[key] for key, kind in _SHARED_KEYS.items() if type(record.get(key)) is kind}
+    known = {*_FRAME_KEYS, *ours}
     return Frame(
         roleset_name(_required(record, "roleset", str)),
         predicate,
@@ -110,12 +117,12 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
         guessed=record.get("guessed") is True,
         confidence=_optional(record, "confidence", float),
         description=_optional(record, "description", str),
-        extras={key: value for key, value in record.items() if key not in _FRAME_KEYS},
-        constructions=tuple(map(str, _optional(record, "constructions", list) or ())),
-        status=_optional(record, "status", str),
-        cue=_optional_span(record, "cue", sentence),
-        source=_optional_span(record, "source", sentence),
-        auxiliary=record.get("auxiliary") is True,
+        extras={key: value for key, value in record.items() if key not in known},
+        constructions=tuple(map(str, ours.get("constructions", ()))),
+        status=ours.get("status"),
+        cue=_optional_span(ours, "cue", sentence),
+        source=_optional_span(ours, "source", sentence),
+        auxiliary=ours.get("auxiliary", False),
     )
 
 

@@ -141,7 +141,7 @@ def _is_heading(line: str, next_line: str) -> bool:
     if opener and opener[0] != "I" and re.match(r"\S+ [^A-Z]", next_line):  # but not The Hague
         return True
     room = len(next_line) - len(line) - len(next_line.partition(" ")[0])
-    if room > RAGGED:
+    if room > (RAGGED if len(line.split()) > 2 else NARROW):  # two words are weak evidence
         return True
     if room <= 0 and (len(line) > NARROW or not re.search(r"[.!?]", next_line)):
         return False

@@ -27,6 +27,10 @@ COLUMNS = {
     "offset": "Int64",
     "error": "string",
     "constructions": "string",
+    "status": "string",
+    "cue": "string",
+    "source": "string",
+    "head": "string",
 }
 
 
@@ -48,8 +52,12 @@ def role_rows(frameset: FrameSet) -> Iterator[Record]:
             "predicate_end": frame.predicate.end,
             "inventory": frame.extras.get("inventory"),
             "constructions": " ".join(frame.constructions) or None,
+            "status": frame.status,
+            "cue": frame.cue and frame.cue.text,
+            "source": frame.source and frame.source.text,
         }
-        yield from [evoked | role.to_record() for role in frame.roles] or [evoked]
+        rows = [evoked | r.to_record() | {"head": r.head and r.head.text} for r in frame.roles]
+        yield from rows or [evoked]
 
 
 def to_dataframe(framesets: Iterable[FrameSet] | FrameSet) -> "pandas.DataFrame":

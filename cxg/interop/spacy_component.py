@@ -24,8 +24,9 @@ from cxg.interop.trees import from_nltk
 from cxg.sentence import Sentence
 
 SPANS_KEY = "cxg"
-FORMAT_VERSION = 1
-_USER_DATA = ("._.", "cxg_frames")  # as of a token, so that spaCy shifts the offset that follows
+FORMAT_VERSION = 2
+EXTENSION = "cxg_frames"
+_USER_DATA = ("._.", EXTENSION)  # as of a token, so that spaCy shifts the offset that follows
 
 
 class Role(NamedTuple):
@@ -35,6 +36,7 @@ class Role(NamedTuple):
     span: Span
     confidence: float | None
     description: str | None
+    head: Span | None = None
 
     @property
     def text(self) -> str:
@@ -50,6 +52,10 @@ class Frame(NamedTuple):
     roles: list[Role]
     confidence: float | None
     description: str | None
+    constructions: tuple[str, ...] = ()
+    status: str | None = None
+    cue: Span | None = None
+    source: Span | None = None
 
 
 @Language.factory("cxg", assigns=["doc._.frames", "doc.spans"])
@@ -151,18 +157,26 @@ def _benepar_tree(words: list[Token]) -> Any:
 
 
 def _stored(frameset: FrameSet, words: list[Token]) -> Iterator[list[Any]]:
-    """Each frame as a row for its predicate, and then one for each role."""
+    """Each frame as a row for its predicate, and then one for each role.
 
-    def row(label: str, start: int, end: int, item: Any) -> list[Any]:
-        characters = words[start].idx, words[end - 1].idx + len(words[end - 1])
-        return [label, *characters, item.confidence, item.description]
+    A row's further spans count from its own start, so they need no shift when documents are joined.
+    """
+
+    def characters(span: Any, origin: int = 0) -> list[int]:
+        first, last = words[span.start], words[span.end - 1]
+        return [first.idx - origin, last.idx + len(last) - origin]
+
+    def row(label: str, span: Any, item: Any, *further: Any) -> list[Any]:
+        others = [other and characters(other, words[span.start].idx) for other in further]
+        return [label, *characters(span), item.confidence, item.description, *others]
 
     if frameset.error:
         cause = f"cxg refused the sentence at token {words[0].i}: {frameset.error}"
         warnings.warn(cause, stacklevel=2)
     for frame in frameset:
-        predicate = row(frame.roleset, frame.predicate.start, frame.predicate.end, frame)
-        yield [predicate, *(row(role.label, role.start, role.end, role) for role in frame.roles)]
+        predicate = row(frame.roleset, frame.predicate, frame, frame.cue, frame.source)
+        roles = [row(role.label, role.span, role, role.head) for role in frame.roles]
+        yield [[*predicate, frame.status, list(frame.constructions)], *roles]
 
 
 def _keep(doc: Doc, frames: list[Any]) -> None:
@@ -179,7 +193,10 @@ def _kept(doc: Doc) -> list[Any]:
         return []
     if "frames" not in doc.spans[SPANS_KEY].attrs:
         if not (parts := _parts(doc)):
-            cause = "this Doc has lost its frames, as in Doc.from_json: run the cxg component on it"
+            cause = (
+                "this Doc has lost its frames: run the cxg component on it, or carry them through"
+                f" JSON with doc.to_json(underscore=[{EXTENSION!r}])"
+            )
             warnings.warn(cause, stacklevel=4)
             return []
         joined = [
@@ -206,19 +223,31 @@ def _frames(item: Doc | Span) -> list[Frame]:
     """The frames whose predicates start within a document or a span."""
     doc, whole = item.doc, item[:]
 
-    def role(label: str, start: int, end: int, *notes: Any) -> Role:
-        span = doc.char_span(start, end, label, alignment_mode="expand")
-        assert span is not None
-        return Role(label, span, *notes)
+    def span(bounds: Any, origin: int = 0, label: str = "") -> Any:
+        if bounds is None:
+            return None
+        start, end = bounds
+        return doc.char_span(origin + start, origin + end, label, alignment_mode="expand")
 
-    kept, frames = _kept(doc), []
+    def role(row: list[Any]) -> Role:
+        label, start, end, confidence, description, head, *_ = *row, None  # version 1 has no head
+        return Role(label, span((start, end), 0, label), confidence, description, span(head, start))
+
+    def frame(predicate: list[Any], *roles: list[Any]) -> Frame:
+        name, start, end, confidence, description, *more = predicate
+        cue, source, status, constructions = more or (None, None, None, ())
+        return Frame(
+            *(name, span((start, end), 0, name), list(map(role, roles)), confidence, description),
+            *(tuple(constructions), status, span(cue, start), span(source, start)),
+        )
+
+    kept = _kept(doc)
     first, last = (bisect_left(kept, at, key=_start) for at in (whole.start_char, whole.end_char))
-    for predicate, *roles in kept[first:last]:
-        name, span, confidence, description = role(*predicate)
-        frames.append(Frame(name, span, [role(*r) for r in roles], confidence, description))
-    return frames
+    return [frame(*rows) for rows in kept[first:last]]
 
 
 for container in Doc, Span:
     if not container.has_extension("frames"):
         container.set_extension("frames", getter=_frames)
+if not Token.has_extension(EXTENSION):
+    Token.set_extension(EXTENSION, default=None)

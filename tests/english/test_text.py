@@ -127,6 +127,7 @@ def test_the_limit_is_exact():
         "STORM HITS U.S.\n|Lee shut it.\n\n|Mayor Quits After Vote\n|Lee left.",
         "Storm damages bridge\n|Maria Lopez, who runs the ferry, said that trade\nhad doubled.",
         "Last week Sarah gave\nJames a watch and\nThe Times.",
+        "Sarah gives\nPeter a new watch. |Kim gives Lee a pen.",
         "She left. |She saw\nLee, who had not been there for years.",
         "猫が寝る。|犬が走る。",
     ],

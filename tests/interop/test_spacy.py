@@ -1,9 +1,10 @@
+import json
 import pickle
 
 import numpy as np
 import pytest
 import spacy
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, DocBin, Span, SpanGroup
 
 import cxg
 
@@ -95,6 +96,15 @@ def test_a_document_from_json_says_how_to_get_its_frames_back(nlp):
     with pytest.warns(UserWarning, match="run the cxg component"):
         assert outline(doc) == []
     assert outline(nlp(doc)) == FRAMES
+    text = json.dumps(Doc.from_docs([nlp(TEXT)] * 2).to_json(underscore=["cxg_frames"]))
+    assert outline(Doc(nlp.vocab).from_json(json.loads(text))) == FRAMES * 2
+
+
+def test_a_document_stored_in_version_1_still_has_its_frames(nlp):
+    doc = nlp.make_doc("Sarah sleeps.")
+    frames = [[["sleep.01", 6, 12, 0.9, None], ["ARG0", 0, 5, 0.8, "sleeper"]]]
+    doc.spans["cxg"] = SpanGroup(doc, attrs={"format_version": 1, "frames": frames})
+    assert outline(doc) == [("sleep.01", "sleeps", [("ARG0", "Sarah")])]
 
 
 def test_a_span_looks_at_few_frames_but_its_own(nlp):
