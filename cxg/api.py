@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cxg.comprehension.engine import Details, Engine
 from cxg.english.text import as_sentences, refusal
@@ -18,6 +18,10 @@ from cxg.heuristics.registry import Heuristic
 from cxg.parser.parsers import batches, load_parser, parsed
 from cxg.parser.parsing import Parser
 from cxg.sentence import Sentence
+
+if TYPE_CHECKING:
+    from cxg.learning.teaching import Lesson
+    from cxg.learning.teaching.pupil import Pupil
 
 ENGINE_TOKENS = 500  # in a batch: more would overflow the processor's cache
 
@@ -36,6 +40,7 @@ class Comprehender:
         self.engine = Engine(grammar, heuristic)
         self._heuristic, self._parser = heuristic, parser
         self._bundled: Grammar | None = None  # the grammar, if every process has it
+        self._pupil: Pupil | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets what this was made from, and compiles it again."""
@@ -89,6 +94,19 @@ class Comprehender:
                 else:
                     yield frameset
 
+    def teach(self, example: str, *, patch: StrPath | None = None) -> "Lesson":
+        """Learn from a corrected sentence in brackets, and comprehend accordingly from now on.
+
+        The lesson is appended to `patch`, or else to the patch last loaded or taught, if any.
+        """
+        from cxg.learning.teaching.pupil import Pupil
+
+        if not (self._pupil and self._pupil.keeps(patch)):
+            self._pupil = Pupil(self.grammar, patch, "")
+        lesson, self.engine = self._pupil.learn(example, self.engine, self.parser, self._heuristic)
+        self.grammar = self.engine.grammar
+        return lesson
+
     def save(self, path: StrPath) -> None:
         storage.save(self.grammar, path)
 
@@ -101,13 +119,16 @@ def load(
     patch: StrPath | None = None,
 ) -> Comprehender:
     """The grammar in a file, or the bundled English one, with a patch file laid over it."""
-    grammar = storage.load(BUNDLED_GRAMMAR if path is None else path)
+    grammar, pupil = storage.load(BUNDLED_GRAMMAR if path is None else path), None
     if patch is not None:
-        from cxg.grammar.patch import patched
+        from cxg.grammar.patch import patch_text, with_patch
+        from cxg.learning.teaching.pupil import Pupil
 
-        grammar = patched(grammar, patch)
+        pupil = Pupil(grammar, patch, patch_text(patch))
+        grammar = with_patch(grammar, pupil.text, patch)
     comprehender = Comprehender(grammar, heuristic=heuristic, parser=parser)
     comprehender._bundled = grammar if path is None and patch is None else None
+    comprehender._pupil = pupil
     return comprehender
 
 

@@ -1,0 +1,122 @@
+"""`cxg teach`: from corrected sentences to lines of a patch."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from cxg.cli import options
+from cxg.cli.inspect import Limit
+from cxg.errors import CxgError, UsageError
+
+if TYPE_CHECKING:
+    from cxg.frames import Frame
+    from cxg.learning.teaching import Teacher
+    from cxg.sentence import Sentence, Span
+    from cxg.workbench.diff import CorpusDiff
+
+
+def command(
+    patch: Annotated[
+        str, Option("--patch", metavar="FILE", help="The patch to append to. It may be new.")
+    ],
+    examples: Annotated[
+        list[str] | None,
+        Argument(metavar="EXAMPLE...", help="Such as '[ARG1 The dog] <kicked the bucket:die.01>.'"),
+    ] = None,
+    file: Annotated[
+        str | None, Option("--input", "-i", metavar="FILE", help="Examples, one a line, or -.")
+    ] = None,
+    grammar: options.Grammar = None,
+    check: Annotated[
+        str | None,
+        Option(metavar="CORPUS", help="Show what else changes in a corpus, or in a .txt file."),
+    ] = None,
+    heuristic: options.Heuristic = None,
+    parser: options.Parser = "bundled",
+    limit: Limit = 20,
+) -> None:
+    """Correct the grammar by example. With no example, test those that the patch has."""
+    from cxg.comprehension.engine import Engine
+    from cxg.english.tokenizer import import_spacy_without_torch
+    from cxg.files import read_lines
+    from cxg.grammar.patch import append_to_patch, growing_patch, patch_text
+    from cxg.learning.teaching import NotTaught, Teacher, read_example, read_examples
+    from cxg.parser.parsers import load_parser
+    from cxg.workbench.checking import Checker
+    from cxg.workbench.grammars import open_grammar, protect
+
+    protect(patch, file, grammar, check)
+    import_spacy_without_torch()
+    given = [read_example(line, "example", n) for n, line in enumerate(examples or (), 1)]
+    given += read_examples(read_lines(file), file) if file else []
+    if file and not given:
+        raise CxgError(f"{file} holds no example")
+    if parser.lower() == "gold":
+        raise UsageError("an example has no tree of its own: leave out --parser gold")
+    text, parsing = growing_patch(patch) if given else patch_text(patch), load_parser(parser)
+    checker = Checker.read(check, parsing) if check else None
+    teacher = Teacher(base := open_grammar(grammar), parsing, text, patch, heuristic)
+    before, words, failed = teacher.engine, set[str](), 0
+    for example in given:
+        try:
+            lesson = teacher.teach(example)
+        except NotTaught as error:
+            print(f"cxg: {error}", file=sys.stderr)
+            failed += 1
+            continue
+        append_to_patch(patch, lesson.text)
+        print(lesson, flush=True)
+        words |= lesson.words
+    if len(given) > 1:
+        print(f"\n{len(given) - failed:,} of {len(given):,} examples are now right.")
+    if not given:
+        failed, before = _test(teacher), Engine(base, heuristic) if checker else before
+    if checker:
+        diff = checker.check(before, teacher.engine, words if given else None, _show_progress)
+        _print_changes(diff, len(checker.corpus), limit)
+    if failed:
+        raise Exit(1)
+
+
+def _test(teacher: "Teacher") -> int:
+    failing, total = teacher.failing(), len(teacher.examples)
+    for scene in failing:
+        example = scene.example
+        found = _line(example.sentence, example.predicate, scene.found)
+        print(f"{example.place} fails\n  wanted  {example}\n  found   {found}")
+    print(f"{total - len(failing):,} of the patch's {total:,} examples are right.")
+    return len(failing)
+
+
+def _show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        text = f"Checking {done:,} of {total:,} sentences"
+        print(text if done < total else " " * len(text), end="\r", file=sys.stderr)
+
+
+def _print_changes(diff: "CorpusDiff", sentences: int, limit: int) -> None:
+    from cxg.workbench.diff import BETTER, NEITHER, WORSE
+
+    changed = sorted(diff.changed, key=lambda each: (WORSE, BETTER, NEITHER).index(each.verdict))
+    for each in changed[: limit or None]:
+        print(f"\n{each.verdict}  {each.gold.id}")
+        sides = {"before": each.lost, "after": each.gained, "gold": each.wanted}
+        words = {frame.predicate.start: frame.predicate for frame in each.lost + each.gained}
+        for start, predicate in sorted(words.items()):
+            for side, frames in sides.items():
+                frame = next((frame for frame in frames if frame.predicate.start == start), None)
+                if frame or side != "gold" or each.verdict != NEITHER:
+                    print(f"  {side:<6}  {_line(each.gold.sentence, predicate, frame)}")
+    if 0 < limit < len(changed):
+        print(f"\n... and {len(changed) - limit:,} more: --limit 0 shows all")
+    verdicts = ", ".join(f"{diff.count(each):,} {each}" for each in (BETTER, WORSE, NEITHER))
+    print(
+        f"\n{len(changed):,} of {sentences:,} sentences changed" + f": {verdicts}" * bool(changed)
+    )
+
+
+def _line(sentence: "Sentence", predicate: "Span", frame: "Frame | None") -> str:
+    from cxg.learning.teaching import Example
+
+    return str(Example(sentence, predicate, frame, ""))

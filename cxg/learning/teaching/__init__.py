@@ -1,0 +1,9 @@
+"""Teaching: from a corrected sentence to the lines of a patch that give its analysis."""
+
+from cxg.learning.teaching.examples import Example, MalformedExample, read_example, read_examples
+from cxg.learning.teaching.teacher import Lesson, NotTaught, Teacher
+
+__all__ = [
+    "Example", "Lesson", "MalformedExample", "NotTaught", "Teacher",
+    "read_example", "read_examples",
+]  # fmt: skip

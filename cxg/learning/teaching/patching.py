@@ -1,0 +1,74 @@
+"""A grammar under a patch that grows by a statement at a time."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+
+from cxg.comprehension.engine import Engine
+from cxg.fcg.constructions import Construction
+from cxg.fcg.plain import Application
+from cxg.fcg.stages import Stages
+from cxg.fcg.tokens import split
+from cxg.fcg.units import InitialStructure
+from cxg.files import StrPath
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.patch import with_patch
+from cxg.grammar.text.entries import read_written
+from cxg.grammar.text.prospects import Prospects
+from cxg.grammar.text.sets import CORRECTIONS, OVERRIDES, WORD_CLASSES, placed, with_set
+from cxg.heuristics.registry import Heuristic
+from cxg.memory import collection_paused
+
+
+@dataclass(frozen=True)
+class Patched:
+    """The engine that a base grammar and a patch's text give."""
+
+    base: Grammar
+    heuristic: str | Heuristic | None
+    name: StrPath
+    text: str
+    engine: Engine
+    added: Construction | None = None  # by the last statement, if that was a written construction
+
+    @classmethod
+    @collection_paused()
+    def read(
+        cls, base: Grammar, heuristic: str | Heuristic | None, name: StrPath, text: str
+    ) -> "Patched":
+        """From the whole text, which takes most of a second."""
+        grammar = with_patch(base, text, name) if text.strip() else base
+        return cls(base, heuristic, name, text, Engine(grammar, heuristic))
+
+    def with_statement(self, statement: str) -> "Patched":
+        """What `read` would give, but at once for a written construction."""
+        text, (keyword, *tokens) = f"{self.text}{statement}\n", split(statement.replace("\n", " "))
+        if keyword != "construction":
+            return self.read(self.base, self.heuristic, self.name, text)
+        new, old = placed(read_written(tokens, CORRECTIONS)), self.engine.grammar
+        sets, inventory = with_set(old.sets, new.set), old.inventory | {new.name: new}
+        places = {name: place for place, name in enumerate(sets)}
+        written = [construction for construction in inventory.values() if construction.written]
+        for c in sorted(written, key=lambda c: (places[c.set], c.name in self.base.inventory)):
+            inventory[c.name] = inventory.pop(c.name)
+        engine = copy(self.engine)
+        engine.grammar = replace(old, inventory=inventory, sets=sets)
+        engine.stages = _Grown(engine.grammar, self.engine.stages)
+        return replace(self, text=text, engine=engine, added=new)
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the last statement passes the checks that `with_statement` put off."""
+        return not (self.added and Prospects(self.engine.grammar, True).why_never(self.added))
+
+
+class _Grown(Stages):
+    """Leaves the sets to which teaching never adds with the stages that have them compiled."""
+
+    def __init__(self, grammar: Grammar, earlier: Stages) -> None:
+        super().__init__(grammar)
+        self._first: Stages = earlier._first if isinstance(earlier, _Grown) else earlier
+
+    def apply(self, name: str, structure: InitialStructure) -> list[Application]:
+        if name in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
+            return super().apply(name, structure)
+        return self._first.apply(name, structure)

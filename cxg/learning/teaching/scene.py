@@ -1,0 +1,112 @@
+"""An example as a grammar now comprehends it, and the changes that may be tried on it."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from cxg.comprehension.engine import Engine, Window
+from cxg.fcg.constellations import CORE
+from cxg.fcg.search import Search
+from cxg.fcg.steps import TransientStructure
+from cxg.fcg.tokens import quote
+from cxg.fcg.units import Unit
+from cxg.frames import Frame
+from cxg.learning.teaching.examples import Example
+from cxg.parser.parsing import Parse
+
+# The clause constructions' functions, from the one that tells most about a sense to the least.
+FUNCTIONS = ("object", "oblique", "predicative", "complement", "indirect-object", "subject")
+
+Placed = tuple[str, int, int]  # a role's label, start and end
+
+
+class Change(NamedTuple):
+    """One statement for a patch."""
+
+    kind: str  # word, sense, link, idiom, construction, weight or word class
+    statement: str
+    learned: str  # in words
+
+
+Candidate = tuple[Change, Callable[["Scene"], bool]]  # with the test of whether it did its job
+
+
+class Scene:
+    """The example's word among the units of its sentence, and the frame that it has."""
+
+    def __init__(self, engine: Engine, example: Example, parses: Sequence[Parse]) -> None:
+        self.engine, self.grammar, self.example = engine, engine.grammar, example
+        self.parses, self.at, self.wanted = parses, example.predicate.start, example.frame
+        frames = engine.comprehend(example.sentence, parses)
+        self.found = next((frame for frame in frames if frame.predicate.start == self.at), None)
+
+    @cached_property
+    def window(self) -> Window:
+        """The parse that holds the word, as the search finds it."""
+        parse = [parse for parse in self.parses if parse.offset <= self.at][-1]
+        return self.engine.windows([(self.example.sentence, [parse])])[0][0]
+
+    @cached_property
+    def word(self) -> Unit:
+        """The unit of the predicate's first word, with its functions."""
+        return self.window.structure.words[self.at - self.window.structure.root.start]
+
+    @cached_property
+    def best(self) -> tuple[Search, TransientStructure] | None:
+        """The winner of the search, under any reading of the word."""
+        searches = [search for search in self.window.searches if search.predicate.start == self.at]
+        goals = [(search, goal) for search in searches if (goal := next(search.best(), None))]
+        return max(goals, key=lambda pair: pair[1].score, default=None)
+
+    @property
+    def is_right(self) -> bool:
+        """Whether the frame is the example's."""
+        return self.example.is_met_by(self.found)
+
+    @property
+    def has_sense(self) -> bool:
+        """Whether the roleset and the predicate's words are right, and not by a guess."""
+        if not (self.found and self.wanted):
+            return self.found is self.wanted
+        same = (self.found.roleset, self.found.predicate) == (
+            self.wanted.roleset,
+            self.wanted.predicate,
+        )
+        return same and not self.found.guessed
+
+    @property
+    def faults(self) -> set[Placed]:
+        """The roles that are missing, and those that should not be there."""
+        return placed(self.wanted) ^ placed(self.found)
+
+    def core_functions(self) -> list[tuple[str, Unit, str]]:
+        """Each of the word's functions that is a core role in the example, its unit and label."""
+        labels = {(start, end): label for label, start, end in placed(self.wanted) if label in CORE}
+        return [
+            (function, unit, labels.pop((unit.start, unit.end)))
+            for function in FUNCTIONS
+            for unit in self.word.features.get(function, ())
+            if (unit.start, unit.end) in labels
+        ]
+
+    def times_seen(self, category: str | None) -> int:
+        """How often learning met the sense that now wins together with this category."""
+        steps = self.best[1].steps if self.best else ()
+        senses = [step.construction.category or "" for step in steps if step.construction.roleset]
+        return sum(self.grammar.network.neighbours(s).get(category or "", 0) for s in senses)
+
+    def written(
+        self, kind: str, name: str, learned: str, conditions: Sequence[str], merges: str
+    ) -> Change:
+        """A written construction, under a name that is still free."""
+        names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+        free = next(name for name in names if name not in self.grammar.inventory)
+        header = f"construction {quote(free)} {json.dumps(learned, ensure_ascii=False)}"
+        return Change(kind, "\n    ".join([header, *conditions, f"=> {merges}"]), learned)
+
+
+def placed(frame: Frame | None) -> set[Placed]:
+    """A frame's roles, by their tokens."""
+    return {(role.label, role.start, role.end) for role in frame.roles} if frame else set()

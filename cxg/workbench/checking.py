@@ -1,0 +1,72 @@
+"""What lessons change in a corpus. Only sentences that mention a taught word are looked at."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from cxg.comprehension.engine import Engine
+from cxg.corpus.coverage import infer_coverage
+from cxg.corpus.reading import is_dependency_corpus, read_corpus
+from cxg.corpus.selection import EVERYTHING, Selection
+from cxg.english.text import as_sentences, split_sentences
+from cxg.errors import InputError, UsageError
+from cxg.files import StrPath, plain_name, read_lines
+from cxg.frames import FrameSet
+from cxg.learning.teaching.examples import mentions
+from cxg.parser.parsers import parsed
+from cxg.parser.parsing import Parse, Parser
+from cxg.workbench.diff import BATCH, NEITHER, CorpusDiff
+
+
+class Checker:
+    """A corpus, with the parses that earlier checks needed."""
+
+    def __init__(self, corpus: Iterable[FrameSet], parser: Parser) -> None:
+        self.corpus, self._parser = list(corpus), parser
+        self.coverage = infer_coverage(self.corpus)
+        self._parses: dict[int, Sequence[Parse]] = {}
+
+    @classmethod
+    def read(cls, path: StrPath, parser: Parser) -> "Checker":
+        """From an annotated corpus, or from a .txt file of prose."""
+        try:
+            if is_dependency_corpus(path):
+                raise UsageError(f"the roles of {path} are head words: give a corpus with spans")
+            corpus = list(read_corpus(path))
+        except InputError:
+            if not plain_name(path).endswith(".txt"):
+                raise
+            texts = (text for _, line in read_lines(path) for text in split_sentences(line))
+            corpus = [FrameSet(sentence) for sentence in as_sentences(texts)]
+        if any(frameset.sentence.is_skeleton for frameset in corpus):
+            raise UsageError(f"{path} is a skeleton, without the words that lessons are about")
+        return cls(corpus, parser)
+
+    def check(
+        self,
+        before: Engine,
+        after: Engine,
+        words: Collection[str] | None = None,
+        progress: Callable[[int, int], object] = lambda done, total: None,
+        selection: Selection = EVERYTHING,
+    ) -> CorpusDiff:
+        """Compare two engines on the sentences that mention one of the words, or else on all.
+
+        The result counts and scores only those. Where the corpus does not say whether a word
+        evokes a frame, a change to that word is neither better nor worse.
+        """
+        corpus, diff = self.corpus, CorpusDiff()
+        places = [p for p, g in enumerate(corpus) if words is None or mentions(g.sentence, words)]
+        for done in range(0, len(places), BATCH):
+            progress(done, len(places))
+            batch = places[done : done + BATCH]
+            fresh = [place for place in batch if place not in self._parses]
+            self._parses.update(parsed(self._parser, fresh, lambda place: corpus[place].sentence))
+            given = [(corpus[place].sentence, self._parses[place]) for place in batch]
+            analyses = before.comprehend_all(given), after.comprehend_all(given)
+            for place, old, new in zip(batch, *analyses, strict=True):
+                diff.add(corpus[place], old, new, selection)
+        progress(len(places), len(places))
+        for place, changed in enumerate(diff.changed):
+            touched = [frame.evoking_token for frame in changed.lost + changed.gained]
+            if self.coverage.known(changed.gold).isdisjoint(touched):
+                diff.changed[place] = changed._replace(verdict=NEITHER)
+        return diff
