@@ -10,9 +10,15 @@ from typer import Argument, Option
 from cxg.cli.terminal import print_table, track
 from cxg.errors import InputError, UsageError
 
+Output = Annotated[Path, Option("-o", "--output", metavar="GRAMMAR", help="The file to write.")]
+Annotation = Annotated[
+    str | None,
+    Option("--annotated", metavar="all|verbs|listed", help="The words whose frames are given."),
+]
+
 
 def command(
-    output: Annotated[Path, Option("-o", "--output", metavar="GRAMMAR", help="The file to write.")],
+    output: Output,
     corpora: Annotated[
         list[str] | None, Argument(metavar="CORPUS...", help="Annotated files or folders.")
     ] = None,
@@ -31,13 +37,15 @@ def command(
         Option(metavar="P", help="gold (the default), bundled, benepar:MODEL, or a folder."),
     ] = None,
     frames: Annotated[
-        Path | None, Option(metavar="DIR", help="PropBank frame files, for words and descriptions.")
+        list[Path] | None,
+        Option(metavar="DIR", help="PropBank frame files. Repeat it to add a later release."),
     ] = None,
+    annotated: Annotation = None,
     recipe: Annotated[
         Path | None, Option(metavar="TOML", help="Corpora and options. Flags given here win.")
     ] = None,
 ) -> None:
-    """Learn a grammar from PropBank-annotated trees."""
+    """Learn a grammar from PropBank-annotated sentences."""
     from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar import storage
     from cxg.learning.recipe import Recipe, Source
@@ -47,20 +55,20 @@ def command(
     if not sources:
         raise UsageError("give a corpus to learn from, or a --recipe that names one")
     plan = Recipe(
-        [replace(source, parser=parser or source.parser) for source in sources],
+        [
+            replace(each, parser=parser or each.parser, annotated=annotated or each.annotated)
+            for each in sources
+        ],
         constructions or plan.constructions,
         roles or plan.roles,
         exclude or plan.exclude,
         frames or plan.frames,
         plan.blend,
+        plan.written,
+        plan.tune,
     )
-    inputs = [
-        Path(str(path)) for path in (*(s.corpus for s in sources), plan.frames, recipe) if path
-    ]
-    if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
-        raise UsageError(f"{output} is an input, and would be overwritten")
-    if output.is_dir() or not output.parent.is_dir():  # say so now, not after the learning
-        raise InputError("cannot write: give a file in a folder that exists", output)
+    inputs = [*(source.path for source in (*sources, *plan.tune)), *plan.releases, recipe]
+    check_output(output, [Path(path) for path in (*inputs, plan.written) if path])
 
     gc.set_threshold(100_000)  # the inventory only grows, so frequent collections find little
     import_spacy_without_torch()
@@ -76,3 +84,11 @@ def command(
     if report["skipped"]:
         print()
         print_table(["skipped", "count"], report["skipped"].items())
+
+
+def check_output(output: Path, inputs: list[Path]) -> None:
+    """Refuse now what could not be written after minutes of work, or should not be."""
+    if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
+        raise UsageError(f"{output} is an input, and would be overwritten")
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError("cannot write: give a file in a folder that exists", output)

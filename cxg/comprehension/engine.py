@@ -24,6 +24,7 @@ from cxg.fcg.steps import TransientStructure
 from cxg.fcg.units import InitialStructure
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
+from cxg.heuristics.readings import readings
 from cxg.heuristics.registry import Heuristic
 from cxg.heuristics.scoring import Scorer
 from cxg.memory import collection_paused
@@ -126,6 +127,8 @@ class Engine:
         applied = self.stages.before(structure)
         if any(WORD_CLASS in word.features for word in structure.words):
             structure, applied = self._reclassed(sentence, parse, structure, applied)
+        elif scorer.learned and scorer.learned.takes_readings:
+            structure.readings += readings(structure)
         words = structure.words
         if structure.readings:
             words = sorted(words + structure.readings, key=lambda word: word.start)
@@ -158,8 +161,8 @@ class Engine:
         rankings = [
             ranking
             for window in windows
-            for _, readings in groupby(window.searches, lambda search: search.predicate.start)
-            if (ranking := self._ranking(list(readings), sentence, details))
+            for _, rivals in groupby(window.searches, lambda search: search.predicate.start)
+            if (ranking := self._ranking(list(rivals), sentence, details))
         ]
         (score, best), *others = _best_combinations(rankings, details.n_best)
         if details.n_best > 1:

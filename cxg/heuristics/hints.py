@@ -1,8 +1,4 @@
-"""What the bundled parser's word vectors say about roles, and the slots that this relaxes.
-
-A parser often finds a phrase but attaches it wrongly, so that no slot's path leads to it. If the
-vectors still see a role in it, it is offered the slots of the plainest path to its side, at a cost.
-"""
+"""What the parser's role scorer says about the units that slots may take."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,74 +7,91 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cxg.fcg.index import Index, Reached, Route
+from cxg.fcg.index import Index, Reached
 from cxg.fcg.steps import SlotChoice
-from cxg.fcg.units import Unit
 from cxg.heuristics.features import Floats
+from cxg.heuristics.proposals import ProposalRoutes, phrases_by_span, proposable
 
-# The way up, for each class of predicate, to a role on its right and to one on its left.
-_PLAINEST = {
-    "v": (("v", "vp"), ("v", "vp", "s")),
-    "passive": (("v", "vp-passive"), ("v", "vp-passive", "vp", "s")),
-    "n": (("n", "np", "np"), ("n", "np")),
-    "adj": (("adj", "adjp"), ("adj", "adjp", "vp", "s")),
-}
+NO_ROLE = "no role"
+DOUBTFUL = (NO_ROLE, "perhaps")  # how the opinions start that propose no role
+_DEGREES = ("perhaps", "likely", "surely")
+_LEAST_ODDS = np.array([-3.0, 0.0, 3.0])  # of each degree
 
 
 class Hints(NamedTuple):
     """A row for each unit that some slot may take."""
 
     odds: Floats  # of each label against no role
+    opinions: list[str]
     doubts: Floats  # the log-probability that the unit is a phrase at all
-    relaxed: NDArray[np.bool_]
+    proposed: NDArray[np.bool_]  # no path reaches the unit
+
+
+def opinions(odds: Floats, roles: tuple[str, ...]) -> list[str]:
+    """For each row of the scorer's odds, its favourite role in words, which features can name.
+
+    >>> opinions(np.array([[0, -1, 5], [0, -9, -8]]), ("", "ARG0", "ARG1"))
+    ['surely ARG1', 'no role']
+    """
+    rest = odds[:, 1:]
+    found: list[str] = _wordings(roles)[
+        _LEAST_ODDS.searchsorted(rest.max(1)), rest.argmax(1)
+    ].tolist()
+    return found
+
+
+@cache
+def _wordings(roles: tuple[str, ...]) -> NDArray[np.object_]:
+    worded = [[f"{degree} {role}" for role in roles[1:]] for degree in _DEGREES]
+    return np.array([[NO_ROLE] * len(roles[1:]), *worded], object)
 
 
 class Hinter:
+    """Asks the role scorer about a sentence's units, for slots with these labels."""
+
     def __init__(self, index: Index, labels: Sequence[str]) -> None:
         self.labels = labels
-        self._columns = cache(self._vector_columns)
-        self._routes = {route.leg[1:]: route for route in index.slot_routes if route.leg}
+        self.routes = ProposalRoutes(index)
+        self._columns = cache(self._scorer_columns)
 
     def __call__(self, choices: Sequence[SlotChoice]) -> tuple[list[SlotChoice], Hints]:
-        """The choices of one sentence, with relaxed slots added to what each has reached."""
+        """The choices of one sentence, with proposed phrases added to what each has reached."""
         structure = choices[0].structure
-        vectors = structure.vectors
-        assert vectors
-        misses = [miss for phrase in structure.phrases for miss in phrase.near_misses]
-        phrases = {(unit.start, unit.end): unit for unit in misses + structure.phrases[:0:-1]}
-        spans, others = [], []
-        for _, word, _, reached in choices:
+        scorer = structure.vectors
+        assert scorer
+        phrases = phrases_by_span(structure)
+        spans, rolesets, others = [], [], []
+        for _, word, sense, reached in choices:
             at, known = word.start, [(unit.start, unit.end) for _, unit in reached]
-            rest = [s for s in phrases if not s[0] <= at < s[1] and s not in known]
+            units = proposable(phrases, word)
+            rest = [s for s in units if not s[0] <= at < s[1] and s not in known]
             spans += [(at, *span) for span in known + rest]
-            others.append(rest)
+            rolesets += [sense.roleset or ""] * (len(known) + len(rest))
+            others.append((units, rest))
         words, starts, ends = np.array(spans, np.intp).reshape(-1, 3).T - structure.root.start
-        odds = vectors.roles(words, starts, ends)
+        odds = scorer.roles(words, starts, ends, rolesets)
 
         likeliest, row = odds.argmax(1).tolist(), 0
-        widened, kept, relaxed = [], list[int](), []
-        for choice, rest in zip(choices, others, strict=True):
+        widened, kept, proposed = [], list[int](), []
+        for choice, (units, rest) in zip(choices, others, strict=True):
             kept += range(row, row := row + len(choice.reached))
             added: Reached = []
             for span in rest:
-                if likeliest[row] and (route := self._plainest(choice.word, phrases[span])):
-                    added.append((route, phrases[span]))
+                if likeliest[row] and (route := self.routes(choice.word, units[span])):
+                    added.append((route, units[span]))
                     kept.append(row)
                 row += 1
             widened.append(choice._replace(reached=choice.reached + added) if added else choice)
-            relaxed += [False] * len(choice.reached) + [True] * len(added)
-        odds = odds[kept].take(self._columns(vectors.heads.roles), 1)
+            proposed += [False] * len(choice.reached) + [True] * len(added)
+        odds, roles = odds[kept], scorer.heads.roles
         return widened, Hints(
-            odds, vectors.doubts(starts[kept], ends[kept]), np.array(relaxed, bool)
+            odds.take(self._columns(roles), 1),
+            opinions(odds, roles),
+            scorer.doubts(starts[kept], ends[kept]),
+            np.array(proposed, bool),
         )
 
-    def _plainest(self, word: Unit, unit: Unit) -> Route | None:
-        passive = word.parent is not None and word.parent.voice == "passive"
-        ways = _PLAINEST.get("passive" if passive and word.syn_class == "v" else word.syn_class)
-        leftward = unit.start < word.start
-        return self._routes.get((ways[leftward], leftward, (unit.slot_class,))) if ways else None
-
-    def _vector_columns(self, roles: tuple[str, ...]) -> NDArray[np.intp]:
+    def _scorer_columns(self, roles: tuple[str, ...]) -> NDArray[np.intp]:
         """Where the parser has each label. For one that it lacks, its first column says 0."""
         columns = [roles.index(label) if label in roles else 0 for label in self.labels]
         return np.array(columns, np.intp)

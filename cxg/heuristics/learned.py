@@ -1,96 +1,56 @@
 """The learned heuristic: one log-linear score for senses, and another for slots.
 
 A sense scores its log-odds against no frame, and a slot its log-odds against no role for that unit.
-Each is a sum of feature weights, the paper's three heuristics, and one term from word vectors.
+Each is a sum of feature weights and the paper's three heuristics. When the parse comes with a role
+scorer, that sum is one part among several, which the grammar's `Blend` weighs.
 """
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cxg.errors import CxgError
 from cxg.fcg.constructions import Construction
 from cxg.fcg.index import Index, Reached
 from cxg.fcg.steps import SlotChoice, Step
 from cxg.fcg.units import Unit
-from cxg.heuristics.features import SenseChoice, SenseFeatures, SlotFeatures, SlotGrid
 from cxg.heuristics.hints import Hinter, Hints
-from cxg.heuristics.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
-from cxg.heuristics.weights import (
-    ANY_FRAME,
-    HEURISTICS,
-    SCALE,
-    UNKNOWN,
-    Keys,
-    Packer,
-    Table,
-    Weights,
-)
+from cxg.heuristics.model import Model, Terms
+from cxg.heuristics.proposals import stand_in
+from cxg.heuristics.readings import Reading
+from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseChoice, SenseFeatures
+from cxg.heuristics.slot_features import SLOT_ATTRIBUTES, SlotFeatures, SlotGrid, SlotRows
+from cxg.heuristics.weights import Weights
 
 if TYPE_CHECKING:
     from cxg.grammar.grammar import Grammar
 
-Opening = tuple[Step, ...]
-Terms = dict[str, float]
-Offer = tuple[Construction, Unit, float]
+__all__ = ["Learned", "Offer", "Opening", "Terms"]
 
-VECTORS = "the parser's word vectors"
+Opening = tuple[Step, ...]
+Offer = tuple[Construction, Unit, float]
+Parts = dict[str, Any]  # for fields of `Blend`, the numbers or arrays that they multiply
+Hinted = list[tuple[slice, Hints]]  # each sentence's hints, and the rows that they are for
+
+SCORER = "the parser's role scorer"
 DOUBT = "the parser's doubt about the phrase"
 RELAXED = "the tree attaches the phrase elsewhere"
-SUREST = 10.0  # the most log-odds that the word vectors may claim
+SECOND_TAG = "the parser's doubt about the tag"
+SUREST = 10.0  # the most log-odds that the role scorer may claim
 
-
-class _Model:
-    """One table of weights, ready to score rows of attribute values."""
-
-    def __init__(self, table: Table, attributes: Sequence[str]) -> None:
-        if unknown := {name for template in table.templates for name in template} - {*attributes}:
-            raise CxgError(f"the grammar's weights use the unknown attribute {min(unknown)!r}")
-        self.table, self.pack = table, Packer(table.templates, attributes)
-        self.heuristics = cache(self._heuristics)
-        self._id = table.ids.get
-
-    def encode(self, values: list[str]) -> list[int]:
-        id = self._id
-        return [id(value, UNKNOWN) for value in values]
-
-    def scores(self, rows: Keys) -> NDArray[np.float64]:
-        weights = self.table.weights.take(self.table.rows(self.pack(rows)), 0)
-        scores: NDArray[np.float64] = np.add.reduce(weights, 0, np.int32) / SCALE
-        return scores
-
-    def terms(self, row: Keys, column: int, values: Sequence[float], roleset: str | None) -> Terms:
-        """The parts of one row's score for one label, in words."""
-        keys = self.pack(row[None])[:, 0]
-        weights = self.table.weights[self.table.rows(keys)]
-        terms = {
-            ", ".join(f"{name} = {value}" for name, value in self.table.feature(key)): weight
-            / SCALE
-            for key, weight in zip(
-                keys.tolist(), weights[:, column : column + 1].sum(1).tolist(), strict=True
-            )
-            if weight
-        }
-        for name, weight, value in zip(HEURISTICS, self.heuristics(roleset), values, strict=True):
-            if weight * value:
-                terms[f"the {name} heuristic"] = weight * float(value)
-        return terms
-
-    def _heuristics(self, roleset: str | None) -> list[float]:
-        zeros = [0.0] * len(HEURISTICS)
-        shared, own = (self.table.heuristics.get(key, zeros) for key in (ANY_FRAME, roleset or "-"))
-        return [first + second for first, second in zip(shared, own, strict=True)]
+_TRACED_AS = {"parser_doubt": DOUBT, "relaxed_slot": RELAXED, "second_tag": SECOND_TAG}
 
 
 class Learned:
+    """A grammar's learned heuristic, ready to value many steps at once."""
+
     def __init__(self, grammar: "Grammar", index: Index, weights: Weights) -> None:
         self.blend = weights.blend
-        self._senses = _Model(weights.senses, SENSE_ATTRIBUTES)
-        self._slots = _Model(weights.slots, SLOT_ATTRIBUTES)
+        self.takes_readings = any("likelier class" in t for t in weights.senses.templates)
+        self._senses = Model(weights.senses, SENSE_ATTRIBUTES)
+        self._slots = Model(weights.slots, SLOT_ATTRIBUTES)
         used = {slot.roles[0][1] for route in index.slot_routes for slot in route.slots}
         self._unfitted = sorted(used - {*weights.slots.labels})  # labels of hand-written slots
         self.grid = SlotGrid(index, weights.slots.labels + self._unfitted)
@@ -100,33 +60,31 @@ class Learned:
 
     def senses(self, predicates: Sequence[Sequence[Opening]]) -> list[float]:
         """The value of the sense step of each opening of each predicate."""
+        parts = self.sense_parts(predicates)
+        hinted = parts["sense_offset"]
+        values: list[float] = np.where(
+            hinted, self.blended(parts), parts["sense_features"]
+        ).tolist()
+        return values
+
+    def sense_parts(self, predicates: Sequence[Sequence[Opening]]) -> Parts:
+        """What `senses` blends. Without a role scorer, all but the features are 0."""
         rows, heuristics = self._sense_features.rows([_sense_choice(each) for each in predicates])
         mixes = [self._senses.heuristics(o[-1].roleset) for each in predicates for o in each]
-        scores = iter((self._senses.scores(rows)[:, 0] + (heuristics * mixes).sum(1)).tolist())
-        values: list[float] = []
-        for openings in predicates:
-            share, hints = self._sense_hints(openings)
-            values += [share * next(scores) + hint for hint in hints]
-        return values
+        hints = np.array([hint for openings in predicates for hint in _sense_hints(openings)])
+        features = self._senses.scores(rows)[:, 0] + (heuristics * mixes).sum(1)
+        return {"sense_features": features} | dict(zip(_SENSE_HINTS, hints.T, strict=True))
 
     def slots(self, choices: Sequence[SlotChoice], floor: float) -> list[list[Offer]]:
         """For each choice, the slots whose value and weight come to more than `floor`."""
-        choices, hinted = self._hinted(choices)
+        choices, hinted = self.hinted(choices)
         if not any(sizes := [len(choice.reached) for choice in choices]):
             return [[] for _ in choices]
-        rows = self._slot_features.rows(choices)
-        mixes = np.repeat([self._slots.heuristics(c.sense.roleset) for c in choices], sizes, 0)
-        frequency, locality, network = mixes.T[:, :, None]
-        scores = self._slots.scores(rows.values)
-        if self._unfitted:
-            scores = np.pad(scores, ((0, 0), (0, len(self._unfitted))))
-        scores += frequency * self.grid.frequency.take(rows.routes, 0)
-        scores += network * rows.network
-        scores += locality * rows.locality[:, None]
-        for start, hints in hinted:
-            part = scores[start : start + len(hints.odds)]
-            part *= self.blend.slot_features
-            part += sum(self._hint_terms(hints).values())
+        rows, scores = self.slot_scores(choices, hinted)
+        borrowed = np.zeros(len(scores), bool)
+        for span, hints in hinted:
+            scores[span] = self.blended(slot_parts(scores[span], hints))
+            borrowed[span] = hints.proposed & (not self._hinter.routes.learned)
 
         places, columns = (scores + self.grid.weight.take(rows.routes, 0) > floor).nonzero()
         cells = zip(rows.routes[places].tolist(), columns.tolist(), strict=True)
@@ -136,67 +94,110 @@ class Learned:
         offers = [
             (slots[c], units[p], v) for c, p, v in zip(cells, places.tolist(), values, strict=True)
         ]
+        for place in np.flatnonzero(borrowed[places]).tolist():
+            offers[place] = _stood_in_for(*offers[place])
         ends = places.searchsorted(np.cumsum(sizes)).tolist()
         return [offers[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
+    def blended(self, parts: Parts) -> Any:
+        """The sum of the parts, each times its weight in the blend."""
+        return sum([getattr(self.blend, name) * part for name, part in parts.items()])
+
+    def hinted(self, choices: Sequence[SlotChoice]) -> tuple[list[SlotChoice], Hinted]:
+        """The choices with their proposed phrases, and the role scorer's hints."""
+        widened, hinted, start = list[SlotChoice](), [], 0
+        for structure, group in groupby(choices, lambda choice: choice.structure):
+            together = list(group)
+            if structure.vectors:
+                together, hints = self._hinter(together)
+                hinted.append((slice(start, start + len(hints.odds)), hints))
+            widened += together
+            start += sum([len(choice.reached) for choice in together])
+        return widened, hinted
+
+    def slot_scores(
+        self, choices: Sequence[SlotChoice], hinted: Hinted
+    ) -> tuple[SlotRows, NDArray[np.float64]]:
+        """For what `hinted` gave: each unit's row, and what its features say for each label."""
+        sizes = [len(choice.reached) for choice in choices]
+        opinions = [""] * sum(sizes)
+        for span, hints in hinted:
+            opinions[span] = hints.opinions
+        rows = self._slot_features.rows(choices, opinions)
+        mixes = np.repeat([self._slots.heuristics(c.sense.roleset) for c in choices], sizes, 0)
+        frequency, locality, network = mixes.T[:, :, None]
+        scores = self._slots.scores(rows.values)
+        if self._unfitted:
+            scores = np.pad(scores, ((0, 0), (0, len(self._unfitted))))
+        scores += frequency * self.grid.frequency.take(rows.routes, 0)
+        scores += network * rows.network
+        scores += locality * rows.locality[:, None]
+        return rows, scores
+
     def sense_terms(self, opening: Opening) -> Terms:
-        """The parts of what `senses` gives for an opening."""
+        """The parts of what `senses` gives for an opening, in words."""
         rows, heuristics = self._sense_features.rows([_sense_choice([opening])])
         terms = self._senses.terms(rows[0], 0, heuristics[0].tolist(), opening[-1].roleset)
-        share, (hint,) = self._sense_hints([opening])
-        return _scaled(terms, share) | {VECTORS: hint}
+        if opening[0].structure.vectors is None:
+            return terms
+        hints = dict(zip(_SENSE_HINTS, *_sense_hints([opening]), strict=True))
+        return self._with_hints(terms, self.blend.sense_features, hints)
 
     def slot_terms(self, sense: Step, slot: Step, reached: Reached) -> Terms:
         """The parts of what `slots` gave for a step. It gave nothing for a hand-written pattern."""
         label, unit = slot.roles[0]
         reached = [pair for pair in reached if pair[0].slots]
         choice = SlotChoice(sense.structure, sense.predicate, sense.construction, reached)
-        (choice,), hinted = self._hinted([choice])
+        (choice,), hinted = self.hinted([choice])
         for place, (route, reached_unit) in enumerate(choice.reached):
-            if reached_unit is unit and slot.construction in route.slots:
-                rows, column = self._slot_features.rows([choice]), self.grid.labels.index(label)
+            if reached_unit is unit and (slot.construction in route.slots or place >= len(reached)):
+                rows, scores = self.slot_scores([choice], hinted)
+                column = self.grid.labels.index(label)
                 frequency = self.grid.frequency[rows.routes[place], column]
                 values = (frequency, rows.locality[place], rows.network[place, column])
                 terms = self._slots.terms(rows.values[place], column, values, sense.roleset)
                 for _, hints in hinted:
-                    terms = _scaled(terms, self.blend.slot_features)
-                    for name, term in self._hint_terms(hints).items():
-                        terms[name] = float(np.broadcast_to(term, hints.odds.shape)[place, column])
+                    others = {
+                        name: float(np.broadcast_to(part, scores.shape)[place, column])
+                        for name, part in slot_parts(0, hints).items()
+                    }
+                    terms = self._with_hints(terms, self.blend.slot_features, others)
                 return terms
         return {}
 
-    def _sense_hints(self, openings: Sequence[Opening]) -> tuple[float, list[float]]:
-        """What the features count for, and what the word vectors add to each opening."""
-        step, blend = openings[0][0], self.blend
-        if (vectors := step.structure.vectors) is None:
-            return 1.0, [0.0] * len(openings)
-        word = step.predicate.start - step.structure.root.start
-        evokes = min(max(float(vectors.evokes[word]), -SUREST), SUREST)
-        shared = blend.evoking_vectors * evokes + blend.sense_offset
-        scores = vectors.senses(word, [opening[-1].roleset or "" for opening in openings])
-        return blend.sense_features, [shared + blend.sense_vectors * score for score in scores]
+    def _with_hints(self, features: Terms, share: float, others: Terms) -> Terms:
+        terms = {name: share * value for name, value in features.items()}
+        for field, value in others.items():
+            name = _TRACED_AS.get(field, SCORER)
+            terms[name] = terms.get(name, 0.0) + getattr(self.blend, field) * value
+        return terms
 
-    def _hinted(
-        self, choices: Sequence[SlotChoice]
-    ) -> tuple[list[SlotChoice], list[tuple[int, Hints]]]:
-        """The choices with their relaxed slots, and each sentence's hints with their first row."""
-        widened, hinted, start = list[SlotChoice](), [], 0
-        for structure, group in groupby(choices, lambda choice: choice.structure):
-            together = list(group)
-            if structure.vectors:
-                together, hints = self._hinter(together)
-                hinted.append((start, hints))
-            widened += together
-            start += sum([len(choice.reached) for choice in together])
-        return widened, hinted
 
-    def _hint_terms(self, hints: Hints) -> dict[str, NDArray[Any]]:
-        blend = self.blend
-        return {
-            VECTORS: blend.slot_vectors * np.minimum(hints.odds, SUREST) + blend.slot_offset,
-            DOUBT: blend.parser_doubt * hints.doubts[:, None],
-            RELAXED: blend.relaxed_slot * hints.relaxed[:, None],
-        }
+def slot_parts(features: Any, hints: Hints) -> Parts:
+    """What `Learned.slots` blends, as arrays that spread over units and labels."""
+    return {
+        "slot_offset": 1.0,
+        "parser_doubt": hints.doubts[:, None],
+        "relaxed_slot": hints.proposed[:, None],
+        "slot_vectors": np.minimum(hints.odds, SUREST),
+        "slot_features": features,
+    }
+
+
+_SENSE_HINTS = ("sense_offset", "evoking_vectors", "second_tag", "sense_vectors", "unmet_sense")
+
+
+def _sense_hints(openings: Sequence[Opening]) -> list[tuple[float, ...]]:
+    """For each opening of one word, the values of `_SENSE_HINTS`."""
+    structure, word = openings[0][0].structure, openings[0][0].predicate
+    if (scorer := structure.vectors) is None:
+        return [(0.0,) * len(_SENSE_HINTS)] * len(openings)
+    place, met = word.start - structure.root.start, scorer.heads.rolesets
+    evokes = min(max(float(scorer.evokes[place]), -SUREST), SUREST)
+    tag = word.odds if isinstance(word, Reading) else 0.0
+    rolesets = [opening[-1].roleset or "" for opening in openings]
+    scores = zip(rolesets, scorer.senses(place, rolesets), strict=True)
+    return [(1.0, evokes, tag, score, roleset not in met) for roleset, score in scores]
 
 
 def _sense_choice(openings: Sequence[Opening]) -> SenseChoice:
@@ -205,5 +206,7 @@ def _sense_choice(openings: Sequence[Opening]) -> SenseChoice:
     return SenseChoice(step.structure, step.predicate, pairs)
 
 
-def _scaled(terms: Terms, factor: float) -> Terms:
-    return {name: factor * value for name, value in terms.items()}
+def _stood_in_for(slot: Construction, unit: Unit, value: float) -> Offer:
+    """A plain slot lent its score to a proposed phrase, but did not match it."""
+    place, label = slot.roles[0]
+    return stand_in(label, place < slot.form.evoker), unit, value + slot.weight

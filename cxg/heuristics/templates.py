@@ -3,11 +3,11 @@
 A grammar stores the templates that it was fitted with, so changing these affects only new ones.
 """
 
-from cxg.heuristics.attributes import PATH, PREDICATE, ROLESET, TURN, UNIT
+from cxg.heuristics.sense_features import SENSE_ATTRIBUTES
+from cxg.heuristics.slot_features import SLOT_ATTRIBUTES
 from cxg.heuristics.weights import Template
 
-SENSE_ATTRIBUTES = (*PREDICATE, "object evokes", *ROLESET, "lexical", "times seen", "standing")
-SLOT_ATTRIBUTES = (*PREDICATE, *ROLESET, *UNIT, "head evokes", *PATH, *TURN, "distance")
+__all__ = ["SENSE_ATTRIBUTES", "SENSE_TEMPLATES", "SLOT_ATTRIBUTES", "SLOT_TEMPLATES"]
 
 
 def _templates(text: str) -> list[Template]:
@@ -33,6 +33,11 @@ SENSE_TEMPLATES = _templates("""
     roleset + next word; roleset + previous tag; roleset + next tag; roleset + second next word
     sense number + object evokes; voice + ending + times seen; sense number + governor
     roleset + first preposition + next phrase; roleset + voice + next head
+    roleset + prepositional object; roleset + functions; roleset + deep subject
+    roleset + deep object; voice + defined roles + functions
+    described words + standing; described preposition + first preposition
+    role functions + first preposition; role functions + functions
+    voice + likelier class; voice + likelier class + standing
 """)
 SLOT_TEMPLATES = _templates("""
     path; short path + corpus; voice + side + class; short path + predicate tag
@@ -54,4 +59,10 @@ SLOT_TEMPLATES = _templates("""
     sense number + short path; sense number + head evokes + class; marker + inner ending
     voice + side + inner ending; voice + ending + short path; lemma + short path + complements
     ARG0 function + head + side; defined roles + head tag + short path
+    function + voice + class; function + roleset; function + role functions + functions
+    function + ARG0 function + head; function + marker + role functions
+    function + ARG0 description + ARG1 description; ARG4 function + marker
+    described marker + marker
+    near miss + short path; likelier class + short path
+    role scorer; role scorer + short path; role scorer + role functions; role scorer + function
 """)

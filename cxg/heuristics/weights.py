@@ -64,6 +64,7 @@ class Table:
 
     @cached_property
     def ids(self) -> dict[str, int]:
+        """The id of each attribute value."""
         return {value: id for id, value in enumerate(self.values) if id > UNUSED}
 
     def rows(self, keys: Keys) -> NDArray[np.intp]:
@@ -77,6 +78,7 @@ class Table:
         return np.append(self.keys, -1)
 
     def feature(self, key: int) -> Feature:
+        """The feature that a key stands for."""
         template = self.templates[key >> 3 * VALUE_BITS]
         ids = [key >> shift * VALUE_BITS & MAX_VALUES - 1 for shift in (2, 1, 0)]
         return tuple([(name, self.values[id]) for name, id in zip(template, ids, strict=False)])
@@ -116,27 +118,30 @@ class Table:
 
 
 class Blend(NamedTuple):
-    """How features are weighed against the parser's word vectors, when a parse has those.
+    """The weight of each term of a score, when a parse comes with the parser's role scorer.
 
-    A parser is nearly always right about its own training sentences, so these cannot be fitted on
-    them. They were tuned on EWT dev, their ratios for F1 and their scale for calibration.
+    Grammar files and texts store these names. `cxg.learning.tuning` finds their values.
     """
 
     sense_features: float = 0.48
-    evoking_vectors: float = 0.29
-    sense_vectors: float = 0.18
+    evoking_vectors: float = 0.29  # the role scorer's log-odds that the word evokes a frame
+    sense_vectors: float = 0.18  # its score for the sense
     sense_offset: float = 0.2
     slot_features: float = 0.31
-    slot_vectors: float = 0.25
+    slot_vectors: float = 0.25  # its log-odds for the role
     slot_offset: float = -0.14
-    parser_doubt: float = 1.05  # times the parser's log-probability that the unit is a phrase
-    relaxed_slot: float = -0.7  # for a slot whose path is not in the tree
-    constellation_frequency: float = 0.03  # times the log count of a constellation of roles
-    constellation_link: float = 0.1  # times the log count of its link to the sense
+    parser_doubt: float = 1.05  # the parser's log-probability that the unit is a phrase
+    relaxed_slot: float = -0.7  # for a proposed phrase, which no path reaches
+    constellation_frequency: float = 0.03  # the log count of a constellation of roles
+    constellation_link: float = 0.1  # the log count of its link to the sense
+    second_tag: float = 0.5  # the log-odds of a word's second-best tag against the best
+    unmet_sense: float = 0.0  # for a sense that the role scorer never met
 
 
 @dataclass(eq=False)
 class Weights:
+    """All that the learned heuristic has learned."""
+
     senses: Table  # has one label: the score of a sense against no frame
     slots: Table  # has a label for each role: its score against no role
     blend: Blend

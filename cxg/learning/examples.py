@@ -1,7 +1,7 @@
 """Training examples for the learned heuristic, stored as compact arrays."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -35,10 +35,12 @@ class Examples:
         self._chunks: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
         self._keys: Keys = np.zeros(0, np.int64)
 
-    def encode(self, values: list[str]) -> list[int]:
+    def encode(self, values: Iterable[str]) -> list[int]:
+        """The ids of attribute values, each new one getting the next."""
         return list(map(self.ids.__getitem__, values))
 
     def add(self, **columns: Any) -> None:
+        """Append to the arrays with these names."""
         for name, values in columns.items():
             array = np.asarray(values)
             self._chunks[name].append(array.astype(_NARROWER.get(array.dtype.name, array.dtype)))

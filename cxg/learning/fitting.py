@@ -1,39 +1,36 @@
 """Fitting the learned heuristic: every choice that the engine would face is an example."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from cxg.fcg.constructions import GUESSED_ROLESET
 from cxg.fcg.index import Index
+from cxg.fcg.stages import Stages
 from cxg.fcg.steps import SlotChoice
 from cxg.fcg.units import InitialStructure
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.features import (
-    SenseChoice,
-    SenseFeatures,
-    SlotFeatures,
-    SlotGrid,
-    eventive_nouns,
-)
-from cxg.heuristics.templates import (
-    SENSE_ATTRIBUTES,
-    SENSE_TEMPLATES,
-    SLOT_ATTRIBUTES,
-    SLOT_TEMPLATES,
-)
+from cxg.heuristics.features import eventive_nouns
+from cxg.heuristics.proposals import ProposalRoutes
+from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseFeatures
+from cxg.heuristics.slot_features import SLOT_ATTRIBUTES, SlotFeatures, SlotGrid
+from cxg.heuristics.templates import SENSE_TEMPLATES, SLOT_TEMPLATES
 from cxg.heuristics.weights import Blend, Table, Weights
+from cxg.learning.choices import sense_rivals, with_proposals
 from cxg.learning.examples import Examples
+from cxg.learning.lessons import Lesson
 from cxg.learning.observations import Observation
 from cxg.learning.regression import Indices, Regression, Settings, label_gradient, row_gradient
 
-Observed = tuple[InitialStructure, list[Observation]]
+Observed = tuple[Lesson, InitialStructure, list[Observation]]
 Track = Callable[[Iterable[Any], str], Iterable[Any]]
 
 SENSES = Settings(epochs=6, rate=0.1, caution=0.1, dropout=0.1, batch=256)
 SLOTS = Settings(epochs=5, rate=0.1, caution=0.1, dropout=0.1, batch=2048)
+BATCH = 200  # sentences whose features are made together
 SMALLEST_WEIGHT = 0.03
 SKELETON_WEIGHT = 0.3  # a skeleton lacks most features, so it says less about the rest
 
@@ -42,7 +39,7 @@ class Fitter:
     """Collects examples from sentences in folds, and then fits weights to them."""
 
     def __init__(self, grammar: Grammar, folds: Sequence[Mapping[Any, int]]) -> None:
-        self.grammar, self.index = grammar, Index(grammar)
+        self.grammar, self.index, self.stages = grammar, Index(grammar), Stages(grammar)
         labels = {slot.roles[0][1] for route in self.index.slot_routes for slot in route.slots}
         self.grid = SlotGrid(self.index, sorted(labels))
         self.senses = Examples(SENSE_TEMPLATES, SENSE_ATTRIBUTES)
@@ -52,71 +49,68 @@ class Fitter:
             SlotFeatures(grammar, self.slots.encode, f, self.grid) for f in folds
         ]
         self._columns = {label: column for column, label in enumerate(self.grid.labels)}
+        self._proposals = ProposalRoutes(self.index)
 
-    def add(self, sentences: Sequence[Observed], fold: int) -> None:
-        self._add_senses(sentences, fold)
-        self._add_slots(sentences, fold)
+    def add(self, lessons: Iterable[Lesson], fold: int) -> None:
+        """Collect the examples in lessons of one fold."""
+        lessons, rolesets = iter(lessons), self.grammar.rolesets
+        while batch := [(s, *s.observed(rolesets, Counter())) for s in islice(lessons, BATCH)]:
+            for _, structure, _ in batch:
+                self.stages.before(structure)
+            self._add_senses(batch, fold)
+            self._add_slots(batch, fold)
 
     def _add_senses(self, sentences: Sequence[Observed], fold: int) -> None:
-        choices, gold, rolesets = [], [], []
-        for structure, frames in sentences:
-            by_word = {frame.word: frame for frame in frames}
-            # A skeleton hides all words but its verbal predicates, so it never shows "no frame".
-            for word in (w for w in structure.words if w.word or w.syn_class == "v"):
-                frame = by_word.get(word)
-                candidates = [
-                    (lexical, sense, bool(particles))
-                    for lexical, particles in self.index.lexical(word)
-                    for sense, _ in self.index.senses(lexical.category)
-                    if sense.roleset != GUESSED_ROLESET
-                ]
-                answer = frame and (frame.roleset, bool(frame.particle))
-                right = [(sense.roleset, phrasal) == answer for _, sense, phrasal in candidates]
-                if len(candidates) > (not word.word) and (any(right) if frame else word.word):
-                    pairs = tuple([(lexical.name, sense.name) for lexical, sense, _ in candidates])
-                    choices.append(SenseChoice(structure, word, pairs))
-                    gold += right
-                    rolesets += [self.senses.rolesets[s.roleset or ""] for _, s, _ in candidates]
-        if choices:
+        found = [(each[0], r) for each in sentences for r in sense_rivals(self.index, *each)]
+        if found:
+            choices = [choice for _, rivals in found for choice in rivals.choices]
             values, heuristics = self._sense_features[fold].rows(choices)
             self.senses.add(
                 values=values,
                 heuristics=heuristics,
-                frames=rolesets,
-                gold=gold,
-                sizes=[len(choice.candidates) for choice in choices],
-                worded=[bool(choice.word.word) for choice in choices],
+                frames=[self.senses.rolesets[name] for _, r in found for name in r.rolesets],
+                gold=[right for _, rivals in found for right in rivals.right],
+                sizes=[len(rivals.right) for _, rivals in found],
+                may_decline=[rivals.may_decline for _, rivals in found],
+                worded=[lesson.parse.lemmas is None for lesson, _ in found],
+                trust=[lesson.use.weight for lesson, _ in found],
             )
 
     def _add_slots(self, sentences: Sequence[Observed], fold: int) -> None:
-        choices, gold, rolesets, worded = [], [], [], []
-        for structure, frames in sentences:
-            for frame in frames:
-                if reached := self.index.reach(frame.word):
-                    sense = self.grammar.inventory[frame.roleset]
-                    choices.append(SlotChoice(structure, frame.word, sense, reached))
-                    labels = {unit: self._columns.get(label, -1) for label, unit in frame.roles}
-                    gold += [labels.get(unit, -1) for _, unit in reached]
-                    rolesets += [self.slots.rolesets[frame.roleset]] * len(reached)
-                    worded += [bool(frame.word.word)] * len(reached)
+        choices, opinions, gold, rolesets, worded, trust = [], [], [], [], [], []
+        for lesson, structure, frames in sentences:
+            for word, roleset, roles in [(f.word, f.roleset, f.roles) for f in frames]:
+                if (sense := self.grammar.inventory.get(roleset)) is None:
+                    continue  # only model-labelled frames have it
+                choice = SlotChoice(structure, word, sense, self.index.reach(word))
+                choice, said = with_proposals(choice, lesson, self._proposals)
+                if size := len(choice.reached):
+                    labels = {unit: self._columns.get(label, -1) for label, unit in roles}
+                    choices.append(choice)
+                    opinions += said
+                    gold += [labels.get(unit, -1) for _, unit in choice.reached]
+                    rolesets += [self.slots.rolesets[roleset]] * size
+                    worded += [lesson.parse.lemmas is None] * size
+                    trust += [lesson.use.weight] * size
         if choices:
-            rows = self._slot_features[fold].rows(choices)
-            self.slots.add(**rows._asdict(), gold=gold, frames=rolesets, worded=worded)
+            rows = self._slot_features[fold].rows(choices, opinions)
+            self.slots.add(**rows._asdict(), gold=gold, frames=rolesets, worded=worded, trust=trust)
 
     def fit(self, blend: Blend, track: Track) -> Weights:
+        """The weights that best explain the examples, which are used up."""
         senses = self._fit_senses(track) if self.senses else Table.of([], ["frame"], {})
         slots = self._fit_slots(track) if self.slots else Table.of([], [*self.grid.labels], {})
         return Weights(senses, slots, blend, eventive_nouns(self.grammar, {}))
 
     def _fit_senses(self, track: Track) -> Table:
-        names = ("heuristics", "frames", "gold", "sizes", "worded")
-        heuristics, frames, gold, sizes, worded = map(self.senses.take, names)
+        names = ("heuristics", "frames", "gold", "sizes", "may_decline", "worded")
+        heuristics, frames, gold, sizes, may_decline, worded = map(self.senses.take, names)
         features, total = self.senses.features(np.where(gold, 1, 0.5))
         model = Regression(total, 1, len(self.senses.rolesets), SENSES)
-        starts, weight = sizes.cumsum() - sizes, _weight(worded)
+        starts, weight = sizes.cumsum() - sizes, _weight(worded) * self.senses.take("trust")
 
         def gradient(groups: Indices, rows: Indices, scores: Any) -> Any:
-            unweighted = row_gradient(scores, sizes[groups], worded[groups], gold[rows])
+            unweighted = row_gradient(scores, sizes[groups], may_decline[groups], gold[rows])
             return unweighted * weight[groups].repeat(sizes[groups])[:, None]
 
         for groups in track(model.batches(np.arange(len(sizes))), "Fitting senses"):
@@ -129,8 +123,8 @@ class Fitter:
     def _fit_slots(self, track: Track) -> Table:
         names = ("routes", "locality", "network", "gold", "frames", "worded")
         routes, locality, network, gold, frames, worded = map(self.slots.take, names)
-        allowed, weight = np.isfinite(self.grid.weight), _weight(worded)
-        features, total = self.slots.features(np.where(gold >= 0, 1, 0.25) * weight)
+        allowed, weight = np.isfinite(self.grid.weight), _weight(worded) * self.slots.take("trust")
+        features, total = self.slots.features(np.where(gold >= 0, 1, 0.25) * _weight(worded))
         model = Regression(total, len(self.grid.labels), len(self.slots.rolesets), SLOTS)
 
         def gradient(rows: Indices, scores: Any) -> Any:

@@ -1,7 +1,7 @@
 """Growing a construction inventory and its categorial network, one annotated frame at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from typing import Any
 
 from cxg.corpus.frame_files import Roleset
@@ -10,6 +10,7 @@ from cxg.fcg.forms import Form, Words, smallest_form
 from cxg.fcg.network import CategorialNetwork, Link
 from cxg.fcg.units import Unit
 from cxg.grammar.grammar import Grammar
+from cxg.heuristics.proposals import proposal
 from cxg.learning.observations import HIDDEN_LEMMA, INCOMPLETE, Observation
 
 EXAMPLES = 3
@@ -17,21 +18,33 @@ GUESS_WEIGHT = 2.0  # no corpus has examples of it to fit, and nearly every verb
 
 
 class Inventory:
+    """The constructions and links that have been counted so far."""
+
     def __init__(self, slots: bool, rolesets: Mapping[str, Roleset]) -> None:
         self.slots, self.rolesets = slots, rolesets
         self.constructions: dict[Hashable, Construction] = {}
         self.links: Counter[Link] = Counter()
         self.skipped: Counter[str] = Counter()
 
-    def learn(self, frame: Observation, example: str) -> tuple[list[Construction], list[Link]]:
-        """Count a frame's constructions and links, and say which they were."""
+    def learn(
+        self, frame: Observation, example: str, reached: Container[Unit] | None = None
+    ) -> tuple[list[Construction], list[Link]]:
+        """Count a frame's constructions and links, and say which they were.
+
+        Given the units that paths have `reached`, a role in any other counts as a proposed one.
+        """
         if not (self.slots or frame.complete):
             self.skipped[INCOMPLETE] += 1
             return [], []
         word = self._lexical(frame)
         meaning = self._known(sense, frame.roleset)
         if self.slots:
-            structures = [self._slot(frame.word, label, unit) for label, unit in frame.roles]
+            structures = [
+                (self._slot if reached is None or unit in reached else self._proposed)(
+                    frame.word, label, unit
+                )
+                for label, unit in frame.roles
+            ]
         else:
             core = [(label, unit) for label, unit in frame.roles if "ARGM" not in label]
             others = [role for role in frame.roles if role not in core]
@@ -66,11 +79,13 @@ class Inventory:
         self.links[word.name, guess.name] += 0
 
     def remove(self, constructions: Iterable[Construction]) -> None:
+        """Forget argument structures or modifiers, with their links."""
         names = {construction.name for construction in constructions}
         self.constructions = {k: c for k, c in self.constructions.items() if c.name not in names}
         self.links = Counter({link: n for link, n in self.links.items() if link[1] not in names})
 
     def grammar(self) -> Grammar:
+        """The inventory as it stands, with the most frequent of each kind first."""
         ordered = sorted(self.constructions.values(), key=lambda c: (c.kind, -c.frequency, c.name))
         inventory = {construction.name: construction for construction in ordered}
         return Grammar(inventory, CategorialNetwork.of(self.links), rolesets=dict(self.rolesets))
@@ -107,6 +122,10 @@ class Inventory:
     def _slot(self, word: Unit, label: str, unit: Unit) -> Construction:
         form, (place,) = smallest_form(word, {unit: ()})
         return self._known(_structure, form, ((place, label),), False, True)
+
+    def _proposed(self, word: Unit, label: str, unit: Unit) -> Construction:
+        leftward = unit.start < word.start
+        return self._known(proposal, word.syn_class, label, unit.slot_class, leftward)
 
     def _modifier(self, word: Unit, label: str, unit: Unit) -> Construction:
         linked = unit.syn_class in ("pp", "sbar", "s") or not word.word

@@ -5,100 +5,176 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, NamedTuple
+from random import Random
+from typing import Any
 
+from cxg.corpus.coverage import Coverage
 from cxg.corpus.frame_files import Roleset
 from cxg.corpus.selection import AUXILIARIES, Selection
-from cxg.english.derender import derender
 from cxg.errors import CxgError
 from cxg.fcg.constructions import Construction
 from cxg.fcg.index import Index, Route
-from cxg.fcg.units import InitialStructure
-from cxg.frames import Frame, FrameSet
+from cxg.fcg.network import CategorialNetwork
+from cxg.files import StrPath
+from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.written import with_written
 from cxg.heuristics.weights import Blend
 from cxg.learning.fitting import Fitter, Track
+from cxg.learning.instances import with_instances
 from cxg.learning.inventory import Inventory
-from cxg.learning.observations import NO_TREE, RARE_SLOT, Observation, observe
+from cxg.learning.lessons import Lesson, Use
+from cxg.learning.observations import NO_TREE, RARE_SLOT
 from cxg.parser.parsing import Parse
 
 log = logging.getLogger(__name__)
 
+Corpus = Iterable[tuple[FrameSet, Sequence[Parse]]]
+
 FOLDS = 5
 FOLD_RUN = 200  # sentences in a row, so that a document mostly stays in one fold
 MIN_YIELD = 0.01  # of roles, among the units that a slot's path reaches
-
-
-class _Kept(NamedTuple):
-    tokens: tuple[str, ...]
-    parse: Parse
-    frames: list[Frame]
-    fold: int
-
-    def observed(self, skipped: Counter[str]) -> tuple[InitialStructure, list[Observation]]:
-        structure = derender(self.tokens, self.parse)
-        return structure, [o for frame in self.frames if (o := observe(frame, structure, skipped))]
+ENOUGH_TREES = 1000  # annotated ones, to tell a path of English from a parser's mistake
+SKELETON_FRAMES = 300  # of one lemma, to fit on: more of "be" and "say" only cost time
 
 
 def learn_grammar(
-    corpus: Iterable[tuple[FrameSet, Sequence[Parse]]],
+    corpus: Corpus,
     slots: bool,
     selection: Selection,
     rolesets: Mapping[str, Roleset],
     blend: Blend,
     track: Track,
 ) -> Grammar:
-    """Whole constructions are learned as the corpus streams by. Slots keep it in memory."""
-    inventory = Inventory(slots, rolesets)
-    totals = Counter[str]()
-    folds: list[Counter[Any]] = [Counter() for _ in range(FOLDS)]
-    kept, unmet = [], set(selection.excluded - AUXILIARIES)
-    for number, (gold, parses) in enumerate(track(corpus, "Reading sentences")):
-        frames, fold = selection.frames(gold), number // FOLD_RUN % FOLDS
-        totals.update(sentences=1, frames=len(frames))
-        unmet.difference_update([frame.roleset for frame in gold])
-        inventory.skipped[NO_TREE] += not parses
-        for parse in parses:
-            sentence = _Kept(
-                gold.tokens, parse._replace(vectors=None, near_misses=()), frames, fold
-            )
-            for frame in sentence.observed(inventory.skipped)[1] if frames else ():
-                constructions, links = inventory.learn(frame, gold.id)
-                if slots:
-                    folds[fold].update([*[c.name for c in constructions], *links])
-            if slots and (frames or parse.lemmas is None):
-                kept.append(sentence)
-    if not inventory.constructions:
-        cure = ": give --parser bundled" if inventory.skipped[NO_TREE] else ""
-        raise CxgError(f"nothing to learn from: no sentence has both a tree and a frame{cure}")
-    if unmet:
-        log.warning("the corpus has no %s to exclude", ", ".join(sorted(unmet)))
+    """The grammar of one fully annotated corpus."""
+    learner = Learner(slots, selection, rolesets, track)
+    learner.read(corpus, Use())
+    return learner.grammar(blend)
 
-    inventory.add_aliases(selection.excluded)
-    if slots:
-        if not selection.excluded:
+
+class Learner:
+    """Whole constructions are learned as the corpora stream by. Slots keep them in memory."""
+
+    def __init__(
+        self,
+        slots: bool,
+        selection: Selection,
+        rolesets: Mapping[str, Roleset],
+        track: Track,
+        written: StrPath | None = None,
+    ) -> None:
+        if slots and written:  # a mistake in the text is told now, not after the reading
+            with_written(Grammar({}, CategorialNetwork.of({})), written)
+        self.written = written
+        self.slots, self.selection, self.rolesets, self.track = slots, selection, rolesets, track
+        self.inventory = Inventory(slots, rolesets)
+        self._lessons: list[Lesson] = []
+        self._instances: list[tuple[FrameSet, list[Parse]]] = []
+        self._totals = Counter[str]()
+        self._folds: list[Counter[Any]] = [Counter() for _ in range(FOLDS)]
+        self._unmet = set(selection.excluded - AUXILIARIES)
+
+    def read(self, corpus: Corpus, use: Use) -> None:
+        """Take in one corpus. A parser's trees wait until the annotated ones are known."""
+        # Sentences chosen for one word are no documents, and may well be sorted by that word.
+        run = 1 if use.coverage is Coverage.LISTED else FOLD_RUN
+        use = use if self.slots else use._replace(new_to_parser=False)
+        for gold, parses in self.track(corpus, "Reading sentences"):
+            frames, fold = self.selection.frames(gold), self._totals["sentences"] // run % FOLDS
+            self._totals.update(sentences=1, frames=len(frames))
+            self._unmet.difference_update([frame.roleset for frame in gold])
+            self.inventory.skipped[NO_TREE] += not parses
+            for parse in parses:
+                lesson = Lesson.of(gold, parse, frames, fold, use)
+                if not lesson.doubts:
+                    self._count(lesson)
+                if self.slots and (frames or parse.lemmas is None):
+                    self._lessons.append(lesson)
+            if self.slots and frames and not (gold.sentence.is_skeleton or use.model_labelled):
+                own = gold.sentence.tree  # as `cxg search` would take it, so that counts agree
+                trees = [Parse(own)] if own else [Parse(p.tree, p.offset) for p in parses]
+                self._instances.append((replace(gold, frames=tuple(frames)), trees))
+
+    def grammar(self, blend: Blend) -> Grammar:
+        """The grammar of all that was read."""
+        fitted = _thinned(self._lessons)
+        if self.slots:
+            self._settle_slots(fitted)
+        inventory, excluded = self.inventory, self.selection.excluded
+        if not inventory.constructions:
+            raise CxgError("nothing to learn from: no sentence has both a tree and a frame")
+        if self._unmet:
+            log.warning("the corpus has no %s to exclude", ", ".join(sorted(self._unmet)))
+        inventory.add_aliases(excluded)
+        if self.slots and not excluded:
             inventory.add_guess()
-        rare = list(_rare_slots(inventory.grammar(), track(kept, "Weighing slots")))
-        inventory.skipped[RARE_SLOT] = sum(slot.frequency for slot in rare)
-        inventory.remove(rare)
-    report = {**totals, "skipped": dict(sorted((+inventory.skipped).items()))}
-    grammar = replace(inventory.grammar(), report=report)
-    if not slots:
-        return grammar
-    fitter = Fitter(grammar, folds if all(folds) else [{}] * FOLDS)
-    for fold, run in groupby(track(kept, "Finding features"), lambda sentence: sentence.fold):
-        fitter.add([sentence.observed(Counter()) for sentence in run], fold)
-    kept.clear()
-    return replace(grammar, weights=fitter.fit(blend, track))
+        report = {**self._totals, "skipped": dict(sorted((+inventory.skipped).items()))}
+        grammar = replace(inventory.grammar(), report=report)
+        if not self.slots:
+            return grammar
+        grammar = with_written(grammar, self.written)
+        grammar = replace(grammar, weights=self._examples(grammar, fitted).fit(blend, self.track))
+        return with_instances(grammar, self.track(self._instances, "Counting constructions"))
+
+    def _examples(self, grammar: Grammar, lessons: list[Lesson]) -> Fitter:
+        """The choices in the lessons, which are let go to make room for the fitting."""
+        fitter = Fitter(grammar, self._folds if all(self._folds) else [{}] * FOLDS)
+        lessons.sort(key=lambda lesson: lesson.fold)
+        for fold, run in groupby(self.track(lessons, "Finding features"), lambda s: s.fold):
+            fitter.add(run, fold)
+        self._lessons.clear()
+        lessons.clear()
+        return fitter
+
+    def _count(self, lesson: Lesson, paths: Index | None = None) -> None:
+        """With `paths`, a role that none of them reaches is counted as a proposed one."""
+        if lesson.frames and not lesson.use.model_labelled:
+            for frame in lesson.observed(self.rolesets, self.inventory.skipped)[1]:
+                reached = paths and {unit for _, unit in paths.reach(frame.word)}
+                constructions, links = self.inventory.learn(frame, lesson.id, reached)
+                if self.slots:
+                    self._folds[lesson.fold].update([*[c.name for c in constructions], *links])
+
+    def _settle_slots(self, sample: list[Lesson]) -> None:
+        """Drop stray paths, and count the parser's trees, whose mistakes should make no paths."""
+        waiting = [lesson for lesson in self._lessons if lesson.doubts]
+        if len(self._lessons) - len(waiting) >= ENOUGH_TREES:
+            sample = [lesson for lesson in sample if not lesson.doubts]
+        else:
+            for lesson in waiting:
+                self._count(lesson)
+            waiting = []
+        rare = list(_rare_slots(self.inventory.grammar(), self.track(sample, "Weighing slots")))
+        self.inventory.skipped[RARE_SLOT] = sum(slot.frequency for slot in rare)
+        self.inventory.remove(rare)
+        if waiting:
+            paths = Index(self.inventory.grammar())
+            for lesson in self.track(waiting, "Reading the parser's trees"):
+                self._count(lesson, paths)
 
 
-def _rare_slots(grammar: Grammar, sentences: Iterable[_Kept]) -> Iterator[Construction]:
+def _thinned(lessons: list[Lesson]) -> list[Lesson]:
+    """The lessons, with a random `SKELETON_FRAMES` or so of each lemma's frames in skeletons."""
+    chance = Random(0).random
+    counts = Counter([f.lemma for each in lessons if each.parse.lemmas for f in each.frames])
+    kept = []
+    for lesson in lessons:
+        if not lesson.parse.lemmas:
+            kept.append(lesson)
+        elif frames := [f for f in lesson.frames if chance() * counts[f.lemma] < SKELETON_FRAMES]:
+            kept.append(lesson._replace(frames=frames))
+    return kept
+
+
+def _rare_slots(grammar: Grammar, lessons: Iterable[Lesson]) -> Iterator[Construction]:
     """Slots on paths that come from stray annotations. They would only slow the search."""
     index = Index(grammar)
-    reached = Counter[Route]()
-    for sentence in sentences:
-        for frame in sentence.observed(Counter())[1]:
-            reached.update([route for route, _ in index.reach(frame.word)])
+    reached, filled = Counter[Route](), Counter[Route]()
+    for lesson in lessons:
+        for frame in lesson.observed(grammar.rolesets, Counter())[1]:
+            found, roles = index.reach(frame.word), {unit for _, unit in frame.roles}
+            reached.update([route for route, _ in found])
+            filled.update([route for route, unit in found if unit in roles])
     for route in index.slot_routes:
-        if sum(slot.frequency for slot in route.slots) < MIN_YIELD * reached[route]:
+        if max(filled[route], 1) < MIN_YIELD * reached[route]:
             yield from route.slots

@@ -11,10 +11,13 @@ NO_CONSTITUENT = "roles that are no constituent"
 INCOMPLETE = "frames with a core role that is no constituent"
 HIDDEN_LEMMA = "lexical constructions of nouns and adjectives whose words are hidden"
 OVER_PREDICATE = "roles that overlap their predicate or another role"
+MISTAGGED = "frames on a word that the parser took for no verb, noun or adjective"
 RARE_SLOT = "roles on a path that almost never leads to one"
 
 
 class Observation(NamedTuple):
+    """An annotated frame, with units in place of its spans."""
+
     roleset: str
     word: Unit
     particle: str  # if it is part of the predicate

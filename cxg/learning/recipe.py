@@ -1,128 +1,176 @@
 """Recipes: all that goes into learning a grammar, given as options or as a TOML file."""
 
+import logging
 import os
-import tomllib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from cxg.corpus import corpus_files, frame_files, is_dependency_corpus, read_corpus
+from cxg.corpus.coverage import Coverage, coverage_of
 from cxg.corpus.selection import Selection
 from cxg.errors import InputError, UsageError
-from cxg.files import StrPath, checksum, read_lines
+from cxg.files import StrPath, checksum
 from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
 from cxg.heuristics.weights import Blend
 from cxg.learning.fitting import Track
-from cxg.learning.learner import learn_grammar
+from cxg.learning.learner import Learner
+from cxg.learning.lessons import Use
+from cxg.learning.rolesets import join
+from cxg.learning.tuning import HeldOut, tuned
 from cxg.parser.parsers import load_parser, parsed
-from cxg.parser.parsing import Parse
+
+log = logging.getLogger(__name__)
+
+GLANCE = 1000  # sentences: a corpus with no tree among its first ones is taken to have none
 
 
 @dataclass(frozen=True)
 class Source:
+    """A corpus, and how to learn from it. docs/grammars.md explains the fields."""
+
     corpus: StrPath | Iterable[FrameSet]
     parser: str = "gold"
+    annotated: str | None = None  # a `Coverage`; by default it is inferred
+    weight: float = 1.0
+    model_labelled: bool = False
+    new_to_parser: bool = False
+
+    def __post_init__(self) -> None:
+        if self.annotated is not None and self.annotated.lower() not in [*Coverage]:
+            raise UsageError(f"annotated must be all, verbs or listed, not {self.annotated!r}")
+
+    @property
+    def path(self) -> StrPath | None:
+        """Where the corpus is, unless it was given as sentences."""
+        return self.corpus if isinstance(self.corpus, str | os.PathLike) else None
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The corpora and options of `cxg learn`."""
+
     sources: Sequence[Source]
     constructions: str = "slots"
     roles: str = "all"
     exclude: str | Sequence[str] = ()
-    frames: StrPath | None = None
+    frames: StrPath | Sequence[StrPath] | None = None
     blend: Blend = field(default_factory=Blend)
+    written: StrPath | None = None  # a folder of written constructions; else the bundled ones
+    tune: Sequence[Source] = ()  # held-out corpora on which to tune the blend
 
     def __post_init__(self) -> None:
         Selection.parse(self.roles, self.exclude)
         if self.constructions.lower() not in ("whole", "slots"):
             raise UsageError(f"constructions must be whole or slots, not {self.constructions!r}")
+        if self.constructions.lower() == "whole" and (self.written or self.tune):
+            raise UsageError("written and tune are for slot constructions, not for whole ones")
 
     @classmethod
     def read(cls, path: StrPath) -> "Recipe":
         """Paths in the file start from its folder, and may name environment variables."""
-        try:
-            given = tomllib.loads("".join(line for _, line in read_lines(path)))
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(str(error), path) from error
+        from cxg.learning.keys import RecipeKeys
+        from cxg.settings import settings
 
-        def table(given: Any, **types: Any) -> dict[str, Any]:
-            if not isinstance(given, dict):
-                raise InputError(f"{given!r} stands where a table is due", path)
-            for key, value in given.items():
-                if key.lower() not in types:
-                    raise InputError(f"unknown key {key!r}: choose from {', '.join(types)}", path)
-                if not isinstance(value, types[key.lower()]):
-                    raise InputError(f"{key} cannot be {value!r}", path)
-            return {key.lower(): value for key, value in given.items()}
+        with settings(path, RecipeKeys) as keys:
+            sources, held_out = (
+                [Source(each.path, **each.model_dump(exclude={"path"})) for each in tables]
+                for tables in (keys.corpus, keys.tune)
+            )
+            blend = Blend(**keys.blend.model_dump())
+            options = keys.constructions, keys.roles, keys.exclude, keys.frames
+            return cls(sources, *options, blend, keys.written, held_out)
 
-        def located(name: str) -> Path:
-            if (expanded := os.path.expandvars(name)).startswith("$"):
-                raise InputError(f"the environment variable in {name} is not set", path)
-            return Path(path).parent / os.path.expanduser(expanded)
-
-        options = table(
-            given,
-            corpus=list,
-            constructions=str,
-            roles=str,
-            exclude=str | list,
-            frames=str,
-            blend=dict,
-        )
-        corpora = [table(corpus, path=str, parser=str) for corpus in options.pop("corpus", [])]
-        if not all("path" in corpus for corpus in corpora):
-            raise InputError("each [[corpus]] needs a path", path)
-        if "frames" in options:
-            options["frames"] = located(options["frames"])
-        if isinstance(options.get("exclude"), list):
-            options["exclude"] = [str(name) for name in options["exclude"]]
-        blend = Blend(
-            **table(options.pop("blend", {}), **dict.fromkeys(Blend._fields, int | float))
-        )
-        sources = [Source(located(c["path"]), c.get("parser", "gold")) for c in corpora]
-        try:
-            return cls(sources, blend=blend, **options)
-        except UsageError as error:
-            raise InputError(str(error), path) from error
+    @property
+    def releases(self) -> list[StrPath]:
+        """The frame files' folders or archives, with the one whose rolesets stand first."""
+        frames = self.frames or []
+        return [frames] if isinstance(frames, str | os.PathLike) else [*frames]
 
     def learn(self, track: Track = lambda items, _: items) -> Grammar:
-        constructions = self.constructions.lower()
+        """The grammar. `track` wraps each long loop, to show its progress."""
+        corpora = [_provenance(source) for source in self.sources]
+        for source in self.tune:  # a wrong path is told now, not after the learning
+            _provenance(source)
+        rolesets, renamed = join(map(frame_files.load, self.releases))
+        slots = self.constructions.lower() == "slots"
         selection = Selection.parse(self.roles, self.exclude)
-        for corpus in (source.corpus for source in self.sources):
-            if isinstance(corpus, str | os.PathLike) and is_dependency_corpus(corpus):
-                cause = "its roles are head words, but a grammar learns spans: see cxg neural train"
-                raise InputError(cause, corpus)
-        record: dict[str, Any] = {
-            "constructions": constructions,
+        learner = Learner(slots, selection, rolesets, track, self.written)
+        for source, record in zip(self.sources, corpora, strict=True):
+            record |= _read(source, learner, renamed)
+        grammar = learner.grammar(self.blend)
+        grammar.recipe = {
+            "constructions": self.constructions.lower(),
             "roles": self.roles.lower(),
             "exclude": sorted(selection.excluded),
-            "corpora": [_provenance(source) for source in self.sources],
+            "corpora": corpora,
         }
-        rolesets = frame_files.load(self.frames) if self.frames else {}
-        if self.frames:
-            digest = checksum(*frame_files.frame_file_paths(self.frames))
-            record["frames"] = {"name": Path(self.frames).name, "sha256": digest}
-        slots = constructions == "slots"
-        grammar = learn_grammar(self._parsed(), slots, selection, rolesets, self.blend, track)
-        grammar.recipe = record
-        return grammar
+        for key, path in enumerate(self.releases):
+            digest = checksum(*frame_files.frame_file_paths(path))
+            record = {"name": Path(path).name, "sha256": digest}
+            if key:
+                grammar.recipe.setdefault("later_frames", []).append(record)
+            else:
+                grammar.recipe["frames"] = record
+        return tune(grammar, self.tune, track, renamed) if self.tune else grammar
 
-    def _parsed(self) -> Iterator[tuple[FrameSet, list[Parse]]]:
-        for source in self.sources:
-            corpus = source.corpus
-            framesets = read_corpus(corpus) if isinstance(corpus, str | os.PathLike) else corpus
-            yield from parsed(load_parser(source.parser), framesets, lambda gold: gold.sentence)
+
+def tune(
+    grammar: Grammar, sources: Sequence[Source], track: Track, renamed: Mapping[str, str] = {}
+) -> Grammar:
+    """The grammar with its blend tuned on held-out corpora, which its recipe then names."""
+    records = [_provenance(source) | {"parser": Path(source.parser).name} for source in sources]
+    sentences = []
+    for source in sources:
+        golds = list(_golds(source, renamed))
+        coverage = coverage_of(golds, source.path or "the corpus", source.annotated)
+        pairs = parsed(load_parser(source.parser), golds, lambda gold: gold.sentence)
+        sentences += [HeldOut(*pair, coverage) for pair in track(pairs, "Parsing")]
+    return replace(tuned(grammar, sentences, track), recipe=grammar.recipe | {"tuned_on": records})
+
+
+def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[str, Any]:
+    """Give a corpus to the learner, and say how it was taken."""
+    name, parser, golds = source.path or "the corpus", source.parser, _golds(source, renamed)
+    first = list(islice(golds, GLANCE))
+    golds = chain(first, golds)
+    if parser.lower() == "gold" and first and not any(gold.sentence.tree for gold in first):
+        log.warning("%s: has no trees, so the bundled parser makes them", name)
+        parser = "bundled"
+    coverage = Coverage.ALL  # whole constructions learn nothing from a word without a frame
+    if learner.slots:
+        coverage = coverage_of(golds := list(golds), name, source.annotated)
+    use = Use(coverage, source.weight, source.model_labelled, source.new_to_parser)
+    learner.read(parsed(load_parser(parser), golds, lambda gold: gold.sentence), use)
+    unusual = {key: v for key, v in use._asdict().items() if v != Use._field_defaults[key]}
+    return {"parser": Path(parser).name} | unusual
+
+
+def _golds(source: Source, renamed: Mapping[str, str]) -> Iterable[FrameSet]:
+    corpus = source.corpus
+    golds = read_corpus(corpus) if isinstance(corpus, str | os.PathLike) else corpus
+    return (_renamed(gold, renamed) for gold in golds)
+
+
+def _renamed(gold: FrameSet, names: Mapping[str, str]) -> FrameSet:
+    if not any(frame.roleset in names for frame in gold):
+        return gold
+    frames = [replace(frame, roleset=names.get(frame.roleset, frame.roleset)) for frame in gold]
+    return replace(gold, frames=tuple(frames))
 
 
 def _provenance(source: Source) -> dict[str, Any]:
     """Names without folders, so that the same input gives the same bytes anywhere."""
-    record: dict[str, Any] = {"name": None, "sha256": None, "parser": Path(source.parser).name}
-    if isinstance(source.corpus, str | os.PathLike) and source.corpus != "-":
-        if not Path(source.corpus).exists():
-            raise InputError("No such file or directory", source.corpus)
-        files = [file for file in corpus_files(source.corpus) if Path(file).is_file()]  # no pipes
-        record |= {"name": Path(source.corpus).name, "sha256": checksum(*files) if files else None}
-    return record
+    if (path := source.path) in (None, "-"):
+        return {"name": None, "sha256": None}
+    assert path is not None
+    if not Path(path).exists():
+        raise InputError("No such file or directory", path)
+    if is_dependency_corpus(path):
+        cause = "its roles are head words, but a grammar learns spans: see cxg neural train"
+        raise InputError(cause, path)
+    files = [file for file in corpus_files(path) if Path(file).is_file()]  # no pipes
+    return {"name": Path(path).name, "sha256": checksum(*files) if files else None}

@@ -15,6 +15,8 @@ MIN_STEPS = 200  # a tiny corpus is gone through more often
 
 
 class Settings(NamedTuple):
+    """How one regression is fitted."""
+
     epochs: int
     rate: float
     caution: float  # where the squared gradients start: small gradients then move a weight little
@@ -38,6 +40,7 @@ class Regression:
         self._places = np.zeros(features, np.int32)
 
     def batches(self, items: Indices) -> Iterator[Indices]:
+        """The items in a new order for each epoch, a batch at a time."""
         count = -(-len(items) // self.settings.batch)
         for _ in range(max(self.settings.epochs, MIN_STEPS // count) if count else 0):
             yield from np.array_split(self._chance.permutation(items), count)
