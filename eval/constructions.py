@@ -3,8 +3,8 @@
     python eval/constructions.py $CXG_CORPORA/constructions/dev.jsonl.xz [--errors]
 
 The grammar gets the corpus's tokens and nothing else. A labelled verb without a frame, or with none
-of the nine, is a miss. The corpus leaves some verbs unlabelled, so the figures are given twice: over
-the labelled verbs, and with every construction on any other word counted as wrong.
+of the nine, is a miss. The corpus leaves some verbs unlabelled, so the figures are given twice:
+over the labelled verbs, and with every construction on any other word counted as wrong.
 """
 
 import argparse

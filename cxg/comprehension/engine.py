@@ -58,6 +58,7 @@ class Window(NamedTuple):
     structure: InitialStructure
     applied: list[Application]  # by the sets before the search
     searches: list[Search]
+    traced: bool  # or else no record is kept of the written constructions that apply
 
 
 class Analysis(NamedTuple):
@@ -91,12 +92,12 @@ class Engine:
     @collection_paused()
     def comprehend_all(self, batch: Sequence[Parsed], details: Details = PLAIN) -> list[FrameSet]:
         """The same as `comprehend` for each, but quicker."""
-        pairs = zip(batch, self.windows(batch), strict=True)
+        pairs = zip(batch, self.windows(batch, details.trace), strict=True)
         return [self._frameset(sentence, windows, details) for (sentence, _), windows in pairs]
 
-    def windows(self, batch: Sequence[Parsed]) -> list[list[Window]]:
+    def windows(self, batch: Sequence[Parsed], traced: bool = True) -> list[list[Window]]:
         """For each sentence, its transient structures as the search finds them."""
-        found = [[self._window(sentence, parse) for parse in parses] for sentence, parses in batch]
+        found = [[self._window(s, parse, traced) for parse in parses] for s, parses in batch]
         searches = [search for windows in found for each in windows for search in each.searches]
         self._search.prepare(self.scorer, searches)
         return found
@@ -118,14 +119,14 @@ class Engine:
         for search, goal, frame in chosen:
             if frame and search.structure is window.structure:
                 winners.add(frame, [unit for step in goal.steps for _, unit in step.roles])
-        winners.finish(self.stages)
+        winners.finish(self.stages, window.traced)
         return winners
 
-    def _window(self, sentence: Sentence, parse: Parse) -> Window:
+    def _window(self, sentence: Sentence, parse: Parse, traced: bool) -> Window:
         index, scorer = self.index, self.scorer
         structure = derender(sentence.tokens, parse, scorer.learned is not None)
-        applied = self.stages.before(structure)
-        if any(WORD_CLASS in word.features for word in structure.words):
+        applied = self.stages.before(structure, None if traced else _is_word_class)
+        if applied and any(WORD_CLASS in word.features for word in structure.words):
             structure, applied = self._reclassed(sentence, parse, structure, applied)
         elif scorer.learned and scorer.learned.takes_readings:
             structure.readings += readings(structure)
@@ -137,7 +138,7 @@ class Engine:
             for word in words
             if (lexicals := index.lexical(word))
         ]
-        return Window(structure, applied, [search for search in searches if search.openings])
+        return Window(structure, applied, [each for each in searches if each.openings], traced)
 
     def _reclassed(
         self, sentence: Sentence, parse: Parse, wrong: InitialStructure, applied: list[Application]
@@ -217,6 +218,10 @@ class Engine:
             for unit, features in saved:
                 unit.features = features
         return records
+
+
+def _is_word_class(feature: str) -> bool:
+    return feature == WORD_CLASS
 
 
 def _best_combinations(

@@ -32,7 +32,7 @@ class GivenFrames:
 
 
 def shape_in(structure: InitialStructure, frame: Frame) -> Shape | None:
-    """A frame's constellation, if each of its core roles is one constituent, apart from the rest."""
+    """A frame's constellation, if each core role is one constituent, apart from the rest."""
     core = [role for role in frame.roles if role.label in CORE]
     units = {role.label: structure.covering(role.start, role.end) for role in core}
     word = structure.word_at(frame.evoking_token)

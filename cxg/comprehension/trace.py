@@ -100,7 +100,7 @@ def _merges(step: Step) -> list[Record]:
 def _explained(
     step: Step, goal: TransientStructure, opening: Opening, options: list[Step], search: Search
 ) -> Record:
-    record = _outline(step) | {
+    record: Record = _outline(step) | {
         "shares": search.scorer.shares(step),
         "matches": matched(step.construction.parts, bindings_of(step, goal, search)),
         "merges": _merges(step),

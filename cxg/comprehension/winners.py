@@ -44,6 +44,7 @@ class Winners:
         self.sentence, self.structure, self.rolesets = sentence, structure, rolesets
         self.by_word: dict[Unit, Winner] = {}
         self.applied: list[Application] = []
+        self._read_off = False  # whether constructions may have added to the frames
 
     def add(self, frame: Frame, units: Iterable[Unit] = ()) -> None:
         """Merge a frame. A role gets one of `units`, or else the tree's unit for its span."""
@@ -51,10 +52,14 @@ class Winners:
             winner = self.by_word[word] = Winner(frame, word, {(u.start, u.end): u for u in units})
             self._merge(winner)
 
-    def finish(self, stages: Stages) -> None:
-        """Apply the sets that follow the search."""
+    def finish(self, stages: Stages, traced: bool = True) -> None:
+        """Apply the sets that follow the search. `applied` is complete only if `traced`."""
+        self._read_off = bool(stages.later)
         for name in stages.later:
-            applied = stages.apply(name, self.structure)
+            if not (
+                applied := stages.apply(name, self.structure, None if traced else revises_frame)
+            ):
+                continue
             self.applied += applied
             revised = [self._revise(each, *change) for each in applied for change in each.changes]
             for winner in dict.fromkeys(filter(None, revised)):
@@ -67,7 +72,7 @@ class Winners:
         return [(word, self._frame(self.by_word[word])) for word in words]
 
     def _frame(self, winner: Winner) -> Frame:
-        if not self.applied:
+        if not self._read_off:
             return winner.frame
         units = [self._unit(winner, role.span) for role in winner.frame.roles]
         return read_off(winner.frame, winner.word, units, self.sentence, self.structure)
@@ -156,6 +161,11 @@ class Winners:
             winner.units[unit.start, unit.end] = unit
         roles.sort(key=lambda role: role.start)
         winner.frame = replace(frame, predicate=predicate, roles=tuple(roles))
+
+
+def revises_frame(feature: str) -> bool:
+    """Whether a frame has to follow when this feature changes."""
+    return feature == "roleset" or is_role(feature)
 
 
 @cache

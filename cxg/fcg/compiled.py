@@ -1,180 +1,169 @@
-"""Matching made quick: conditions become nested functions, and a tree picks what is worth trying.
+"""Constructions translated into one Python function, which does what `match` and `merge` do.
 
-Each condition is a function that calls the next for every way in which it holds. `Selector` looks
-at one feature of a unit after another, and is left with the few constructions that could match.
+    ?verb tag=vbd object=?thing  =>  ?verb tense=past
+
+    if unit.label.lower() in k1:
+        for v2 in unit.features.get(k3, ()):
+            found.append((v2,))
+    ...
+
+The source has only the fragments in this package, and numbered names. A grammar's words and the
+names of its features reach it as values, so no grammar can make it run anything else.
 """
 
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from cxg.fcg.constructions import Construction
 from cxg.fcg.inventory import ConstructionInventory
-from cxg.fcg.match import Bindings, follow, members
-from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path
-from cxg.fcg.units import BUILT_IN, Unit, Value
+from cxg.fcg.match import Bindings, match, members
+from cxg.fcg.merge import UNKNOWN
+from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path, Term
+from cxg.fcg.source import ALWAYS_THERE, UNIT, Source
+from cxg.fcg.units import BUILT_IN, Unit
 
-Matcher = Callable[[Unit], list[Bindings]]
-Getter = Callable[[Value], Sequence[Value]]
-Check = Callable[[Bindings, list[Bindings]], None]
+Compiled = Callable[[Unit], Iterable[tuple[Construction, Bindings]]]
+Names = dict[str, str]  # what the source calls each variable
 
-
-def compiled(conditions: Sequence[Feature], grammar: ConstructionInventory) -> Matcher:
-    """A function that gives what `match` gives."""
-    anchor = conditions[0].unit
-    binders: dict[str, int] = {anchor: -1}  # the condition that binds each variable
-    for place, condition in enumerate(conditions):
-        for variable in condition.variables:
-            binders.setdefault(variable, place)
-    check: Check = lambda bindings, found: found.append(bindings.copy())  # noqa: E731
-    for place, condition in reversed(list(enumerate(conditions))):
-        binds = any(binders[variable] == place for variable in condition.variables)
-        check = _check(condition, binds, {each.unit for each in conditions}, grammar, check)
-
-    def matches(unit: Unit) -> list[Bindings]:
-        found: list[Bindings] = []
-        check({anchor: unit}, found)
-        return found
-
-    return matches
+MOST_LOOPS = 17  # Python nests no more than 20
 
 
-@cache
-def getter(path: tuple[str, ...]) -> Getter:
-    """A function that follows a path."""
-    name = path[0]
-    first: Getter = BUILT_IN.get(name) or (lambda unit: unit.features.get(name, ()))
-    if len(path) == 1:
-        return first
-    rest = getter(path[1:])
+def compiled(
+    constructions: Sequence[Construction],
+    grammar: ConstructionInventory,
+    reported: Callable[[Construction], bool],
+) -> Compiled:
+    """A function that tries each construction on a unit, in turn.
 
-    def get(unit: Unit) -> Sequence[Value]:
-        values = first(unit)
-        if len(values) == 1:
-            return rest(values[0]) if type(values[0]) is Unit else ()
-        return [value for step in values if type(step) is Unit for value in rest(step)]
+    It yields the matches of those that are `reported`, and of the few whose merge is intricate, for
+    the caller to merge before it goes on. The others it merges itself, and keeps no record.
+    """
+    source = Source()
+    if all(map(_needs_features, constructions)):
+        source.line(f"if not {UNIT}.features: return ()")
+    source.line("found = []")
+    for construction in constructions:
+        with source.block():
+            _translate(construction, grammar, reported(construction), source)
+    source.line("return ()")
+    function: Compiled = source.function()
+    return function
 
-    return get
+
+def _needs_features(construction: Construction) -> bool:
+    parts = construction.parts
+    return any(
+        unit == parts.anchor and path[0] not in BUILT_IN and operator is Operator.IS
+        for unit, path, operator, _ in parts.conditional
+    )
 
 
-def _check(
-    condition: Feature, binds: bool, units: set[str], grammar: ConstructionInventory, then: Check
-) -> Check:
+def _translate(
+    construction: Construction, grammar: ConstructionInventory, reported: bool, source: Source
+) -> None:
+    parts, itself = construction.parts, source.constant(construction)
+    if not _can_match(parts):
+        plainly = source.constant(partial(match, parts, grammar=grammar))
+        source.line(f"for bindings in {plainly}({UNIT}): yield {itself}, bindings")
+        return
+    names = {parts.anchor: UNIT}
+    with source.block():
+        for condition in parts.conditional:
+            _meet(condition, names, grammar, source)
+        others = [name for variable, name in names.items() if variable != parts.anchor]
+        source.line(f"found.append(({''.join(f'{name},' for name in others)}))")
+    source.open("if found")  # all matches are found before the first is merged
+    names |= {variable: source.variable() for variable in list(names)[1:]}
+    with source.block():
+        source.open(f"for ({''.join(f'{name},' for name in list(names.values())[1:])}) in found")
+        if reported or not _can_merge(parts):
+            pairs = [f"{source.constant(variable)}: {name}" for variable, name in names.items()]
+            source.line(f"yield {itself}, {{{', '.join(pairs)}}}")
+        else:
+            _merge(parts.contributing, names, source)
+    source.line("found = []")
+
+
+def _can_match(parts: Parts) -> bool:
+    bound, open_loops, depth = {parts.anchor}, 0, 0
+    for _, path, operator, value in parts.conditional:
+        steps = len(path) + (len(value.features) if isinstance(value, Path) else 0)
+        depth += 2 * steps + 2
+        if operator is Operator.LINKED or open_loops + steps > MOST_LOOPS or depth > 90:
+            return False
+        if isinstance(value, Path) and value.variable not in bound:
+            bound.add(value.variable)
+            open_loops += steps
+    return True
+
+
+def _meet(condition: Feature, names: Names, grammar: ConstructionInventory, source: Source) -> None:
+    """Open a block that runs for each way in which the condition holds."""
     variable, path, operator, wanted = condition
-    get, absent = getter(path), operator is Operator.IS_NOT
+    start = source.unit(names[variable])
+    if isinstance(wanted, Path) and wanted.variable not in names:
+        names[wanted.variable] = source.each(start, path)
+        return
 
-    if isinstance(wanted, Path):
-        other, get_other = wanted.variable, partial(follow, path=wanted.features)
-        has_features = other in units
+    def test() -> None:
+        if isinstance(wanted, Path):
+            other = source.each(names[wanted.variable], wanted.features)
+            source.open(f"if {source.each(start, path)} == {other}")
+        else:
+            assert isinstance(wanted, Choice)
+            source.among(start, path, None if wanted == ANY else members(wanted, grammar.classes))
 
-        def bind(bindings: Bindings, found: list[Bindings]) -> None:
-            for value in get(bindings[variable]):
-                if type(value) is Unit or not has_features:
-                    bindings[other] = value
-                    then(bindings, found)
-
-        def compare(bindings: Bindings, found: list[Bindings]) -> None:
-            if set(get_other(bindings[other])).isdisjoint(get(bindings[variable])) == absent:
-                then(bindings, found)
-
-        return bind if binds else compare
-
-    assert isinstance(wanted, Choice)
-    allowed = members(wanted, grammar.classes)
-    excludes = allowed.isdisjoint
-
-    def exists(bindings: Bindings, found: list[Bindings]) -> None:
-        if (not get(bindings[variable])) == absent:
-            then(bindings, found)
-
-    def choose(bindings: Bindings, found: list[Bindings]) -> None:
-        if excludes(get(bindings[variable])) == absent:
-            then(bindings, found)
-
-    def linked(bindings: Bindings, found: list[Bindings]) -> None:
-        if not any(excludes(grammar.network.neighbours(v)) for v in get(bindings[variable])):
-            then(bindings, found)
-
-    return linked if operator is Operator.LINKED else exists if wanted == ANY else choose
+    source.whether(test, operator is Operator.IS)
 
 
-Candidate = tuple[Construction, Matcher]
-Demand = tuple[frozenset[str] | None, bool]  # the values asked for, or any; and whether it is "!="
+def _can_merge(parts: Parts) -> bool:
+    """Whether it can be seen if the merge will fail before anything is changed."""
+    changed: set[str] = set()
+    for _, path, operator, value in parts.contributing:
+        values = value.arguments if isinstance(value, Term) else [value]
+        steps = [step for each in values if isinstance(each, Path) for step in each.features]
+        if operator is Operator.IS and changed.intersection([path[-1], *steps]):
+            return False
+        if any(step not in ALWAYS_THERE[:3] for step in path[:-1]) or len(steps) > MOST_LOOPS:
+            return False
+        changed.add(path[-1])
+    return not parts.made and len(parts.contributing) < 30
 
 
-class _Node:
-    """Some constructions, and the path that best tells which of them are worth trying."""
-
-    __slots__ = ("asked", "branches", "candidates", "get", "mentioned", "path", "places")
-
-    def __init__(self, places: list[int], asked: frozenset[tuple[str, ...]]) -> None:
-        self.places, self.asked = places, asked
-        self.get: Getter | None = None
-        self.path: tuple[str, ...] = ()
-        self.mentioned: frozenset[str] = frozenset()
-        self.branches: dict[Hashable, _Node] = {}
-        self.candidates: list[Candidate] = []
-
-
-class Selector:
-    """Finds the constructions that could match a unit, by features that they cannot change."""
-
-    def __init__(
-        self,
-        constructions: Sequence[tuple[Construction, Sequence[Feature]]],
-        changing: Collection[str],
-        grammar: ConstructionInventory,
-    ) -> None:
-        self._constructions, self._grammar = constructions, grammar
-        self._demands = [_demands(each, changing, grammar) for _, each in constructions]
-        self._matcher = cache(lambda place: compiled(constructions[place][1], grammar))
-        self._root = self._node(list(range(len(constructions))), frozenset())
-
-    def __call__(self, unit: Unit) -> list[Candidate]:
-        """The constructions, in their order, each with its matcher."""
-        node = self._root
-        while get := node.get:
-            values = get(unit)
-            answer = node.mentioned.intersection(values) if values else None
-            node = node.branches.get(answer) or self._branch(node, answer)
-        return node.candidates
-
-    def _branch(self, node: _Node, answer: frozenset[str] | None) -> _Node:
-        def met(allowed: frozenset[str] | None, absent: bool) -> bool:
-            return (
-                answer is None or (allowed is not None and allowed.isdisjoint(answer))
-            ) == absent
-
-        places = [
-            p for p in node.places if all(met(*d) for d in self._demands[p].get(node.path, ()))
-        ]
-        node.branches[answer] = self._node(places, node.asked | {node.path})
-        return node.branches[answer]
-
-    def _node(self, places: list[int], asked: frozenset[tuple[str, ...]]) -> _Node:
-        node = _Node(places, asked)
-        paths = Counter(path for p in places for path in self._demands[p] if path not in asked)
-        if not paths:
-            node.candidates = [(self._constructions[p][0], self._matcher(p)) for p in places]
-            return node
-        node.path = max(paths, key=lambda path: (paths[path], -len(path)))
-        demands = [demand for p in places for demand in self._demands[p].get(node.path, ())]
-        node.mentioned = frozenset().union(*[allowed for allowed, _ in demands if allowed])
-        node.get = getter(node.path)
-        return node
+def _merge(contributing: Sequence[Feature], names: Names, source: Source) -> None:
+    owners = [source.each(source.unit(names[f.unit]), f.path[:-1]) for f in contributing]
+    places = [
+        (f"{owner}.features", source.constant(feature.path[-1]))
+        for owner, feature in zip(owners, contributing, strict=True)
+    ]
+    firsts = {}
+    for place, (feature, (features, name)) in enumerate(zip(contributing, places, strict=True)):
+        if feature.operator is Operator.IS:
+            new = firsts[place] = source.assign(f"{_values(feature.value, names, source)}[:1]")
+            source.open(
+                f"if not ({new} and (old := {features}.get({name})) and {new}[0] not in old)"
+            )
+    for place, (feature, (features, name)) in enumerate(zip(contributing, places, strict=True)):
+        new = firsts.get(place) or source.assign(_values(feature.value, names, source))
+        old, put = f"{features}.get({name}, ())", f"{features}[{name}] ="
+        if feature.operator is Operator.IS:
+            source.line(f"if {new} and not {old}: {put} {new}")
+        elif feature.operator is Operator.REPLACE:
+            source.line(f"if {new}: {put} {new}")
+        elif feature.operator is Operator.ADD:
+            joined = f"both if len(both := {old} + {new}) == 1 else tuple(fromkeys(both))"
+            source.line(f"if {new}: {put} {joined}")
+        else:
+            kept = "()" if feature.value == ANY else f"without(old, {new})"
+            source.line(f"if old := {old}: {put} {kept}")
 
 
-def _demands(
-    conditions: Sequence[Feature], changing: Collection[str], grammar: ConstructionInventory
-) -> dict[tuple[str, ...], list[Demand]]:
-    """What the conditions ask of the first unit's paths, whatever the other variables are."""
-    demands: dict[tuple[str, ...], list[Demand]] = {}
-    for variable, path, operator, wanted in conditions:
-        if variable != conditions[0].unit or any(name in changing for name in path):
-            continue
-        if isinstance(wanted, Choice) and operator is not Operator.LINKED:
-            allowed = None if wanted == ANY else members(wanted, grammar.classes)
-            demands.setdefault(path, []).append((allowed, operator is Operator.IS_NOT))
-        elif operator is Operator.IS and path[0] not in BUILT_IN:
-            demands.setdefault(path, []).append((None, False))
-    return demands
+def _values(value: Choice | Path | Term, names: Names, source: Source) -> str:
+    """An expression for the tuple of values that a contribution gives."""
+    if isinstance(value, Choice):
+        return source.constant(value.words)
+    if isinstance(value, Path):
+        return source.all(names[value.variable], value.features)
+    unknown = source.constant((UNKNOWN,))
+    arguments = [f"({_values(each, names, source)} or {unknown})[0]" for each in value.arguments]
+    return f"(({source.constant(value.name)}, {', '.join(arguments)}),)"

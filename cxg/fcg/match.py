@@ -33,6 +33,8 @@ def match(parts: Parts, unit: Unit, grammar: ConstructionInventory) -> list[Bind
     found = [{parts.anchor: unit}]
     for condition in parts.conditional:
         found = [wider for bindings in found for wider in _meet(condition, bindings, grammar)]
+        if not found:
+            break
     return found
 
 

@@ -29,11 +29,13 @@ def merge(parts: Parts, bindings: Bindings) -> list[Change] | None:
         owner = bindings[variable]
         for unit in (owner,) if len(path) == 1 else follow(owner, path[:-1]):
             if type(unit) is not Unit:
-                return undo(changes)
+                undo(changes)
+                return None
             old = unit.features.get(name, ())
             if operator is _IS:
                 if old and values and values[0] not in old:
-                    return undo(changes)
+                    undo(changes)
+                    return None
                 new = old or tuple(values[:1])
             elif operator is _ADD:
                 new = tuple(dict.fromkeys((*old, *values))) if values else old

@@ -1,15 +1,14 @@
 """Matching the forms of many constructions at once, along the routes that an index has walked."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from cxg.fcg.compiled import Selector
 from cxg.fcg.constructions import Construction
 from cxg.fcg.forms import Leg
 from cxg.fcg.inventory import ConstructionInventory
-from cxg.fcg.match import Bindings, follow
+from cxg.fcg.match import Bindings, follow, match
+from cxg.fcg.parts import Parts
 from cxg.fcg.spelling import form_conditions, role_paths
 from cxg.fcg.units import Unit
 
@@ -55,7 +54,7 @@ class Patterns:
 
     def __init__(self, grammar: ConstructionInventory) -> None:
         self._grammar, self._trie = grammar, _Trie()
-        self._others: list[Construction] = []
+        self._others: list[tuple[Construction, Parts]] = []
 
     def __bool__(self) -> bool:
         return bool(self._trie.following or self._trie.ends or self._others)
@@ -63,7 +62,7 @@ class Patterns:
     def add(self, construction: Construction, routes: Sequence[Route] | None) -> None:
         """Add a construction, with the routes of its legs if it is a piece of tree."""
         if routes is None:
-            self._others.append(construction)
+            self._others.append((construction, Parts(tuple(form_conditions(construction)), ())))
             return
         node = self._trie
         for route in routes:
@@ -87,14 +86,11 @@ class Patterns:
                 for route, unit in reached:
                     if route in following and unit.start >= position:
                         waiting.append((following[route], unit.end, (*leaves, unit)))
-        for construction, match in self._select(predicate) if self._others else ():
-            fillings = dict.fromkeys(_roles(construction, each) for each in match(predicate))
+        for construction, conditions in self._others:
+            matches = match(conditions, predicate, self._grammar)
+            fillings = dict.fromkeys(_roles(construction, bindings) for bindings in matches)
             found += [Match(construction, roles) for roles in fillings if _apart(predicate, roles)]
         return found
-
-    @cached_property
-    def _select(self) -> Selector:
-        return Selector([(c, form_conditions(c)) for c in self._others], (), self._grammar)
 
 
 def _roles(construction: Construction, bindings: Bindings) -> Filled:

@@ -19,7 +19,7 @@ from cxg.fcg.units import InitialStructure, Unit
 
 MOST_PER_UNIT = 100  # applications of a set's constructions, for each unit that it started with
 
-Matches = Callable[[Unit], Iterable[tuple[Construction, Bindings]]]
+Matches = Callable[[list[Unit]], Iterable[tuple[Construction, Bindings]]]
 
 
 class Application(NamedTuple):
@@ -40,9 +40,14 @@ def apply(grammar: ConstructionInventory, structure: InitialStructure) -> list[A
 
 
 def matcher(grammar: ConstructionInventory, name: str) -> Matches:
-    """For a unit, the matches of a set's constructions, each found once the last has merged."""
+    """The matches of one pass over some units, each found once the last has merged."""
     constructions = grammar.members(name)
-    return lambda unit: ((c, b) for c in constructions for b in match(c.parts, unit, grammar))
+    return lambda units: (
+        (construction, bindings)
+        for unit in units
+        for construction in constructions
+        for bindings in match(construction.parts, unit, grammar)
+    )
 
 
 def apply_set(matches: Matches, structure: InitialStructure, once: bool) -> list[Application]:
@@ -52,18 +57,16 @@ def apply_set(matches: Matches, structure: InitialStructure, once: bool) -> list
     units, limit = structure.units, MOST_PER_UNIT * len(structure.units)
     while True:
         earlier = len(applied)
-        for unit in units:
-            for construction, bindings in matches(unit):
-                if not once and (key := (construction.name, *bindings.values())) in used:
-                    continue
-                if changes := merge(parts := construction.parts, bindings):
-                    applied.append(Application(construction, bindings, changes))
-                    if parts.made:
-                        units += [bindings[variable] for variable in parts.made]
-                    if not once:
-                        used.add(key)
-                    if len(applied) > limit:
-                        raise _endless(applied)
+        for construction, bindings in matches(units):
+            if not once and (key := (construction.name, *bindings.values())) in used:
+                continue
+            if changes := merge(parts := construction.parts, bindings):
+                applied.append(Application(construction, bindings, changes))
+                units += [bindings[variable] for variable in parts.made]
+                if not once:
+                    used.add(key)
+                if len(applied) > limit and (parts.made or not once):
+                    raise _endless(applied)
         if once or len(applied) == earlier:
             return applied
 

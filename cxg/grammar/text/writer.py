@@ -29,8 +29,8 @@ def _lines(grammar: Grammar) -> Iterator[str]:
 
     if grammar.classes or grammar.sets:
         yield "\n# Written constructions, in their sets"
-    for name, words in sorted(grammar.classes.items()):
-        yield " ".join(["class", name, *[_member(word) for word in sorted(words)]])
+    for name, members in sorted(grammar.classes.items()):
+        yield " ".join(["class", name, *map(_member, sorted(members))])
     for name, flags in grammar.sets.items():
         yield " ".join(["set", quote(name), *[flag for flag, on in flags._asdict().items() if on]])
         yield from (write_entry(c) for c in grammar.members(name) if c.written)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from cxg.comprehension.engine import Engine
 from cxg.fcg.constructions import Construction
 from cxg.fcg.plain import Application
-from cxg.fcg.stages import Stages
+from cxg.fcg.stages import Stages, Watched
 from cxg.fcg.tokens import split
 from cxg.fcg.units import InitialStructure
 from cxg.files import StrPath
@@ -68,7 +68,9 @@ class _Grown(Stages):
         super().__init__(grammar)
         self._first: Stages = earlier._first if isinstance(earlier, _Grown) else earlier
 
-    def apply(self, name: str, structure: InitialStructure) -> list[Application]:
+    def apply(
+        self, name: str, structure: InitialStructure, watched: Watched = None
+    ) -> list[Application]:
         if name in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
-            return super().apply(name, structure)
-        return self._first.apply(name, structure)
+            return super().apply(name, structure, watched)
+        return self._first.apply(name, structure, watched)
