@@ -16,10 +16,12 @@ from cxg.grammar.grammar import Grammar
 from cxg.grammar.storage import BUNDLED_GRAMMAR as BUNDLED_GRAMMAR
 from cxg.heuristics.registry import Heuristic
 from cxg.parser.parsers import batches, load_parser, parsed
-from cxg.parser.parsing import Parser
+from cxg.parser.parsing import GoldParser, Parser
 from cxg.sentence import Sentence
 
 if TYPE_CHECKING:
+    from cxg.formulation.formulator import Formulation, Formulator
+    from cxg.formulation.records import Given
     from cxg.learning.teaching import Lesson
     from cxg.learning.teaching.pupil import Pupil
 
@@ -105,7 +107,36 @@ class Comprehender:
             self._pupil = Pupil(self.grammar, patch, "")
         lesson, self.engine = self._pupil.learn(example, self.engine, self.parser, self._heuristic)
         self.grammar = self.engine.grammar
+        vars(self).pop("formulator", None)
         return lesson
+
+    @cached_property
+    def formulator(self) -> "Formulator":
+        """The grammar, arranged for `formulate`."""
+        from cxg.formulation.formulator import Formulator
+
+        is_gold = isinstance(self.parser, GoldParser)  # which has no trees for a role's words
+        return Formulator(self.grammar, load_parser("bundled") if is_gold else self.parser)
+
+    def formulate(
+        self,
+        frame: "Given",
+        *,
+        construction: str | None = None,
+        tense: str | None = None,
+        n_best: int = 1,
+        trace: bool = False,
+    ) -> list["Formulation"]:
+        """The best clauses for a frame, or those for each frame of a frameset in turn.
+
+        A frame is a line such as `give.01 ARG0=Sarah ARG1="a watch"`, a `Frame`, or its record.
+        """
+        formulator = self.formulator
+        return [
+            clause
+            for meaning in formulator.meanings(frame)
+            for clause in formulator.formulate(meaning, construction, tense, n_best, trace)
+        ]
 
     def save(self, path: StrPath) -> None:
         storage.save(self.grammar, path)

@@ -83,6 +83,17 @@ class Table:
         ids = [key >> shift * VALUE_BITS & MAX_VALUES - 1 for shift in (2, 1, 0)]
         return tuple([(name, self.values[id]) for name, id in zip(template, ids, strict=False)])
 
+    def weights_of(self, feature: Feature) -> dict[str, float]:
+        """One feature's weight for each label, if the table has its template."""
+        template = tuple([name for name, _ in feature])
+        if template not in self.templates:
+            return {}
+        key = self.templates.index(template)
+        for id in [*[self.ids.get(value, UNKNOWN) for _, value in feature], UNUSED, UNUSED][:3]:
+            key = key << VALUE_BITS | id
+        weights = self.weights[self.rows(np.array([key]))[0]] / SCALE
+        return dict(zip(self.labels, weights.tolist(), strict=True))
+
     def features(self) -> Iterator[tuple[Feature, dict[str, float]]]:
         """Each feature with the weights that are not zero."""
         rows, columns = np.nonzero(self.weights)

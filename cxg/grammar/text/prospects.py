@@ -35,7 +35,8 @@ class Prospects:
         self._places.setdefault(SEARCHED, len(self._places))
         self._first: dict[str, str] = {}  # the earliest set that gives each feature
         self._values: defaultdict[str, set[str]] = defaultdict(set)
-        for c in (c for c in grammar.inventory.values() if c.written):
+        backwards = {name for name, each in grammar.sets.items() if each.formulation}
+        for c in (c for c in grammar.inventory.values() if c.written and c.set not in backwards):
             for _, path, _, value in c.parts.contributing:
                 self._first.setdefault(path[-1], c.set)
                 self._values[path[-1]].update(value.words if isinstance(value, Choice) else [_UNIT])

@@ -1,0 +1,21 @@
+"""The forms of a verb."""
+
+from functools import lru_cache
+
+VERB_TAGS = ("VBD", "VBG", "VBN", "VBZ")
+
+
+@lru_cache(maxsize=10_000)
+def inflect(lemma: str, tag: str) -> str:
+    """A verb's form for one of `VERB_TAGS`. Under any other tag a word stays as it is.
+
+    >>> inflect("give", "VBN"), inflect("co-write", "VBD"), inflect("ablate", "VBG")
+    ('given', 'co-wrote', 'ablating')
+    """
+    if tag not in VERB_TAGS:
+        return lemma
+    from lemminflect import getInflection
+
+    prefix, hyphen, stem = lemma.rpartition("-")
+    forms: tuple[str, ...] = getInflection(stem, tag) if stem else ()
+    return prefix + hyphen + forms[0] if forms else lemma

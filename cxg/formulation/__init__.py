@@ -1,0 +1,1 @@
+"""Formulation: from a frame to a clause, by the constructions that comprehend."""

@@ -1,0 +1,221 @@
+"""The search: a word, a slot for each role, a voice and a constellation, as one plan for a clause.
+
+sense, word ─▶ earlier sets ─▶ slots ─▶ sets ─▶ one of `voices` ─▶ constellation ─▶ later sets
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+from itertools import product
+from typing import NamedTuple
+
+from cxg.errors import CxgError
+from cxg.fcg.constellations import CORE, PREDICATE
+from cxg.fcg.constructions import SEARCHED, Construction
+from cxg.fcg.match import Bindings, match
+from cxg.fcg.merge import merge, undo
+from cxg.fcg.plain import Application
+from cxg.fcg.stages import Stages
+from cxg.fcg.units import Unit
+from cxg.formulation import backwards
+from cxg.formulation.backwards import LEFT, RIGHT
+from cxg.formulation.lexicon import Word
+from cxg.formulation.structure import Message, units_of, word_of
+from cxg.formulation.usage import Place, Usage, collocation
+
+VOICES = "voices"  # the set whose constructions compete: each match is another clause
+COMBINATIONS = 24  # of slots, that are tried for each word
+MARKERS = 2  # that are tried for each role
+SUITED = 6.0  # how many times likelier a preposition is if the grammar says that it suits the noun
+
+
+class InTheWay(CxgError):
+    """No construction can express a role."""
+
+    def __init__(self, label: str, cause: str) -> None:
+        super().__init__(f"{label} is in the way: {cause}")
+        self.label = label
+
+
+class Option(NamedTuple):
+    """A slot for a role, and its share among the ways to say that role."""
+
+    share: float
+    role: Unit
+    slot: Construction
+
+
+class Plan(NamedTuple):
+    """The choices that make one clause."""
+
+    score: float
+    options: tuple[Option, ...]
+    voice: tuple[Construction, Bindings]
+    constellation: Construction | None
+
+
+class Planner:
+    """Plans the clauses that say one message with one word."""
+
+    def __init__(self, message: Message, word: Word, usage: Usage, sets: "Sets") -> None:
+        self.message, self.word, self.usage, self.sets = message, word, usage, sets
+        self.predicate, self.roleset = message.predicate, message.meaning.roleset
+        self.applied = self._apply(word.sense) + self._apply(word.lexical)
+        self._fits = len(self.applied) == 2  # an idiom may ask for a role's very words
+        self.applied += sets.apply(sets.before_slots, message)
+        self._blocked: list[Unit] = []
+        self._saved = message.saved()
+
+    def plans(self) -> list[Plan]:
+        """The best first."""
+        if not self._fits:
+            return []
+        labels = self.message.labels
+        options = {role: self._options(role) for role in labels}
+        for role in labels:
+            if labels[role] not in CORE:  # a modifier goes to its usual place
+                del options[role][1:]
+        combinations = nlargest(COMBINATIONS, product(*options.values()), _likelihood)
+        found: list[Plan] = []
+        for chosen in combinations:
+            if self._fill(chosen) is not None:
+                found += self._voices(chosen)
+        if labels and not found:
+            rivals = [role for role in labels if labels[role] in CORE] or list(labels)
+            role = next((role for role in self._blocked if role in labels), rivals[-1])
+            raise InTheWay(labels[role], "no construction has a place for it beside the others")
+        return sorted(found, key=lambda plan: -plan.score)
+
+    def carry_out(self, plan: Plan) -> list[Application]:
+        """Merge a plan and the later sets into the message, and give all that applied."""
+        applied = [*self.applied, *(self._fill(plan.options) or ())]
+        voice, bindings = plan.voice
+        applied.append(Application(voice, bindings, merge(voice.parts, bindings) or []))
+        self.message.structure.units += [bindings[name] for name in voice.parts.made]
+        applied += self._apply(plan.constellation) if plan.constellation else []
+        return applied + self.sets.apply(self.sets.after_voices, self.message)
+
+    def _apply(self, construction: Construction, unit: Unit | None = None) -> list[Application]:
+        parts = construction.parts
+        for bindings in match(parts, unit or self.predicate, self.usage.grammar):
+            if (changes := merge(parts, bindings)) is not None:
+                self.message.structure.units += [bindings[name] for name in parts.made]
+                return [Application(construction, bindings, changes)]
+        return []
+
+    def _options(self, role: Unit) -> list[Option]:
+        usage, label = self.usage, self.message.labels[role]
+        word_class = word_of(self.predicate, "word-class") if label in CORE else "v"
+        found = []
+        for place, share in usage.places(self.roleset, word_class, label).items():
+            learned = usage.slots[word_class, label, place]
+            if place.syn_class not in role.values("can-be") or not share:
+                continue
+            for marker, part in self._markers(role, word_class, place):
+                slot = backwards.slot(learned, *place, marker)
+                for application in self._apply(slot, role):
+                    undo(application.changes)
+                    found.append((share * _factor(learned), part, slot))
+        if not found:
+            what = {"np": "a noun phrase", "pp": "a prepositional phrase"}
+            kind = what.get(kind := word_of(role, "kind"), f"a phrase of class {kind}")
+            raise InTheWay(label, f"no slot construction gives a clause that role as {kind}")
+        total = sum({slot.name: share for share, _, slot in found}.values())
+        options = [Option(share * part / total, role, slot) for share, part, slot in found]
+        return sorted(options, key=lambda option: -option.share)
+
+    def _markers(self, role: Unit, word_class: str, place: Place) -> list[tuple[str, float]]:
+        if place.syn_class == word_of(role, "kind"):
+            return [(word_of(role, "marked-by") or role.marker, 1.0)]
+        if place.syn_class not in ("pp", "sbar"):
+            return [("", 1.0)]
+        if given := word_of(role, "marked-by"):
+            return [(given, 1.0)]
+        label, grammar = self.message.labels[role], self.usage.grammar
+        shares = {str(m): 0.4**rank for rank, m in enumerate(role.values("takes"))}
+        shares = shares or self.usage.markers(self.roleset, word_class, label, place.syn_class)
+        suited = role.values("suits")
+        shares = {
+            marker: share
+            * collocation(grammar, marker, role.head.lemma)
+            * SUITED ** (marker in suited)
+            for marker, share in nlargest(4 * MARKERS, shares.items(), lambda item: item[1])
+        }
+        best = nlargest(MARKERS, shares, lambda marker: shares[marker])
+        return [(marker, shares[marker] / sum(shares.values())) for marker in best]
+
+    def _fill(self, options: Sequence[Option]) -> list[Application] | None:
+        self.message.restore(self._saved)
+        applied = [each for option in options for each in self._apply(option.slot, option.role)]
+        if len(applied) < len(options):
+            return None
+        applied += self.sets.apply(self.sets.before_voices, self.message)
+        blocked = units_of(self.predicate, "blocked")
+        self._blocked += blocked
+        return None if blocked else applied
+
+    def _voices(self, options: tuple[Option, ...]) -> Iterator[Plan]:
+        base = self.word.score + _likelihood(options)
+        for voice in self.sets.voices:
+            for bindings in match(voice.parts, self.predicate, self.usage.grammar):
+                if changes := merge(voice.parts, bindings):
+                    score, constellation = self._constellation()
+                    score += base
+                    undo(changes)
+                    yield Plan(score, options, (voice, bindings), constellation)
+
+    def _constellation(self) -> tuple[float, Construction | None]:
+        """The best of those that match the roles as they now stand, and what the shape scores."""
+        usage, predicate = self.usage, self.predicate
+        subjects, voice = units_of(predicate, "surface-subject"), word_of(predicate, "voice")
+        leaves = [(RIGHT, (PREDICATE, word_of(predicate, "word-class"), ""))]
+        for role, label in self.message.labels.items():
+            if label in CORE:
+                leaf = label, word_of(role, "realised"), word_of(role, "marked-by")
+                leaves.append((LEFT if role in subjects else RIGHT, leaf))
+        score = math.log(usage.productivity(voice, leaves)) / 2
+        rivals = [
+            (math.log1p(usage.link(self.roleset, c)) / 2 + c.weight, c)
+            for c in usage.constellations(voice, leaves)
+        ]
+        for bonus, rival in sorted(rivals, key=lambda rival: -rival[0]):
+            constellation = backwards.constellation(rival)
+            if match(constellation.parts, predicate, usage.grammar):
+                return score + bonus, constellation
+        return score, None
+
+
+class Sets:
+    """A grammar's formulation sets, by where they stand to the choices of the search."""
+
+    def __init__(self, stages: Stages) -> None:
+        self._stages, sets = stages, stages.grammar.sets
+        names = [name for name, each in sets.items() if each.formulation or name == SEARCHED]
+        if VOICES not in names or SEARCHED not in names[: names.index(VOICES)]:
+            raise CxgError(
+                f"formulation needs the set {VOICES}, after {SEARCHED}, and this grammar lacks it:"
+                " give it a patch with the line `include english`"
+            )
+        slots, voices = names.index(SEARCHED), names.index(VOICES)
+        self.before_slots, self.before_voices = names[:slots], names[slots + 1 : voices]
+        self.voices, self.after_voices = stages.grammar.members(VOICES), names[voices + 1 :]
+
+    def apply(self, names: Sequence[str], message: Message) -> list[Application]:
+        """Apply these sets in turn."""
+        return [each for name in names for each in self._stages.apply(name, message.structure)]
+
+
+def cost(predicate: Unit) -> float:
+    """The sum of terms such as `cost+=passive(2.5)` that constructions have merged."""
+    try:
+        return sum([float(term[-1]) for term in predicate.values("cost")])
+    except (TypeError, ValueError):
+        raise CxgError("a cost is a reason and a number, as in cost+=passive(2.5)") from None
+
+
+def _likelihood(options: Sequence[Option]) -> float:
+    return sum([math.log(option.share) for option in options])
+
+
+def _factor(construction: Construction) -> float:
+    return math.exp(min(max(construction.weight, -30), 30))

@@ -1,0 +1,194 @@
+"""How a roleset's roles are usually said, from the links of its slots and constellations.
+
+Each estimate starts from all rolesets, and is refined by those whose role has the same function
+tag, then the same description, and last by the roleset's own counts. So an unseen roleset behaves
+like those that its frame file resembles. Counts are those of the active clause.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from cxg.fcg.constellations import CORE, PREDICATE, Leaf, shape_of
+from cxg.fcg.constructions import Construction, Kind
+from cxg.formulation.backwards import LEFT, RIGHT
+from cxg.grammar.grammar import Grammar
+
+Key = TypeVar("Key", bound=Hashable)
+Counts = defaultdict[Key, float]
+
+TRUST = 3.0  # a coarser estimate counts as this many cases
+MODIFIER_TRUST = 100.0  # where a modifier stands depends little on the roleset
+AGENT = "ARG0"
+
+_SPINE = {"vp", "vp-passive", "adjp"}
+
+
+class Place(NamedTuple):
+    """Where a role stands, and as what class of phrase."""
+
+    side: str
+    syn_class: str
+
+
+class Usage:
+    """The grammar's counts, arranged for going from a role to its form."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.senses: defaultdict[str, list[Construction]] = defaultdict(list)  # by roleset
+        self.slots: dict[tuple[str, str, Place], Construction] = {}  # by word class and label
+        self._rolesets: dict[str, str] = {}  # by the category of a sense
+        self._slots: defaultdict[tuple[str, str], list[tuple[Place, Construction]]]
+        self._slots = defaultdict(list)
+        self._constellations: defaultdict[Hashable, list[Construction]] = defaultdict(list)
+        self._leaves: defaultdict[Hashable, list[tuple[str, Construction]]] = defaultdict(list)
+        self._types: Counter[Hashable] = Counter()
+        for c in grammar.inventory.values():
+            if c.kind is Kind.SENSE and c.roleset and c.category:
+                self.senses[c.roleset].append(c)
+                self._rolesets[c.category] = c.roleset
+            elif c.slot:
+                self._add_slot(c)
+        self._add_constellations()
+        self._place_counts, self._marker_counts = cache(self._by_place), cache(self._by_marker)
+
+    def places(self, roleset: str, word_class: str, label: str) -> dict[Place, float]:
+        """The share of each place for which the role has a slot."""
+        levels = self._place_counts(word_class, label)
+        trust = TRUST if label in CORE else MODIFIER_TRUST
+        return _refined([levels.get(key, {}) for key in self._keys(roleset, label)], trust)
+
+    def markers(self, roleset: str, word_class: str, label: str, of: str) -> dict[str, float]:
+        """The share of each preposition or subordinator, where the role is a phrase of a class."""
+        counts = self._marker_counts(word_class, label, of)
+        *general, own = [counts.get(key, {}) for key in self._keys(roleset, label)]
+        # "entity given to", "broken away from what?"
+        ending = self._description(roleset, label).removesuffix(" what").split()[-1:]
+        named = {word: TRUST for word in ending if word in general[0] and of == "pp"}
+        return _refined([*general, named, own], TRUST / 2)
+
+    def is_attested(self, roleset: str, label: str) -> bool:
+        """Whether the roleset is linked to any slot for the role."""
+        return any(roleset in self._place_counts(c, label) for c in ("v", "adj"))
+
+    def constellations(self, voice: str, leaves: Iterable[tuple[str, Leaf]]) -> list[Construction]:
+        """Those with these leaves on these sides, in any order."""
+        return self._constellations.get((voice, frozenset(leaves)), [])
+
+    def productivity(self, voice: str, leaves: Iterable[tuple[str, Leaf]]) -> float:
+        """The share of rolesets with this shape, among those with the same roles and voice."""
+        shape, group = _outline(voice, leaves)
+        return (self._types[shape] + 0.1) / (self._types[group] + 1)
+
+    def link(self, roleset: str, construction: Construction) -> int:
+        """The weight of a construction's links to the roleset's senses."""
+        links = self.grammar.network.neighbours(construction.category or "")
+        return sum([links.get(sense.category or "", 0) for sense in self.senses.get(roleset, ())])
+
+    def _add_slot(self, c: Construction) -> None:
+        if len(c.roles) != 1 or len(legs := c.form.legs()) != 1 or len(legs[0].downs) != 1:
+            return
+        _, (word_class, *ups), leftward, (syn_class,) = legs[0]
+        label = c.roles[0][1]
+        is_near = ups[-1] == "s" or label not in CORE if leftward else len(ups) == 1
+        if not (is_near and _SPINE.issuperset(ups[:-1] if ups[-1] == "s" and leftward else ups)):
+            return
+        if any(unit.words for unit in c.form.units):
+            return
+        place = Place(LEFT if leftward else RIGHT, syn_class)
+        if ups[0] != "vp-passive":
+            self.slots.setdefault((word_class, label, place), c)
+        elif label == AGENT:
+            return
+        elif label in CORE:
+            place = Place(RIGHT, syn_class)
+        self._slots[word_class, label].append((place, c))
+
+    def _add_constellations(self) -> None:
+        inventory = self.grammar.inventory.values()
+        shapes = [(c, *shape_of(c)) for c in inventory if c.kind is Kind.CONSTELLATION]
+        # The marker of a passive's agent says nothing about the active clause.
+        agents: Counter[str] = Counter()
+        for c, voice, leaves in shapes:
+            if voice == "passive":
+                agents.update({m: c.frequency for label, _, m in leaves if label == AGENT and m})
+        passive_only = {("passive", marker) for marker, _ in agents.most_common(1)}
+        for c, voice, leaves in shapes:
+            place = [label for label, _, _ in leaves].index(PREDICATE)
+            sided = [(LEFT if n < place else RIGHT, leaf) for n, leaf in enumerate(leaves)]
+            self._constellations[voice, frozenset(sided)].append(c)
+            for key in _outline(voice, sided):
+                self._types[key] += len(list(self._linked(c)))
+            for label, syn_class, marker in leaves[place + 1 :]:
+                if (voice, marker) not in passive_only and (marker or syn_class != "pp"):
+                    self._leaves[leaves[place][1], label, syn_class].append((marker, c))
+
+    def _by_place(self, word_class: str, label: str) -> dict[Hashable, Counts[Place]]:
+        slots = self._slots.get((word_class, label), [])
+        usable = [(p, c) for p, c in slots if (word_class, label, p) in self.slots]
+        return self._levels(label, usable)
+
+    def _by_marker(self, word_class: str, label: str, of: str) -> dict[Hashable, Counts[str]]:
+        return self._levels(label, self._leaves.get((word_class, label, of), []))
+
+    def _levels(
+        self, label: str, uses: Sequence[tuple[Key, Construction]]
+    ) -> dict[Hashable, Counts[Key]]:
+        """Counts for each of `_keys`. Among others, a roleset counts once however frequent."""
+        own: defaultdict[str, Counts[Key]] = defaultdict(lambda: defaultdict(float))
+        levels: defaultdict[Hashable, Counts[Key]] = defaultdict(lambda: defaultdict(float))
+        for use, construction in uses:
+            levels[None][use] += 0.01
+            for roleset, weight in self._linked(construction):
+                own[roleset][use] += weight
+        for roleset, counts in own.items():
+            levels[roleset], total = counts, sum(counts.values()) + 1
+            for key in self._keys(roleset, label)[:-1]:
+                for use, count in counts.items():
+                    levels[key][use] += count / total
+        levels.pop((), None)
+        return dict(levels)
+
+    def _linked(self, construction: Construction) -> Iterator[tuple[str, int]]:
+        for other, weight in self.grammar.network.neighbours(construction.category or "").items():
+            if other in self._rolesets:
+                yield self._rolesets[other], weight
+
+    def _keys(self, roleset: str, label: str) -> list[Hashable]:
+        """The groups that a role belongs to, from all rolesets down to its own. () is none."""
+        known = self.grammar.rolesets.get(roleset)
+        if not known or label not in known.functions:
+            return [None, (), (), roleset]
+        tagged = known.functions[label], AGENT in known.roles
+        return [None, tagged, (*tagged, self._description(roleset, label)), roleset]
+
+    def _description(self, roleset: str, label: str) -> str:
+        known = self.grammar.rolesets.get(roleset)
+        return known.roles.get(label, "").lower().split(",")[0].strip(" ?") if known else ""
+
+
+def collocation(grammar: Grammar, marker: str, head: str) -> float:
+    """How many times likelier a preposition is for a noun that the heuristic has seen it with."""
+    table = grammar.weights.slots if grammar.weights else None
+    weights = table.weights_of((("marker", marker), ("inner head", head))) if table else {}
+    return math.exp(5 * min(max(weights.values(), default=0.0), 0.4))
+
+
+def _outline(voice: str, leaves: Iterable[tuple[str, Leaf]]) -> tuple[Hashable, Hashable]:
+    """A shape without its markers, and what it shares with those that it competes with."""
+    shape = frozenset((side, label, syn_class) for side, (label, syn_class, _) in leaves)
+    subjects = sum([side == LEFT for side, _, _ in shape])
+    return (voice, shape), (voice, subjects, frozenset(label for _, label, _ in shape))
+
+
+def _refined(levels: Sequence[Mapping[Key, float]], trust: float) -> dict[Key, float]:
+    shares: dict[Key, float] = {}
+    for counts in levels:
+        prior = trust if shares else 0.0
+        if total := sum(counts.values()) + prior:
+            keys = {**shares, **counts}
+            shares = {k: (counts.get(k, 0) + prior * shares.get(k, 0)) / total for k in keys}
+    return shares
