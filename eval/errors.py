@@ -6,9 +6,11 @@ from collections import Counter
 import cxg
 from cxg.evaluation.calibration import calibration_error
 from cxg.evaluation.metrics import arguments
+from cxg.evaluation.role_mistakes import role_mistakes
 
 
 def constituents(parses):
+    """The spans of a sentence's words and phrases."""
     spans = set()
     for parse in parses:
         words = [(word, word + 1) for word in range(len(parse.tree.tags))]
@@ -44,29 +46,27 @@ def causes(gold, predicted, units):
         if (guess := found.pop(frame.predicate.start, None)) is None:
             yield from ["predicate missed"] * len(expected)
             continue
-        extra = [role for role in arguments(guess) if role not in expected]
-        for label, spans in (role for role in expected if role not in arguments(guess)):
-            (start, end), *_ = spans
-            same_span = [role for role in extra if role[1] == spans]
-            overlapping = [role for role in extra if role[1][0][0] < end and start < role[1][0][1]]
-            for role in same_span or overlapping:
-                extra.remove(role)
-            if same_span and guess.roleset != frame.roleset:
+        for kind, meant, _ in role_mistakes(expected, arguments(guess)):
+            if meant is None:
+                yield kind
+                continue
+            label, spans = meant
+            if kind == "wrong label" and guess.roleset != frame.roleset:
                 yield "wrong label, under a wrong sense"
-            elif same_span:
+            elif kind == "wrong label":
                 yield "wrong label: modifier" if "ARGM" in label else "wrong label: core role"
             elif not units.issuperset(spans):
                 yield "the role is not in the tree"
-            elif overlapping:
+            elif kind == "wrong span":
                 yield "wrong extent or attachment"
             else:
                 yield configuration(gold, frame, label, spans[0])
-        yield from ["spurious role"] * len(extra)
     for guess in found.values():
         yield from ["spurious predicate"] * len(arguments(guess))
 
 
 def main(corpus, grammar=None):
+    """Print the causes as a Markdown table."""
     golds = list(cxg.read_corpus(corpus))
     sentences = [gold.sentence for gold in golds]
     counts, calibration = [], []

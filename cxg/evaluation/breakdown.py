@@ -10,6 +10,7 @@ from typing import Any
 
 from cxg.corpus.selection import Selection
 from cxg.evaluation.metrics import Metric, arguments
+from cxg.evaluation.role_mistakes import Argument, role_mistakes
 from cxg.frames import Frame, FrameSet, Record
 
 ASPECTS = ("role", "roleset", "class", "genre", "length", "seen")
@@ -93,14 +94,16 @@ def _marginals(counts: Mapping[tuple[str, ...], list[int]]) -> list[list[Any]]:
 
 def _confusions(gold: list[Frame], predicted: list[Frame]) -> Iterator[tuple[str, str]]:
     """The gold and the predicted label of each span that either gives to a predicate."""
-    right, guessed = (
-        Counter(((f.predicate.start, *spans), label) for f in side for label, spans in arguments(f))
-        for side in (gold, predicted)
-    )
-    yield from ((label, label) for _, label in (right & guessed).elements())
-    spare = defaultdict(list)
-    for place, label in (guessed - right).elements():
-        spare[place].append(label)
-    for place, label in (right - guessed).elements():
-        yield label, spare[place].pop() if spare[place] else NO_ROLE
-    yield from ((NO_ROLE, label) for labels in spare.values() for label in labels)
+    sides: defaultdict[int, tuple[list[Argument], list[Argument]]] = defaultdict(lambda: ([], []))
+    for side, frames in enumerate((gold, predicted)):
+        for frame in frames:
+            sides[frame.predicate.start][side].extend(arguments(frame))
+    for right, guessed in sides.values():
+        correct = list(right)
+        for kind, meant, guess in role_mistakes(right, guessed):
+            if meant:
+                correct.remove(meant)
+                yield meant[0], guess[0] if guess and kind == "wrong label" else NO_ROLE
+            if guess and kind != "wrong label":
+                yield NO_ROLE, guess[0]
+        yield from ((label, label) for label, _ in correct)
