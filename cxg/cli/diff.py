@@ -1,6 +1,7 @@
 """`cxg diff`: what differs between two grammars, and what that does to a corpus."""
 
 import json
+import logging
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,6 +43,7 @@ def command(
     from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar.patch import patched
     from cxg.parser.parsers import load_parser
+    from cxg.workbench.corpora import NOT_GOLD
     from cxg.workbench.diff import compare_analyses, compare_grammars
     from cxg.workbench.grammars import open_grammar
 
@@ -60,6 +62,8 @@ def command(
         engines = Engine(before, heuristic), Engine(after, heuristic)
         gold = track(read_corpus(corpus), "Comprehending")
         analyses = compare_analyses(engines, load_parser(parser), gold, selection)
+        if analyses.is_output:
+            logging.getLogger(__name__).warning(NOT_GOLD)
     if as_json:
         more = {"corpus": analyses.to_record()} if analyses else {}
         print(json.dumps(grammars.to_record() | more, indent=2))

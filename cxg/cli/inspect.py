@@ -1,6 +1,7 @@
 """`cxg inspect`: look into a grammar's constructicon and its categorial network."""
 
 import json
+import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -52,6 +53,7 @@ def command(
     from cxg.parser.parsers import load_parser
     from cxg.workbench import constructicon, network
     from cxg.workbench.grammars import open_grammar
+    from cxg.workbench.names import see_also
     from cxg.workbench.units import units_of
 
     listing = None if find is None and kind is None else find or ""
@@ -80,6 +82,8 @@ def command(
         print(json.dumps(constructicon.summary(loaded), indent=2))
     else:
         _print_summary(constructicon.summary(loaded))
+    if (asked := next(filter(None, questions), None)) and (others := see_also(loaded, asked)):
+        print(f"See also: {', '.join(others)}", file=sys.stderr)
 
 
 def _records(rows: Sequence[Any]) -> list[dict[str, Any]]:

@@ -21,7 +21,12 @@ PIPE_WIDTH = 60  # of the left context, which a pipe gets whole
 
 def command(
     pattern: Annotated[
-        str, Argument(help="Such as 'arg0(np) v arg2(np) arg1(np)', give.01 or arg1=money.")
+        str,
+        Argument(
+            help="Such as give.01, arg1=money or, for double objects, 'v arg2(np) arg1(np) ...'."
+            " With a v, the roles stand in that order and are all of the core roles;"
+            " three dots allow others, such as a subject."
+        ),
     ],
     corpus: Annotated[
         list[str],
@@ -34,7 +39,8 @@ def command(
             "-n",
             min=0,
             metavar="N",
-            help="Hits to show; 0 for all. By default 20, or all in JSON.",
+            help="Hits to show; 0 for all, with every roleset and lemma."
+            " By default 20, or all in JSON.",
         ),
     ] = None,
     as_json: Json = False,
@@ -49,10 +55,10 @@ def command(
     if as_json:
         print(json.dumps(results.to_record()))
     else:
-        _print_results(results)
+        _print_results(results, None if limit == 0 else TOP)
 
 
-def _print_results(results: "Results") -> None:
+def _print_results(results: "Results", top: int | None) -> None:
     _print_concordance(results.hits)
     if len(results.hits) < results.frames:
         print(f"... and {results.frames - len(results.hits):,} more: --limit 0 shows all")
@@ -62,14 +68,17 @@ def _print_results(results: "Results") -> None:
         + f"{results.frames:,} of {results.searched_frames:,} frames match,"
         f" in {results.sentences:,} of {results.searched_sentences:,} sentences."
     )
-    if rolesets := results.rolesets:
-        counts = ", ".join(f"{name} {count:,}" for name, count in rolesets[:TOP])
-        print(f"Rolesets: {counts}" + f", and {len(rolesets) - TOP:,} more" * (len(rolesets) > TOP))
-    if results.attracted:
+    if results.hint:
+        print(results.hint)
+    if rolesets := results.rolesets[:top]:
+        more = len(results.rolesets) - len(rolesets)
+        counts = ", ".join(f"{name} {count:,}" for name, count in rolesets)
+        print(f"Rolesets: {counts}" + f", and {more:,} more" * bool(more))
+    if attracted := results.attracted[:top]:
         print("\nMost attracted to the pattern")
-        print_table(
-            ["lemma", "observed", "expected", "frequency", "strength"], results.attracted[:TOP]
-        )
+        print_table(["lemma", "observed", "expected", "frequency", "strength"], attracted)
+        if more := len(results.attracted) - len(attracted):
+            print(f"... and {more:,} more: --limit 0 shows all")
 
 
 def _print_concordance(hits: "list[Hit]") -> None:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Attraction(NamedTuple):
+    """How strongly one lemma is drawn to a pattern."""
+
     lemma: str
     observed: int  # its frames that match the pattern
     expected: float

@@ -7,32 +7,70 @@ from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.grammar.text.entries import write_entry
+from cxg.workbench.names import bare, meant
 
 
 def find(grammar: Grammar, query: str = "", kind: Kind | None = None) -> list[Construction]:
     """Those whose name or description has each word of the query.
 
     First come those that the query names, as "give" names give(v) and give.01, and then the rest,
-    each by falling frequency.
+    each by falling frequency. "gave" and "give.1" name those too.
     """
+    found = _having(grammar, bare(query), kind)
+    reading = grammar.inventory.get(meant(grammar, query))
+    if reading and reading not in found:
+        stem = reading.name if "(" in query else reading.name.partition("(")[0]
+        entries = [c for c in _having(grammar, stem, kind) if _names(stem, c)]
+        return entries + [c for c in found if c not in entries]
+    return found
+
+
+def _names(stem: str, construction: Construction) -> bool:
+    return construction.name == stem or construction.name.startswith((f"{stem}(", f"{stem}."))
+
+
+def _having(grammar: Grammar, query: str, kind: Kind | None) -> list[Construction]:
     words = query.lower().split()
     found = [c for c in grammar.inventory.values() if kind in (None, c.kind)]
     for word in words:
         found = [
             c for c in found if word in c.name.lower() or word in description(grammar, c).lower()
         ]
-    spelled = r"\+".join("v\\(\\w+\\)" if word == "v" else re.escape(word) for word in words)
+    is_pattern = len(words) > 1  # in which v is the predicate, and not the word "v"
+    spelled = r"\+".join(r"v\(\w+\)" if is_pattern and w == "v" else re.escape(w) for w in words)
     names_it = re.compile(rf"{spelled}($|[.(@])", re.IGNORECASE).match
     return sorted(found, key=lambda c: (not (words and names_it(c.name)), -c.frequency, c.name))
 
 
 def lookup(grammar: Grammar, name: str) -> Construction:
     """The construction of this name. For a name without its tree, the most frequent one."""
-    found = [grammar.inventory[each] for each in named(name, grammar.inventory, "construction")]
+    names = named(meant(grammar, name), grammar.inventory, "construction")
+    found = [grammar.inventory[each] for each in names]
     return max(found, key=lambda construction: construction.frequency)
 
 
+def outline(grammar: Grammar, construction: Construction) -> Record:
+    """What a list shows of a construction."""
+    roleset = grammar.rolesets.get(construction.roleset or "")
+    return {
+        "name": construction.name,
+        "kind": construction.kind.value,
+        "frequency": construction.frequency,
+        "description": roleset.description if roleset else None,
+    }
+
+
+def form_units(construction: Construction) -> list[Record]:
+    """The piece of tree that it matches, with each unit's role."""
+    labels = dict(construction.roles) | {construction.form.evoker: "V"}
+    return [
+        {"parent": parent, "class": syn_class, "words": dict(words), "role": labels.get(place)}
+        for place, (parent, syn_class, words) in enumerate(construction.form.units)
+    ]
+
+
 def describe(grammar: Grammar, construction: Construction) -> Record:
+    """A construction in full, with the search `pattern` that finds it in a corpus."""
     fields = ("name", "frequency", "weight", "slot", "linked", "category", "roleset")
     return {
         **{field: getattr(construction, field) for field in fields},
@@ -42,7 +80,15 @@ def describe(grammar: Grammar, construction: Construction) -> Record:
         "conditional": construction.conditional,
         "contributing": construction.contributing,
         "text": write_entry(construction),
+        "pattern": _pattern(construction),
     }
+
+
+def _pattern(construction: Construction) -> str:
+    """Its name, unless a pattern would read a lemma in it as the predicate's sign."""
+    lemma, _, syn_class = construction.name.partition("(")
+    is_sign = construction.kind is Kind.LEXICAL and lemma in ("v", "rel")
+    return f"v({syn_class}={lemma}" if is_sign else construction.name
 
 
 def summary(grammar: Grammar) -> Record:
@@ -61,5 +107,6 @@ def summary(grammar: Grammar) -> Record:
 
 
 def description(grammar: Grammar, construction: Construction) -> str:
+    """What its roleset means, if it has one that is described."""
     roleset = grammar.rolesets.get(construction.roleset or "")
     return roleset.description if roleset else ""

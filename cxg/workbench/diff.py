@@ -19,6 +19,7 @@ from cxg.grammar.text.tables import write_table
 from cxg.heuristics.weights import Table
 from cxg.parser.parsers import parsed
 from cxg.parser.parsing import Parser
+from cxg.workbench.corpora import is_output
 
 BATCH = 64
 BETTER, WORSE, NEITHER = "better", "worse", "neither"
@@ -33,6 +34,7 @@ class Changes(NamedTuple):
 
     @classmethod
     def between(cls, before: Mapping[Any, Any], after: Mapping[Any, Any]) -> "Changes":
+        """What turns one mapping into the other."""
         return cls(
             [(key, value) for key, value in after.items() if key not in before],
             [(key, value) for key, value in before.items() if key not in after],
@@ -42,6 +44,8 @@ class Changes(NamedTuple):
 
 @dataclass
 class GrammarDiff:
+    """False if the grammars are the same."""
+
     added: list[Construction]
     removed: list[Construction]
     reweighted: list[tuple[Construction, Construction]]  # another weight or frequency
@@ -55,6 +59,8 @@ class GrammarDiff:
         return bool(constructions) or any(map(any, (self.links, self.rolesets, self.learned)))
 
     def to_record(self) -> Record:
+        """As JSON."""
+
         def outline(c: Construction) -> Record:
             return {
                 "name": c.name,
@@ -88,6 +94,7 @@ class GrammarDiff:
 
 
 def compare_grammars(before: Grammar, after: Grammar) -> GrammarDiff:
+    """Constructions are matched by name."""
     added, removed, changed = Changes.between(before.inventory, after.inventory)
     pairs = [(a, b) for _, a, b in changed]
     links = ({(a, b): weight for a, b, weight in g.network.links()} for g in (before, after))
@@ -129,6 +136,8 @@ def _same(first: Table, second: Table) -> bool:
 
 
 class ChangedSentence(NamedTuple):
+    """A sentence to which two grammars give different frames."""
+
     gold: FrameSet
     lost: list[Frame]  # those that only the first grammar gives
     gained: list[Frame]
@@ -143,13 +152,18 @@ class ChangedSentence(NamedTuple):
 
 @dataclass
 class CorpusDiff:
+    """Two grammars' scores on a corpus, and the sentences on which they differ."""
+
     sentences: int = 0
+    is_output: bool = False  # what stands for gold is a system's output
     changed: list[ChangedSentence] = field(default_factory=list)
     before: dict[str, Counts] = field(default_factory=lambda: dict.fromkeys(METRICS, Counts()))
     after: dict[str, Counts] = field(default_factory=lambda: dict.fromkeys(METRICS, Counts()))
 
     def add(self, gold: FrameSet, before: FrameSet, after: FrameSet, selection: Selection) -> None:
+        """Take in the next sentence."""
         self.sentences += 1
+        self.is_output |= is_output(gold)
         errors = []
         for analysis, totals in ((before, self.before), (after, self.after)):
             counts = score([(gold, analysis)], selection)
@@ -165,6 +179,7 @@ class CorpusDiff:
             self.changed.append(ChangedSentence(gold, lost, gained, verdict))
 
     def count(self, verdict: str) -> int:
+        """How many sentences changed in this way."""
         return sum(sentence.verdict == verdict for sentence in self.changed)
 
     @property
@@ -176,6 +191,7 @@ class CorpusDiff:
         return float(binomtest(better, better + worse).pvalue) if better + worse else 1.0
 
     def to_record(self) -> Record:
+        """As JSON."""
         return {
             "sentences": self.sentences,
             **{verdict: self.count(verdict) for verdict in (BETTER, WORSE, NEITHER)},

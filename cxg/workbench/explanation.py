@@ -13,18 +13,24 @@ from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet, Record
 from cxg.parser.parsing import Parse
 from cxg.sentence import Sentence
+from cxg.workbench.frameless import why_no_frame
 
 ANALYSES = 6
-PASSED_OVER = 12
 QUOTED_WORDS = 6
 
 
 def explain(
-    engine: Engine, frameset: FrameSet, parses: Sequence[Parse], word: int | None, opened: int
+    engine: Engine,
+    frameset: FrameSet,
+    parses: Sequence[Parse],
+    word: int | None,
+    opened: int,
+    listed: int,
 ) -> Record:
     """The search for the word at this place, or else for the one whose frame covers the most.
 
-    Of its analyses, only the one at the place `opened` is given step by step.
+    Of its analyses, only the one at the place `opened` is given step by step, with the
+    `listed` best constructions that it passed over.
     """
     sentence = frameset.sentence
     searches = {search.predicate.start: search for search in engine.searches(sentence, parses)}
@@ -37,7 +43,18 @@ def explain(
     structure = search.structure if search else next(s for s in structures if s.word_at(word))
     units = _Units(structure, sentence)
     analyses = _analyses(engine, search, sentence, units, opened) if search else []
-    return {"word": word, "candidates": candidates, "units": units.records, "analyses": analyses}
+    for analysis in analyses[opened : opened + 1]:
+        analysis["passed_over_total"] = len(analysis["passed_over"])
+        del analysis["passed_over"][listed:]
+    unit = structure.word_at(word)
+    assert unit
+    return {
+        "word": word,
+        "candidates": candidates,
+        "units": units.records,
+        "analyses": analyses,
+        "why_no_frame": why_no_frame(engine.grammar, frameset, unit, word in candidates, analyses),
+    }
 
 
 class _Units:
@@ -120,7 +137,7 @@ def _analysis(
             "roles": [{"label": r, "start": u.start, "end": u.end} for r, u in option.roles],
             "score": option.score,
         }
-        for option in unused[:PASSED_OVER]
+        for option in unused
     ]
     return {"par": goal.par, "steps": traced["steps"], "passed_over": passed_over}
 

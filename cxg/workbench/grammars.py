@@ -13,10 +13,12 @@ BUNDLED = "bundled"
 
 
 def grammar_path(name: str | None) -> Path:
+    """The file of this name, or the bundled grammar's."""
     return BUNDLED_GRAMMAR if name is None or name == BUNDLED else Path(name)
 
 
 def open_grammar(name: str | None, patch: str | None = None) -> Grammar:
+    """The grammar of this name, with a patch laid over it."""
     grammar = storage.load(grammar_path(name))
     return grammar if patch is None else patched(grammar, patch)
 

@@ -11,19 +11,24 @@ from cxg.errors import CxgError
 from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES, named
-from cxg.workbench.patterns import PREDICATE, Pattern, Term, leaves_of, parse_pattern
+from cxg.workbench.names import bare, meant, readings
+from cxg.workbench.patterns import PREDICATE, Pattern, parse_pattern
 
 SHARED = 3
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Neighbour(NamedTuple):
+    """The other end of a link."""
+
     category: str
     kind: str
     weight: int
 
 
 class Similar(NamedTuple):
+    """A word that behaves like another."""
+
     category: str
     similarity: float
     shared: tuple[str, ...]  # the structures that do most to make the two alike
@@ -31,7 +36,7 @@ class Similar(NamedTuple):
 
 def neighbourhood(grammar: Grammar, category: str) -> list[Neighbour]:
     """What is linked to a category, heaviest first."""
-    known = _owners(grammar)
+    known, category = _owners(grammar), meant(grammar, category)
     if category in grammar.inventory and category not in known:
         return []  # a construction that applies to any word
     return _ranked(grammar, _summed(grammar, named(category, known, "category")))
@@ -48,13 +53,17 @@ def words_sharing(grammar: Grammar, structure: str) -> list[Neighbour]:
 
     Slots are linked one by one, so there a word has the weight of its least used role.
     """
-    if structure in _owners(grammar):
+    if (structure := bare(structure)) in _owners(grammar):
         weights = _summed(grammar, [structure])
     else:
         pattern = parse_pattern(structure)
         structures = [c for c in grammar.inventory.values() if c.kind in STRUCTURES]
         parts = _slot_patterns(pattern) if any(c.slot for c in structures) else [pattern]
-        matching = [[c.category or "" for c in structures if _fits(part, c)] for part in parts]
+        # A structure has no prepositions, so it suits any.
+        matching = [
+            [c.category or "" for c in structures if part.fits(c.name, any_cue=True)]
+            for part in parts
+        ]
         if pattern.roleset or not (matching and all(matching)):
             raise CxgError(f"the grammar has no argument structure like {structure}")
         weights, *others = [_summed(grammar, categories) for categories in matching]
@@ -128,11 +137,10 @@ def _class(construction: Construction) -> str:
 
 
 def _word(grammar: Grammar, word: str) -> str:
-    """The lexical category that is meant by "give up", "Give" or "give(v)"."""
-    words = [name for name, c in _owners(grammar).items() if c.kind is Kind.LEXICAL]
-    stem = "_".join(word.lower().split())
-    spellings = [word, stem, f"{stem}(v)", f"{stem}(n)", f"{stem}(adj)"]
-    known = next((spelling for spelling in spellings if spelling in words), None)
+    """The lexical category that is meant by "give up", "Gave" or "give(v)"."""
+    words = {name: c for name, c in _owners(grammar).items() if c.kind is Kind.LEXICAL}
+    stem = "_".join(bare(word).lower().split())
+    known = next((name for name in (word, *readings(grammar, word)) if name in words), None)
     return known or named(stem if "(" in stem else f"{stem}(v)", words, "word")[0]
 
 
@@ -161,23 +169,3 @@ def _slot_patterns(pattern: Pattern) -> list[Pattern]:
         for own, role in terms
         if role.label != PREDICATE
     ]
-
-
-def _fits(pattern: Pattern, construction: Construction) -> bool:
-    if pattern.tree and not construction.name.endswith(f"@{pattern.tree}"):
-        return False
-    leaves = _leaves(construction.name)
-    return any(
-        all(
-            term.syn_class in (None, leaves[place].syn_class)
-            # A structure has no prepositions, so it suits any.
-            and (None in (term.cue, leaves[place].cue) or term.cue == leaves[place].cue)
-            for term, place in zip(pattern.terms, placing, strict=True)
-        )
-        for placing in pattern.placings([leaf.label for leaf in leaves])
-    )
-
-
-@lru_cache(maxsize=100_000)
-def _leaves(name: str) -> list[Term]:
-    return leaves_of(name)

@@ -16,6 +16,8 @@ from cxg.workbench.patterns import PREDICATE, leaves_of
 
 
 class Filler(NamedTuple):
+    """The phrase that fills a role."""
+
     syn_class: str | None  # None if it is no constituent
     cue: str  # its preposition, its subordinator or its lemma
     unit: Unit | None = None
@@ -33,12 +35,15 @@ class Occurrence(NamedTuple):
 
 
 class Entry:
+    """A sentence's frames. Their fillers are worked out when first asked for."""
+
     def __init__(self, frameset: FrameSet) -> None:
         self.frameset = frameset
         self.occurrences = [_occurrence(frame) for frame in frameset]
         self._fillers: dict[int, list[Filler]] = {}
 
     def words(self, span: Span) -> str:
+        """In lower case."""
         return " ".join(self.frameset.tokens[span.start : span.end]).lower()
 
     def fillers(self, place: int) -> list[Filler]:

@@ -7,19 +7,27 @@ the pattern has `...` or names none. Without a `v`, each is only something that 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from cxg.corpus.labels import long_label
 from cxg.errors import UsageError
 from cxg.grammar.text.notation import CLASSES, ROLE
+from cxg.workbench.spelling import did_you_mean, mistyped_role
 
 PREDICATE = "V"
 MAX_LENGTH = 1000
 MAX_ROLES = 12
 
+_LONE_NOUNS = ("n", "name", "pron")
+_PHRASES = CLASSES[: CLASSES.index("v")]
+
+# Unquoted words end where the next term could start, so that c++ and 1,000 stay whole.
 _TERM = re.compile(
     r"""(?P<head>[^\s+,()="]+)(?:\s?\(\s*(?P<class>[^\s():]+)(?::(?P<cue>\S*?))?\s*\))?
-        (?:\s*=\s*(?:"(?P<quoted>[^"]*)"|'(?P<single>[^']*)'|(?P<words>[^\s"]+)))?(?:[\s+,]+|$)""",
+        (?:\s*=\s*(?:"(?P<quoted>[^"]*)"|'(?P<single>[^']*)'
+            |(?P<words>[^\s"]+?)(?=,?(?:\s|$)|[+,](?:[^\W\d]|[*.…]))))?(?:[\s+,]+|$)""",
     re.VERBOSE,
 )
 _TREE = re.compile(r"(.*\))@([^\s()]+\])")
@@ -27,12 +35,16 @@ _LEAF = re.compile(r"(?:^|(?<=\)\+)|(?<=:))([\w-]*)\(([^():]+)(?::(.*?))?\)(?=\+
 
 
 class Term(NamedTuple):
+    """What a pattern asks of one role, or of the predicate."""
+
     label: str  # "ARG" is any role, and "ARGM" any modifier
     syn_class: str | None = None
     cue: str | None = None  # the preposition, subordinator or words
     words: re.Pattern[str] | None = None  # to be found among the filler's words
+    text: str = ""  # as it was typed
 
     def takes(self, label: str) -> bool:
+        """Whether a role of this label may fill it."""
         label = label.upper()
         if self.label in ("ARG", "ARGM"):
             return label.startswith(self.label)
@@ -41,12 +53,33 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
+    """What a frame must have. `parse_pattern` makes one."""
+
     terms: tuple[Term, ...] = ()
-    roleset: re.Pattern[str] | None = None
+    lemma: str = ""  # or a roleset, perhaps with wildcards
     ordered: bool = False
     closed: bool = False  # the frame has no other core role
     name: str | None = None  # if the pattern is the full name of a construction
     tree: str | None = None  # the part of that name after the @
+
+    @property
+    def roleset(self) -> re.Pattern[str] | None:
+        """What the roleset's whole name must match."""
+        return roleset_pattern(self.lemma) if self.lemma else None
+
+    def fits(self, name: str, any_cue: bool = False) -> bool:
+        """Whether a construction's name has these terms. With `any_cue`, no cue suits any."""
+        if self.tree and not name.endswith(f"@{self.tree}"):
+            return False
+        leaves = leaves_of(name)
+        return any(
+            all(
+                term.syn_class in (None, leaf.syn_class)
+                and (term.cue in (None, leaf.cue) or (any_cue and not leaf.cue))
+                for term, leaf in zip(self.terms, [leaves[at] for at in placing], strict=True)
+            )
+            for placing in self.placings([leaf.label for leaf in leaves])
+        )
 
     def placings(self, labels: Sequence[str]) -> Iterator[tuple[int, ...]]:
         """Each way to give the terms different places among these labels."""
@@ -61,7 +94,9 @@ class Pattern:
             term = self.terms[len(taken)]
             # Equal terms are interchangeable, so one order of them is enough.
             earlier = [
-                p for p, t in zip(taken, self.terms, strict=False) if self.ordered or t == term
+                p
+                for p, t in zip(taken, self.terms, strict=False)
+                if self.ordered or t[:4] == term[:4]
             ]
             for place in range(max(earlier, default=-1) + 1, len(labels)):
                 if place not in taken and term.takes(labels[place]):
@@ -73,17 +108,19 @@ def is_core(label: str) -> bool:
     return label != PREDICATE and not label.startswith(("ARGM", "R-", "C-"))
 
 
-def leaves_of(name: str) -> list[Term]:
+@lru_cache(maxsize=100_000)
+def leaves_of(name: str) -> tuple[Term, ...]:
     """The roles and the predicate in a construction's name.
 
     >>> [term[:3] for term in leaves_of("v(v)+argm-loc(pp:in)@vp[_,_]")]
     [('V', 'v', None), ('ARGM-LOC', 'pp', 'in')]
     """
-    return [Term(label.upper(), c, cue or None) for label, c, cue in _LEAF.findall(name)]
+    return tuple(Term(label.upper(), c, cue or None) for label, c, cue in _LEAF.findall(name))
 
 
 def parse_pattern(text: str) -> Pattern:
-    """
+    """A pattern from its text, in any letter case.
+
     >>> pattern = parse_pattern("A0(np) give.01 arg2(pp:to)")
     >>> [term[:3] for term in pattern.terms], pattern.ordered
     ([('ARG0', 'np', None), ('ARG2', 'pp', 'to')], False)
@@ -93,7 +130,7 @@ def parse_pattern(text: str) -> Pattern:
     text = re.sub("[“”]", '"', text).strip().lower().removesuffix("-cxn")
     if (full := _TREE.fullmatch(text)) and (terms := leaves_of(text)):
         whole = sum(is_core(term.label) for term in terms) > 1  # one role could be a slot
-        return Pattern(tuple(terms), ordered=True, closed=whole, name=text, tree=full[2])
+        return Pattern(terms, ordered=True, closed=whole, name=text, tree=full[2])
     pattern, is_open, position = Pattern(), False, 0
     while position < len(text):
         if not (match := _TERM.match(text, position)):
@@ -106,41 +143,81 @@ def parse_pattern(text: str) -> Pattern:
     labels = [term.label for term in pattern.terms]
     if not (labels or pattern.roleset):
         raise UsageError(f"the pattern is empty: {_EXAMPLES}")
-    if labels.count(PREDICATE) > 1 or len(labels) > MAX_ROLES:
+    if labels.count(PREDICATE) > 1 or len(labels) - labels.count(PREDICATE) > MAX_ROLES:
         raise UsageError(f"a pattern may have one predicate and at most {MAX_ROLES} roles")
     names_core = any(is_core(label) for label in labels)
     return replace(pattern, closed=pattern.ordered and names_core and not is_open)
+
+
+def role_term(text: str) -> Term:
+    """A role alone, spelled in any way that a pattern allows.
+
+    >>> role_term(" a2").label, role_term("AM").label
+    ('ARG2', 'ARGM')
+    """
+    if not re.fullmatch(r"[\w-]+|\*", text := text.strip()):
+        raise UsageError(f"give one role, such as ARG2, ARGM or ARGM-TMP, not {text!r}")
+    return Term("ARG" if text == "*" else long_label(text).upper())
+
+
+def roleset_name(text: str) -> str:
+    """A roleset or a lemma alone, as a pattern spells it.
+
+    >>> roleset_name("Give up"), roleset_name("give(v)-cxn")
+    ('give_up', 'give')
+    """
+    return re.sub(r"(\(\w+\))?(-cxn)?$", "", "_".join(text.lower().split()))
+
+
+@lru_cache(maxsize=100)
+def roleset_pattern(name: str) -> re.Pattern[str]:
+    """For a roleset, for every roleset of a lemma, or for either with wildcards."""
+    return re.compile(_wildcards(name) + ("" if "." in name else r"(\.\w+)?"), re.IGNORECASE)
 
 
 _EXAMPLES = "try 'arg0(np) v arg1(np)', 'give.01' or 'arg1=money'"
 
 
 def _with_term(pattern: Pattern, match: re.Match[str]) -> Pattern:
-    head = match["head"]
-    if match["class"] not in (None, *CLASSES):
-        raise UsageError(f"unknown class {match['class']!r}: give one like np, pp, sbar, v or n")
+    head, syn_class = match["head"], match["class"]
+    if syn_class not in (None, *CLASSES):
+        advice = did_you_mean("".join(get_close_matches(syn_class, CLASSES, 1)))
+        raise UsageError(
+            f"unknown class {syn_class!r}{advice or ': give one like np, pp, sbar, v or n'}"
+        )
     filler = match["quoted"] or match["single"] or match["words"]
     words = None
     if filler and filler.split():
         spelled = " ".join(_wildcards(word) for word in filler.split())
         words = re.compile(rf"(?<!\S){spelled}(?!\S)")
-    term = Term(long_label(head).upper(), match["class"], match["cue"] or None, words)
+    text = match[0].rstrip("+, ")
+    term = Term(long_label(head).upper(), syn_class, match["cue"] or None, words, text)
     if head in ("v", "rel"):
+        if syn_class in _PHRASES:
+            raise UsageError(
+                f"a predicate is a word, not {syn_class}: write v, v(v), v(n) or v(adj)"
+            )
         return replace(
             pattern, terms=(*pattern.terms, term._replace(label=PREDICATE)), ordered=True
         )
-    if head == "*" and not term.syn_class:
+    if head == "*" and syn_class in (None, *_PHRASES):
         term = term._replace(label="ARG")
     is_role = ROLE.fullmatch(term.label) or term.label in ("ARG", "C-V")
-    if is_role or (words and "." not in head):  # as in another inventory's Agent=she
+    if is_role and syn_class in _LONE_NOUNS:
+        raise UsageError(
+            f"a lone noun, name or pronoun has the class np: write {head}(np), or {head}=WORD"
+        )
+    if is_role or ((words or syn_class in _PHRASES) and "." not in head):  # as in Agent=she
         return replace(pattern, terms=(*pattern.terms, term))
-    if pattern.roleset or words:
+    if pattern.lemma or words:
+        for word in (pattern.lemma, head):
+            if role := mistyped_role(word):
+                raise UsageError(f"{word!r} is no role{did_you_mean(role)}")
         raise UsageError(f"{head!r} is no role, and a pattern has at most one roleset: {_EXAMPLES}")
-    roleset = re.compile(_wildcards(head) + ("" if "." in head else r"(\.\w+)?"), re.IGNORECASE)
-    if term.syn_class:  # a lexical construction, such as give(v)
+    if syn_class:  # a lexical construction, such as give(v)
         terms = (*pattern.terms, term._replace(label=PREDICATE))
-        return replace(pattern, terms=terms, roleset=roleset, ordered=True)
-    return replace(pattern, roleset=roleset)
+        return replace(pattern, terms=terms, lemma=head, ordered=True)
+    return replace(pattern, lemma=head)
 
 
 def _wildcards(word: str) -> str:

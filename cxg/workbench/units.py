@@ -11,6 +11,8 @@ from cxg.parser.parsing import Parser
 
 
 class UnitRow(NamedTuple):
+    """A unit, with the features that a form may ask for."""
+
     unit: str  # its class, indented by its depth
     as_predicate: str  # its class as a predicate, if that is another
     lemma: str
@@ -20,6 +22,7 @@ class UnitRow(NamedTuple):
 
 
 def units_of(text: str, parser: Parser) -> Iterator[UnitRow]:
+    """The units of a sentence, from the top down."""
     sentence, parses = next(parsed(parser, as_sentences([text]), lambda sentence: sentence))
     if not parses:
         raise CxgError("the sentence is empty, or too long to parse")

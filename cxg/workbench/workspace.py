@@ -9,8 +9,8 @@ from threading import Lock
 from cxg.api import Comprehender
 from cxg.backends import BackendSpec, Predict
 from cxg.comprehension.engine import PLAIN, Details, Engine
-from cxg.corpus.reading import is_dependency_corpus, read_corpus
 from cxg.corpus.selection import EVERYTHING, Selection
+from cxg.english.text import as_sentences, split_sentences
 from cxg.errors import CxgError, UsageError
 from cxg.frames import FrameSet, Record
 from cxg.heuristics.registry import BUILT_IN, LEARNED
@@ -18,28 +18,30 @@ from cxg.heuristics.scoring import Scorer
 from cxg.parser.parsers import load_parser, parsed
 from cxg.parser.parsing import GoldParser
 from cxg.sentence import Sentence
+from cxg.workbench.corpora import Corpus
 from cxg.workbench.explanation import explain
+from cxg.workbench.mistake_report import Filters, report
 from cxg.workbench.mistakes import Analysed, Comparison, analysed
-from cxg.workbench.search import Concordancer
+
+__all__ = ["Corpus", "NoSuch", "Workspace", "sentence_at"]
 
 NEURAL = BackendSpec(backend="neural")
 
 
-class Corpus:
-    def __init__(self, name: str, framesets: list[FrameSet], head_words: bool = False) -> None:
-        self.name, self.framesets = name, framesets
-        self.head_words = head_words  # its roles are single words, as in a dependency corpus
-        self.concordancer = Concordancer(framesets)
-        self.places = {frameset.id: place for place, frameset in enumerate(framesets)}
-        self._by_identity = {id(frameset): place for place, frameset in enumerate(framesets)}
+class NoSuch(UsageError):
+    """A request names a corpus, a sentence, a word or a heuristic that is not there."""
 
-    def place_of(self, frameset: FrameSet) -> int:
-        """Unlike `places`, right even where sentence ids repeat."""
-        return self._by_identity[id(frameset)]
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(cause)
+        self.field = field
 
-    @classmethod
-    def read(cls, path: str) -> "Corpus":
-        return cls(path, list(read_corpus(path)), is_dependency_corpus(path))
+
+def sentence_at(sentences: Sequence[Sentence], place: int) -> Sentence:
+    """The sentence at a place that a user gave."""
+    if place >= len(sentences):
+        cause = f"there is no sentence at place {place}, among {len(sentences):,}"
+        raise NoSuch("sentence", cause)
+    return sentences[place]
 
 
 class Workspace:
@@ -64,10 +66,28 @@ class Workspace:
         self._comparisons: dict[Corpus, Comparison] = {}
         self._turn, self._neural_turn = Lock(), Lock()
 
+    def summary(self) -> Record:
+        """What is loaded."""
+        return {
+            "name": self.name,
+            "constructions": self.grammar.counts(),
+            "links": len(self.grammar.network),
+            "heuristics": self.heuristics,
+            "corpora": [{"name": c.name, "sentences": len(c.framesets)} for c in self.corpora],
+        }
+
     def corpus(self, place: int) -> Corpus:
+        """The corpus at this place among those loaded."""
         if place >= len(self.corpora):
-            raise UsageError(f"corpus {place} is not loaded: start cxg serve with --corpus FILE")
+            cause = f"corpus {place} is not loaded: start cxg serve with --corpus FILE"
+            raise NoSuch("corpus", cause)
         return self.corpora[place]
+
+    def sentences(self, source: str | int) -> list[Sentence]:
+        """Those of a running text, or of the corpus at this place."""
+        if isinstance(source, str):
+            return list(as_sentences(split_sentences(source)))
+        return [frameset.sentence for frameset in self.corpus(source).framesets]
 
     def comprehend(
         self,
@@ -76,6 +96,7 @@ class Workspace:
         heuristic: str | None = None,
         details: Details = PLAIN,
     ) -> list[FrameSet]:
+        """The grammar's frames. `typed` sentences come without gold trees."""
         with self._turn:
             return list(self._comprehender(heuristic, typed).pipe(sentences, **asdict(details)))
 
@@ -86,21 +107,36 @@ class Workspace:
         heuristic: str | None,
         word: int | None,
         analysis: int,
+        listed: int,
     ) -> Record:
+        """A sentence's record, and the search for one of its words."""
         if (word or 0) >= len(sentence.tokens):
-            raise UsageError(f"the sentence has no word at place {word or 0}")
+            raise NoSuch("word", f"the sentence has no word at place {word or 0}")
         with self._turn:
             comprehender = self._comprehender(heuristic, typed)
             frameset = comprehender.comprehend(sentence)
             if frameset.error:
                 raise CxgError(frameset.error)
             [parses] = comprehender.parser.parse([sentence])
-            explained = explain(comprehender.engine, frameset, parses, word, analysis)
+            explained = explain(comprehender.engine, frameset, parses, word, analysis, listed)
         return {"record": frameset.to_record(), **explained}
 
     def neural(self, sentences: Sequence[Sentence]) -> list[FrameSet]:
+        """The neural backend's frames. It loads on the first call."""
         with self._neural_turn:
             return list(self._neural(map(FrameSet, sentences)))
+
+    def errors(self, place: int, filters: Filters, page: slice, listed: int) -> Record:
+        """How far the comparison with a corpus has come and, once it is done, its report."""
+        corpus = self.corpus(place)
+        comparison = self.comparison(corpus)
+        if comparison.failure:
+            raise comparison.failure
+        progress = {"done": comparison.done, "sentences": len(corpus.framesets)}
+        if progress["done"] < progress["sentences"]:
+            return progress
+        found = report(comparison, corpus, self.grammar, filters, page)
+        return progress | found | {"constructions": found["constructions"][:listed]}
 
     def comparison(self, corpus: Corpus) -> Comparison:
         """The grammar against a corpus. The first call starts the work, in the background."""
@@ -125,7 +161,7 @@ class Workspace:
         name = heuristic or self.heuristics[0]
         name = name if name in self.heuristics else name.lower()
         if name not in self.heuristics:
-            raise UsageError(f"the heuristic must be one of {', '.join(self.heuristics)}")
+            raise NoSuch("heuristic", f"the heuristic must be one of {', '.join(self.heuristics)}")
         if name not in self._engines:
             engine = copy(self._given.engine)  # to share its index
             engine.scorer = Scorer(self.grammar, engine.index, name)

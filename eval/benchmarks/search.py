@@ -14,7 +14,7 @@ from cxg.workbench.search import Concordancer
 
 TARGET_SECONDS = 1.0
 PATTERNS = [
-    "arg0(np) v arg2(np) arg1(np)",
+    "v arg2(np) arg1(np) ...",
     "arg0(np) v arg1(np)",
     "give.01",
     "arg1=money",
@@ -26,6 +26,7 @@ PATTERNS = [
 
 
 def main() -> None:
+    """Time each pattern once."""
     arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     arguments.add_argument("corpus")
     start = time.perf_counter()

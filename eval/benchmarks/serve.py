@@ -20,6 +20,7 @@ TARGET_MS = 100
 
 
 def milliseconds(connection: HTTPConnection, route: str, text: str) -> float:
+    """How long one request takes."""
     start = time.perf_counter()
     headers = {"Content-Type": "application/json"}
     connection.request("POST", f"/api/{route}", json.dumps({"text": text}), headers)
@@ -30,6 +31,7 @@ def milliseconds(connection: HTTPConnection, route: str, text: str) -> float:
 
 
 def main() -> None:
+    """Time both routes."""
     arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     arguments.add_argument("text", type=Path, help="one sentence a line")
     arguments.add_argument("--every", type=int, default=1, metavar="N", help="send each Nth line")

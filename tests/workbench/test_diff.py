@@ -2,8 +2,11 @@ import json
 from dataclasses import replace
 
 import pytest
+from typer.testing import CliRunner
 
 import cxg
+from cxg.cli.main import app
+from cxg.corpus import write_corpus
 from cxg.evaluation.metrics import score
 from cxg.grammar.patch import patched
 from cxg.workbench.diff import compare_grammars
@@ -76,3 +79,12 @@ def test_the_learned_heuristic_is_compared_feature_by_feature(toy_corpus, tmp_pa
     assert (added, removed) == ([("feature slot head=glorp", "ARG0=2")], [])
     assert changed == [("blend slot_offset", grammar.weights.blend.slot_offset, -9)]
     assert not compare_grammars(grammar, replace(grammar))
+
+
+def test_our_own_output_is_not_taken_for_gold(toy_grammar_file, toy_corpus, tmp_path, caplog):
+    grammar = cxg.load(toy_grammar_file)
+    write_corpus(grammar.pipe(["I run a marathon"]), output := tmp_path / "output.jsonl")
+    for corpus, warned in ((toy_corpus, False), (output, True)):
+        arguments = ["diff", toy_grammar_file, toy_grammar_file, "--corpus", corpus]
+        assert CliRunner().invoke(app, [*map(str, arguments)]).exit_code == 0
+        assert ("not gold" in caplog.text) == warned

@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -9,7 +10,9 @@ from cxg.cli.main import app
 from cxg.errors import CxgError
 from cxg.fcg.constructions import Kind
 from cxg.workbench.constructicon import describe, find, lookup
+from cxg.workbench.names import readings
 from cxg.workbench.network import neighbourhood, similar_words, structures_of, words_sharing
+from cxg.workbench.search import search
 
 DITRANSITIVE = "arg0(np)+v(v)+arg2(np)+arg1(np)@s[_,vp[_,_,_]]"
 DATIVE = "arg0(np)+v(v)+arg1(np)+arg2(pp)@s[_,vp[_,_,_]]"
@@ -36,6 +39,14 @@ def test_json_counts_the_papers_constructions(toy_grammar_file, cxg_command):
         (["--words", "arg0(np) v arg2(np) arg1(np)"], "tell(v)"),
         (["--structures", "tell.01", "--json"], '"total": 2'),
         (["--similar", "give"], "send(v)"),
+        (["--similar", "gave"], "send(v)"),
+        (["--find", "told"], "tell.01"),
+        (["--find", "give.1"], "give.01"),
+        (["--find", "give(v)-cxn"], "give(v)"),
+        (["--show", "Give(v)-cxn"], "give(v)-cxn"),
+        (["--links", "sent"], "send.01"),
+        (["--structures", "send.1"], DATIVE),
+        (["--words", f"{DITRANSITIVE}-cxn"], "tell(v)"),
         (["--units", "She put it in the box."], "in the box"),
     ],
 )
@@ -59,7 +70,20 @@ def test_find_puts_what_the_query_names_first(toy):
         describe(toy, lookup(toy, "SEND.01"))["text"] == "sense send.01 frequency=1 example=toy:5"
     )
     with pytest.raises(CxgError, match=r"did you mean send\.01"):
-        lookup(toy, "sent.01")
+        lookup(toy, "sedn.01")
+
+
+def test_the_word_v_is_not_the_structure_without_roles(toy_corpus, bundled):
+    bare = [
+        replace(gold, frames=(replace(gold.frames[0], roles=()),))
+        for gold in cxg.read_corpus(toy_corpus)
+    ]
+    grammar = cxg.learn(bare, constructions="whole").grammar
+    assert grammar.inventory["v(v)"].kind is Kind.ARGUMENT_STRUCTURE
+    assert readings(grammar, "v") == []
+    assert find(bundled.grammar, "v")[0].kind is Kind.LEXICAL
+    pattern = describe(bundled.grammar, lookup(bundled.grammar, "v"))["pattern"]
+    assert search(pattern, bare).frames == 0  # where the pattern v(v) finds every verb
 
 
 def test_the_networks_questions(toy):

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
@@ -8,11 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import fisher_exact
+from typer.testing import CliRunner
 
 import cxg
+from cxg.cli.main import app
 from cxg.corpus import write_corpus
 from cxg.errors import UsageError
 from cxg.workbench.collostructions import attractions
+from cxg.workbench.patterns import parse_pattern
 from cxg.workbench.search import Concordancer, search
 
 DITRANSITIVE = "arg0(np) v arg2(np) arg1(np)"
@@ -52,6 +56,10 @@ def numbers(results):
         ("v=tell", [0, 1]),
         ("arg1=story", [0, 1]),
         ("arg1=stor", []),
+        ("arg0=i+v+arg2+arg1", [0, 3]),
+        ("arg1=story,arg2(pp)", [1]),
+        ("arg1=story, tell.01", [0, 1]),
+        ("arg(np) v *(np) *(np)", [0, 3]),
         ("tell.01 arg=“To my sis*”", [1]),
         ("arg0(np)+v(v)+arg2(pp)@s[_,vp[vp[_,_]]]", [10]),
         ("arg0(np)+v(v)+arg2(pp)@s[_,vp[_,_]]", []),
@@ -68,6 +76,69 @@ def test_patterns_find_the_papers_sentences(toy, pattern, sentences):
 def test_a_bad_pattern_is_refused(toy, pattern):
     with pytest.raises(UsageError):
         toy.search(pattern)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "advice"),
+    [
+        ("agr2(np)", "did you mean arg2?"),
+        ("v agr2(np) ...", "did you mean arg2?"),
+        ("agr2", "did you mean arg2?"),
+        ("give.01 agr2", "did you mean arg2?"),
+        ("agr1=story", "did you mean arg1?"),
+        ("argm-temp", "did you mean argm-tmp?"),
+        ("argm-location(pp)", "did you mean argm-loc?"),
+        ("tmp", "did you mean argm-tmp?"),
+        ("give.1", "did you mean give.01?"),
+        ("arg2(pron)", "write arg2(np)"),
+        ("arg1(sbr)", "did you mean sbar?"),
+        ("arg0 v(vp)", "a predicate is a word"),
+    ],
+)
+def test_a_mistyped_pattern_says_what_to_change(toy_corpus, pattern, advice):
+    refusal = CliRunner().invoke(app, ["search", pattern, str(toy_corpus)]).exception
+    assert isinstance(refusal, UsageError) and advice in str(refusal)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "hint"),
+    [
+        ("gave", "did you mean give?"),
+        ("give.02", "did you mean give.01?"),
+        ("argm-neg", "has the role ARGM-NEG"),
+        ("arg0(np) arg2(pp:too)", "fail on arg2(pp:too)"),
+        ("v arg2(np) arg1(np)", "unless the pattern has ..."),
+    ],
+)
+def test_a_search_that_finds_nothing_says_why(toy_corpus, pattern, hint):
+    result = CliRunner().invoke(app, ["search", pattern, str(toy_corpus)])
+    assert "0 of 11 frames" in result.stdout and hint in result.stdout
+
+
+def test_another_inventorys_names_are_no_slips(toy_corpus):
+    gold = next(cxg.read_corpus(toy_corpus))
+    [frame] = gold
+    renamed = replace(frame, roleset="olla.1", roles=(replace(frame.roles[0], label="Agent"),))
+    assert search("olla.1 agent(np)", [replace(gold, frames=(renamed,))]).frames == 1
+
+
+@pytest.mark.parametrize("word", ["c++", "1,000", "+44", ","])
+def test_a_sign_within_a_word_is_no_separator(word):
+    role, _ = parse_pattern(f"arg0={word}+v").terms
+    assert role.words.fullmatch(word)
+
+
+def test_the_limit_of_roles_leaves_out_the_predicate():
+    assert len(parse_pattern("v" + " arg" * 12).terms) == 13
+    with pytest.raises(UsageError, match="at most 12 roles"):
+        parse_pattern("v" + " arg" * 13)
+
+
+def test_the_helps_pattern_finds_double_objects_without_a_subject(toy_corpus):
+    shown = " ".join(CliRunner().invoke(app, ["search", "--help"]).stdout.split())
+    gold = next(cxg.read_corpus(toy_corpus))
+    order = replace(gold, frames=(replace(gold.frames[0], roles=gold.frames[0].roles[1:]),))
+    assert search(re.search("'(v .*?)'", shown)[1], [gold, order]).frames == 2
 
 
 @given(st.lists(st.sampled_from([*'v ()[]@+:=*".,_\\', "arg0", "(np)", "run.01"])).map("".join))

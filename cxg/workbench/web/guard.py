@@ -42,6 +42,8 @@ class Hosts:
 
 
 class Guard:
+    """Middleware that checks the host name and the body's size, and sets the headers."""
+
     def __init__(self, app: ASGIApp, hosts: Hosts) -> None:
         self.app, self.hosts = app, hosts
 

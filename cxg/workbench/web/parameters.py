@@ -6,6 +6,8 @@ from fastapi import Depends, Query, Request
 
 from cxg.workbench.workspace import Workspace
 
+MOST = 1_000  # rows in one answer
+
 
 async def _workspace(request: Request) -> Workspace:
     workspace: Workspace = request.app.state.workspace
@@ -14,5 +16,5 @@ async def _workspace(request: Request) -> Workspace:
 
 Held = Annotated[Workspace, Depends(_workspace)]
 Place = Annotated[int, Query(ge=0)]
-Limit = Annotated[int, Query(ge=0, le=1_000)]
+Limit = Annotated[int, Query(ge=0, le=MOST)]
 Words = Annotated[str, Query(max_length=2_000)]

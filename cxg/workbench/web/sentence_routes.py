@@ -6,12 +6,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
 from cxg.comprehension.engine import PLAIN, Details
-from cxg.english.text import as_sentences, split_sentences
 from cxg.errors import UsageError
 from cxg.frames import Record
-from cxg.sentence import Sentence
-from cxg.workbench.web.parameters import Held
-from cxg.workbench.workspace import Workspace
+from cxg.workbench.web.parameters import MOST, Held
+from cxg.workbench.workspace import sentence_at
 
 MAX_CHARACTERS = 100_000
 
@@ -30,17 +28,22 @@ class Source(BaseModel):
 
     @property
     def typed(self) -> bool:
+        """Whether it is running text."""
         return self.text is not None
 
-    def sentences(self, workspace: Workspace) -> list[Sentence]:
+    @property
+    def given(self) -> str | int:
+        """The text, or the corpus's place."""
         if self.text is not None and self.corpus is None:
-            return list(as_sentences(split_sentences(self.text)))
+            return self.text
         if self.text is None and self.corpus is not None and self.sentence is not None:
-            return [frameset.sentence for frameset in workspace.corpus(self.corpus).framesets]
+            return self.corpus
         raise UsageError('give "text", or else both "corpus" and "sentence"')
 
 
 class Comprehension(Source):
+    """What to comprehend, by which backend, and in how much detail."""
+
     backend: Literal["grammar", "neural"] = "grammar"
     trace: bool = False
     meaning: bool = False
@@ -48,17 +51,20 @@ class Comprehension(Source):
 
 
 class Explanation(Source):
+    """Which word to explain, and which of its analyses to open."""
+
     word: int | None = Field(None, ge=0)
     analysis: int = Field(0, ge=0)
+    listed: int = Field(12, ge=0, le=MOST)
 
 
 @router.post("/comprehend")
 def comprehend(asked: Comprehension, workspace: Held) -> list[Record]:
     """One record for each sentence, as `cxg comprehend -f jsonl` writes them."""
     details = Details(asked.trace, asked.meaning, asked.n_best)
-    sentences = asked.sentences(workspace)
+    sentences = workspace.sentences(asked.given)
     if asked.sentence is not None:
-        sentences = [_chosen(sentences, asked.sentence)]
+        sentences = [sentence_at(sentences, asked.sentence)]
     if asked.backend == "grammar":
         framesets = workspace.comprehend(sentences, asked.typed, asked.heuristic, details)
     elif asked.heuristic or details != PLAIN:
@@ -71,16 +77,15 @@ def comprehend(asked: Comprehension, workspace: Held) -> list[Record]:
 @router.post("/explain")
 def explain(asked: Explanation, workspace: Held) -> Record:
     """One sentence's record and tree, and the search for one of its words."""
-    sentences, place = asked.sentences(workspace), asked.sentence or 0
+    sentences, place = workspace.sentences(asked.given), asked.sentence or 0
     explained = workspace.explain(
-        _chosen(sentences, place), asked.typed, asked.heuristic, asked.word, asked.analysis
+        sentence_at(sentences, place),
+        asked.typed,
+        asked.heuristic,
+        asked.word,
+        asked.analysis,
+        asked.listed,
     )
     if asked.corpus is None:
         return explained | {"sentences": [sentence.text for sentence in sentences]}
     return explained | {"gold": workspace.corpus(asked.corpus).framesets[place].to_record()}
-
-
-def _chosen(sentences: list[Sentence], place: int) -> Sentence:
-    if place >= len(sentences):
-        raise UsageError(f"there is no sentence at place {place}, among {len(sentences):,}")
-    return sentences[place]

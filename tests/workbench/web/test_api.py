@@ -1,5 +1,6 @@
 import json
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
@@ -96,6 +97,12 @@ def test_errors_agree_with_the_scorer_and_add_up(english, bundled, dev):
     [
         ({"role": "arg3 "}, 7),
         ({"role": "ARG0"}, 0),
+        ({"role": "A2"}, 7),
+        ({"role": "arg"}, 7),
+        ({"roleset": "*.01"}, 7),
+        ({"roleset": "give(v)"}, 3),
+        ({"construction": "ARG0(np)+v(v)+arg2(np)+arg1(np)-cxn"}, 2),
+        ({"construction": "arg0 v arg2(np) arg1"}, 2),
         ({"role": "ARG2", "roleset": "Give.01"}, 3),
         ({"roleset": "tell", "kind": "wrong label"}, 2),
         ({"construction": "arg0(np)+v(v)+arg2(np)+arg1(np)@s[_,vp[_,_,_]]"}, 2),
@@ -103,6 +110,22 @@ def test_errors_agree_with_the_scorer_and_add_up(english, bundled, dev):
 )
 def test_errors_are_filtered(toy, filters, mistakes):
     assert finished(toy, **filters)["mistakes"] == mistakes
+
+
+def test_filters_and_applied_agree_with_counting_by_hand(english, bundled, dev):
+    everything = finished(english, limit=1000)["frames"]
+    mistakes = [mistake for frame in everything for mistake in frame["mistakes"]]
+    modifiers = [m for m in mistakes if "ARGM-" in f"{m['gold']} {m['predicted']}"]
+    assert finished(english, role="AM")["mistakes"] == len(modifiers) > 0
+    on_roles = [m for m in mistakes if not m["kind"].endswith(("sense", "frame"))]
+    assert finished(english, role="arg")["mistakes"] == len(on_roles)
+
+    given, found = Counter(), finished(english, roleset="be", listed=1000)
+    for gold, guess in zip(dev, bundled.pipe(gold.sentence for gold in dev), strict=True):
+        places = {f.predicate.start for f in (*gold, *guess) if f.lemma == "be"}
+        given.update(r.construction for f in guess if f.predicate.start in places for r in f.roles)
+    slots = [each for each in found["constructions"] if "@" in each["construction"]]
+    assert slots and all(each["applied"] == given[each["construction"]] for each in slots)
 
 
 def test_a_corpus_that_cannot_be_compared_says_why(serve, toy_grammar, corpora):
@@ -135,6 +158,10 @@ def test_a_corpus_that_cannot_be_compared_says_why(serve, toy_grammar, corpora):
         ("construction?name=giv.01", None, 400, "give.01"),
         ("constructions?offset=-1", None, 422, "offset: "),
         ("search?pattern=v&corpus=toy.gold_conll", None, 422, "corpus: "),
+        ("explain", {"text": "Go.", "word": "x"}, 422, "word: must be a whole number"),
+        ("constructions?limit=1001", None, 422, "limit: must be at most 1000"),
+        ("constructions?kind=x", None, 422, "kind: must be 'lexical', "),
+        ("network", None, 422, "category: must be given"),
         ("../../guard.py", None, 404, "Not Found"),
     ],
     ids=lambda value: str(value)[:30],
@@ -168,7 +195,7 @@ def test_every_route_is_documented(toy, pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "workbench.md").read_text(encoding="utf-8")
     paths = toy("openapi.json")["paths"]
     routes = [f"`{method.upper()} {path}`" for path in paths for method in paths[path]]
-    assert len(routes) == 8
+    assert len(routes) == 9
     assert [route for route in routes if route not in manual] == []
 
 
