@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from http.client import HTTPConnection
 from threading import Thread
+from urllib.parse import urlencode
 
 import pytest
 import uvicorn
@@ -21,7 +22,7 @@ CHROMIUM_FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--disable-quic", "--disable-gpu", "--no-first-run"),
 ]
-PATIENCE = 120  # seconds, for a busy machine
+PATIENCE = int(os.environ.get("CXG_PATIENCE", "120"))  # seconds, for a busy machine
 
 
 class Client:
@@ -90,7 +91,7 @@ def english(serve, bundled, dev):
     return serve(Workspace(bundled, corpora=[Corpus("dev", dev)]))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     path = os.environ.get("CXG_CHROMIUM") or shutil.which("chromium")
     expect.set_options(timeout=PATIENCE * 1000)
@@ -115,3 +116,17 @@ def page(browser):
     yield page
     page.close()
     assert problems == []
+
+
+@pytest.fixture
+def visit(page):
+    """Opens a view, and waits until it is drawn. With `refused`, the server may refuse."""
+
+    def go(client, view, refused=False, **params):
+        page.evaluate("document.querySelector('main')?.setAttribute('aria-busy', true)")
+        page.goto(f"{client.url}#/{view}?{urlencode(params)}")
+        page.wait_for_selector("main[aria-busy=false]")
+        if refused:  # Chromium logs each refusal
+            page.problems[:] = [each for each in page.problems if "status of 4" not in each]
+
+    return go

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -17,10 +16,6 @@ SIXTY_WORDS = (
     "government had asked them to delay its release until lawyers could check whether the evidence "
     "gathered by the police might be used against the two ministers who resigned late last year."
 )
-
-
-def visit(page, client, view, **params):
-    page.goto(f"{client.url}#/{view}?{urlencode(params)}")
 
 
 def heading(page, text):
@@ -60,8 +55,8 @@ def test_comprehend_by_keyboard_alone_and_back_again(page, toy):
     expect(page.get_by_role("textbox", name="Sentence")).to_have_value("I gave my sister a story")
 
 
-def test_a_long_sentence_its_frames_and_the_alternatives_that_lost(page, english):
-    visit(page, english, "comprehend", text=SIXTY_WORDS)
+def test_a_long_sentence_its_frames_and_the_alternatives_that_lost(page, visit, english):
+    visit(english, "comprehend", text=SIXTY_WORDS)
     page.locator(".picker").get_by_role("link", name="told").click()
     expect(heading(page, "Search for “told”")).to_be_visible()
     expect(page.locator(".tree polygon").first).to_be_visible()
@@ -75,31 +70,31 @@ def test_a_long_sentence_its_frames_and_the_alternatives_that_lost(page, english
     expect(heading(page, "Search for “told”")).to_have_count(0)
 
 
-def test_heuristics_and_gold_stand_side_by_side_with_differences_marked(page, toy):
-    visit(page, toy, "comprehend", corpus=0, sentence=3)
+def test_heuristics_and_gold_stand_side_by_side_with_differences_marked(page, visit, toy):
+    visit(toy, "comprehend", corpus=0, sentence=3)
     page.get_by_role("checkbox", name="frequency").click()
     captions = ["network", "gold · differs", "frequency · same"]
     expect(page.locator(".system .caption")).to_have_text(captions)
     expect(page.locator(".system .differs .label")).to_have_text(["≠ ARG2", "≠ ARG3"])
 
 
-def test_the_shipped_neural_model_stands_beside_the_grammar(page, english):
-    visit(page, english, "comprehend", text="Sarah gives Peter a book.", compare="neural")
+def test_the_shipped_neural_model_stands_beside_the_grammar(page, visit, english):
+    visit(english, "comprehend", text="Sarah gives Peter a book.", compare="neural")
     expect(page.locator("main")).to_have_attribute("aria-busy", "false")
     assert page.get_by_role("alert").all_inner_texts() == []
     expect(page.locator(".current .system .caption")).to_have_text(["learned", "neural · same"])
 
 
-def test_an_unavailable_neural_backend_says_why_beside_the_grammars_answer(page, toy):
+def test_an_unavailable_neural_backend_says_why_beside_the_grammars_answer(page, visit, toy):
     refusal = toy("comprehend", {"text": "Go.", "backend": "neural"}, status=400)["error"]
-    visit(page, toy, "comprehend", text="I gave my sister a story", compare="neural")
+    visit(toy, "comprehend", text="I gave my sister a story", compare="neural")
     expect(page.get_by_role("alert")).to_have_text(f"neural: {refusal}")
     expect(page.locator(".frame .label").first).to_have_text("ARG0")
     assert "status of 400" in page.problems.pop()  # Chromium logs each refusal
 
 
-def test_constructicon_finds_draws_and_links(page, toy):
-    visit(page, toy, "constructicon")
+def test_constructicon_finds_draws_and_links(page, visit, toy):
+    visit(toy, "constructicon")
     type_in(page, "arg2(np)")
     expect(heading(page, "1 construction")).to_be_visible()
     expect(page.locator("figcaption")).to_have_text(
@@ -112,16 +107,16 @@ def test_constructicon_finds_draws_and_links(page, toy):
     expect(heading(page, "Search for “tell”")).to_be_visible()
 
 
-def test_constructicon_pages_through_the_bundled_grammar(page, english):
+def test_constructicon_pages_through_the_bundled_grammar(page, visit, english):
     names = [c["name"] for c in english("constructions?limit=50")["constructions"]]
-    visit(page, english, "constructicon")
+    visit(english, "constructicon")
     expect(page.locator(".inventory td a")).to_have_text(names[:25])
     page.keyboard.press("n")
     expect(page.locator(".inventory td a")).to_have_text(names[25:])
 
 
-def test_network_answers_its_three_questions(page, toy):
-    visit(page, toy, "network")
+def test_network_answers_its_three_questions(page, visit, toy):
+    visit(toy, "network")
     type_in(page, "Give")
     expect(page.locator(".similar td:first-child")).to_have_text(["tell(v)", "send(v)"])
     page.locator(".graph").get_by_role("link", name="give.01").click()
@@ -133,8 +128,8 @@ def test_network_answers_its_three_questions(page, toy):
     expect(page.locator(".graph a")).to_have_text(["give(v)", "send(v)", "tell(v)"])
 
 
-def test_errors_lead_from_the_worst_construction_to_its_search(page, toy):
-    visit(page, toy, "errors")
+def test_errors_lead_from_the_worst_construction_to_its_search(page, visit, toy):
+    visit(toy, "errors")
     worst = page.locator(".culprits td a").first
     expect(worst).to_contain_text("arg0(np)+v(v)+arg1(np)+arg2(pp)")
     worst.click()
@@ -146,8 +141,8 @@ def test_errors_lead_from_the_worst_construction_to_its_search(page, toy):
     expect(heading(page, "Search for “send”")).to_be_visible()
 
 
-def test_search_gives_a_concordance_and_recovers_from_a_bad_pattern(page, toy):
-    visit(page, toy, "search", pattern="arg0(np")
+def test_search_gives_a_concordance_and_recovers_from_a_bad_pattern(page, visit, toy):
+    visit(toy, "search", pattern="arg0(np")
     expect(page.get_by_role("alert")).to_contain_text("arg0(np")
     assert "status of 400" in page.problems.pop()
     type_in(page, "arg0(np) v arg3(np) arg1(np)")
@@ -157,15 +152,15 @@ def test_search_gives_a_concordance_and_recovers_from_a_bad_pattern(page, toy):
     expect(heading(page, "Search for “gave”")).to_be_visible()
 
 
-def test_views_that_need_a_corpus_say_how_to_load_one(page, serve, toy_grammar):
+def test_views_that_need_a_corpus_say_how_to_load_one(page, visit, serve, toy_grammar):
     client = serve(Workspace(cxg.Comprehender(toy_grammar)))
     for view in ("errors", "search"):
-        visit(page, client, view)
+        visit(client, view)
         expect(page).to_have_title(re.compile(view, re.IGNORECASE))
         expect(page.locator("main")).to_contain_text("cxg serve --corpus FILE")
 
 
-def test_markup_in_sentences_and_names_stays_text(page, serve, toy_corpus):
+def test_markup_in_sentences_and_names_stays_text(page, visit, serve, toy_corpus):
     gold = next(cxg.read_corpus(toy_corpus))
     sentence = cxg.Sentence.from_tokens([MARKUP, *gold.tokens[1:]], MARKUP, gold.sentence.tree)
     marked = cxg.FrameSet(sentence, (replace(gold.frames[0], roleset=MARKUP),))
@@ -180,6 +175,6 @@ def test_markup_in_sentences_and_names_stays_text(page, serve, toy_corpus):
         ("errors", {}, ".wrong"),
         ("search", {"pattern": "tell.01"}, ".hit"),
     ]:
-        visit(page, client, view, **params)
+        visit(client, view, **params)
         expect(page.locator(place)).to_contain_text(re.compile(r"<\s*script\s*>"))
         expect(page.locator("main script, main img")).to_have_count(0)

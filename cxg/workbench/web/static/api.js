@@ -6,7 +6,9 @@ const answers = new Map();
 export const forget = () => answers.clear();
 
 export function query(params) {
-  const given = Object.entries(params).filter(([, value]) => value != null && value !== "");
+  const given = Object.entries(params)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value]))
+    .filter(([, value]) => value != null && value !== "");
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
@@ -33,5 +35,6 @@ async function ask(route, options) {
   });
   if (response.ok) return response.json();
   const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.error ?? `The server failed (${response.status}): see its terminal.`);
+  const cause = refusal.error ?? `The server failed (${response.status}): see its terminal.`;
+  throw Object.assign(new Error(cause), { field: refusal.field });
 }

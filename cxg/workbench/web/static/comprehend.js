@@ -1,20 +1,13 @@
 // Comprehend: a sentence's frames, beside those of other heuristics, the neural backend and gold.
 
 import { post } from "./api.js";
+import { framesSection } from "./comparison.js";
 import { html } from "./dom.js";
-import { differences, frameAt, frameLine } from "./frames.js";
+import { fit } from "./drafts.js";
+import { learnMeanings } from "./meanings.js";
 import { searchSection } from "./steps.js";
-import {
-  button,
-  choice,
-  count,
-  examples,
-  failure,
-  link,
-  note,
-  queryForm,
-  section,
-} from "./widgets.js";
+import { MOST } from "./tables.js";
+import { button, choice, examples, failure, link, note, queryForm } from "./widgets.js";
 
 const NEURAL = "neural";
 const EXAMPLES = [
@@ -27,8 +20,15 @@ let corpusText = ""; // of the corpus sentence on show: while it is unedited, it
 const compared = (params) => params.compare?.split(";") ?? [];
 
 export function form(params, { heuristics }) {
-  const { corpus, sentence, word } = params;
-  const text = corpus ? corpusText : (params.text ?? "");
+  const text = params.corpus ? corpusText : (params.text ?? "");
+  /** The place in the sentence stays while the text does. A choice leaves a draft unsent. */
+  function address(fields, isChoice) {
+    if (fields.text !== text && !(isChoice && text)) return fields;
+    const sameSearch = fields.heuristic === (params.heuristic ?? heuristics[0]);
+    const within = sameSearch ? {} : { analysis: null, step: null };
+    return { ...params, compare: null, ...fields, text: params.text, ...within };
+  }
+  const oninput = ({ target }) => fit(target);
   function onkeydown(event) {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -46,14 +46,14 @@ export function form(params, { heuristics }) {
       ),
       value,
     );
-  const rows = Math.min(Math.ceil(text.length / 110) || 1, 4);
+  const typing = { id: "text", name: "text", rows: 1, onkeydown, oninput, "data-key": "/" };
   return queryForm(
     "comprehend",
-    (data) => (data.get("text") === text ? { corpus, sentence, word } : {}),
+    address,
     html(
       "label.field.wide",
       html("span", "Sentence"),
-      html("textarea", { id: "text", name: "text", rows, onkeydown, "data-key": "/" }, text),
+      html("textarea", typing, text),
     ),
     button("Comprehend"),
     html(
@@ -86,10 +86,11 @@ export async function results(params, { heuristics }) {
       examples("comprehend", "text", EXAMPLES, params),
     ];
   }
+  corpusText = "";
   const sentence = params.sentence ?? 0;
   const source = corpus ? { corpus, sentence } : { text: params.text, sentence };
   const { word, analysis } = params;
-  const explained = await post("explain", { ...source, heuristic, word, analysis });
+  const explained = await post("explain", { ...source, heuristic, word, analysis, listed: MOST });
   const { record, gold, sentences = [] } = explained;
   corpusText = record.text;
 
@@ -104,10 +105,12 @@ export async function results(params, { heuristics }) {
       (error) => failures.push(failure({ message: `${name}: ${error.message}` })),
     );
   }
+  const frames = systems.flatMap((system) => system.record.frames);
+  await learnMeanings([...frames, ...explained.analyses.map(({ frame }) => frame)]);
   return [
     sentences.length > 1 && sentenceTabs(params, sentences, Number(sentence)),
     failures,
-    frames(params, systems, explained.word),
+    framesSection(params, systems, explained.word),
     await searchSection(params, explained),
   ];
 }
@@ -121,55 +124,4 @@ function sentenceTabs({ text, heuristic, compare }, sentences, current) {
       `${sentence + 1}. ${words}`,
     );
   return html("nav.tabs.sentences", { "aria-label": "Sentences" }, sentences.map(tab));
-}
-
-function frames(params, systems, current) {
-  const starts = systems.flatMap(({ record }) => record.frames.map((f) => f.predicate.start));
-  const words = [...new Set(starts)].sort((a, b) => a - b);
-  const keys = {
-    [words.findLast((word) => word < current)]: "[",
-    [words.find((word) => word > current)]: "]",
-  };
-  const { tokens } = systems[0].record;
-  function row(word) {
-    const all = systems.map(({ record }) => frameAt(record, word));
-    const chosen = { ...params, word, analysis: null, step: null };
-    return html(
-      "div.frame",
-      word === current && [{ class: "current" }, { class: "focal" }],
-      html(
-        "div.evoker",
-        link(
-          "comprehend",
-          chosen,
-          { "data-key": keys[word], "data-reveal": "body", "aria-current": word === current },
-          tokens[word],
-        ),
-        html("div.quiet", all[0]?.description),
-      ),
-      systems.length === 1
-        ? frameLine(tokens, all[0])
-        : html(
-            "div.systems",
-            systems.map(({ name }, place) => cell(name, tokens, all, place)),
-          ),
-    );
-  }
-  if (!words.length) return section("Frames", note("No word evokes a frame."));
-  // Once a word is chosen, the list makes room for its search.
-  const list = html("div.frames", { class: params.word && "scrolls" }, words.map(row));
-  return section(count(words.length, "frame"), list);
-}
-
-/** The first system is set against all the others, and each of those against the first. */
-function cell(name, tokens, all, place) {
-  const frame = all[place];
-  const against = place ? [all[0]] : all.slice(1);
-  const same = against.every((o) => !differences(frame, o).length && !differences(o, frame).length);
-  return html(
-    "div.system",
-    { class: !same && "disagrees" },
-    html("div.caption", name, place > 0 && (same ? " · same" : " · differs")),
-    frame ? frameLine(tokens, frame, all, against) : html("p.words.context", "no frame"),
-  );
 }

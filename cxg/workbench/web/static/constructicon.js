@@ -3,11 +3,11 @@
 import { get } from "./api.js";
 import { html } from "./dom.js";
 import { drawConstruction } from "./structures.js";
+import { MOST, longTable, paged, pager, table } from "./tables.js";
 import { drawTree } from "./tree.js";
 import * as ui from "./widgets.js";
 
 const PAGE = 25;
-const LINKS = 12;
 
 export function form(params, { constructions }) {
   const kinds = Object.entries(constructions).map(([kind, n]) => [
@@ -17,7 +17,7 @@ export function form(params, { constructions }) {
   const hint = { placeholder: "give, or arg2(pp) vp-passive", "data-key": "/" };
   return ui.queryForm(
     "constructicon",
-    () => ({}),
+    (fields) => fields,
     ui.field("Words of a name or a description", "query", params, hint),
     ui.choice("Kind", "kind", params, [["", "any"], ...kinds]),
     ui.button("Find"),
@@ -26,7 +26,8 @@ export function form(params, { constructions }) {
 
 export async function results(params, grammar) {
   const { query, kind } = params;
-  const found = await get("constructions", { query, kind, ...ui.paging(params, PAGE) });
+  const ask = (page) => get("constructions", { query, kind, ...page });
+  const found = await paged(params, PAGE, ask, ({ total }) => total);
   const chosen = params.name ?? found.constructions[0]?.name;
   if (!chosen) return ui.note("No construction matches.");
   const row = ({ name, frequency, description }) => [
@@ -46,8 +47,9 @@ export async function results(params, grammar) {
     ui.section(
       ui.count(found.total, "construction"),
       { class: "inventory" },
-      ui.table(["name", "#frequency"], found.constructions.map(row)),
-      ui.pager("constructicon", params, found.total, PAGE),
+      ui.seeAlso("constructicon", "query", found.see_also),
+      table(["name", "#frequency"], found.constructions.map(row)),
+      pager("constructicon", params, found),
     ),
     html("div", await details(chosen, grammar).catch(ui.failure)),
   );
@@ -70,7 +72,7 @@ async function details(name, { corpora }) {
       corpora.length > 0 &&
         html(
           "p.onward",
-          ui.link("search", { pattern: construction.name }, "Find it in a corpus →"),
+          ui.link("search", { pattern: construction.pattern }, "Find it in a corpus →"),
           ui.link("errors", { construction: construction.name }, "See its mistakes →"),
         ),
       html("div.caption", "in the text format"),
@@ -117,13 +119,13 @@ function examples({ examples: ids, sentences }) {
 }
 
 async function links(category) {
-  const { neighbours = {} } = category ? await get("network", { category, limit: LINKS }) : {};
+  const { neighbours = {} } = category ? await get("network", { category, limit: MOST, listed: 0 }) : {};
   const row = (each) => [
     ui.link("network", { category: each.category }, ui.name(each.category)),
     ui.number(each.weight),
   ];
   const tables = Object.entries(neighbours).map(([kind, { total, links: heaviest }]) =>
-    ui.table([`${ui.kindName(kind)} (${ui.number(total)})`, "#weight"], heaviest.map(row)),
+    longTable([`${ui.kindName(kind)} (${ui.number(total)})`, "#weight"], heaviest, row, total),
   );
   if (!tables.length) return ui.note("It has no links in the categorial network.");
   return [html("div.pair", tables), ui.link("network", { category }, "See them in the network →")];

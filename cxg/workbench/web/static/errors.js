@@ -2,11 +2,14 @@
 
 import { forget, get } from "./api.js";
 import { html } from "./dom.js";
-import { frameLine } from "./frames.js";
+import { doubtLegend, frameLine } from "./frames.js";
+import { learnMeanings } from "./meanings.js";
+import { MOST, longTable, paged, pager, table } from "./tables.js";
 import * as ui from "./widgets.js";
 
 const PAGE = 20;
 const POLL_MS = 700;
+const CULPRITS = ["construction", "#mistakes", "#applied"];
 const KINDS = [
   ...["wrong label", "wrong span", "spurious role", "missed role"],
   ...["wrong sense", "spurious frame", "missed frame"],
@@ -16,7 +19,7 @@ export const form = (params, grammar) =>
   grammar.corpora.length > 0 &&
   ui.queryForm(
     "errors",
-    () => ({}),
+    (fields) => fields,
     ui.corpusChoice(params, grammar),
     ui.field("Role", "role", params, { placeholder: "ARG2", "data-key": "/" }),
     ui.field("Roleset or lemma", "roleset", params, { placeholder: "give.01" }),
@@ -28,14 +31,19 @@ export const form = (params, grammar) =>
 export async function results(params, { corpora }) {
   if (!corpora.length) return ui.noCorpus("set the grammar against gold frames");
   const { corpus = 0, role, roleset, construction, kind } = params;
-  const asked = { corpus, role, roleset, construction, kind, ...ui.paging(params, PAGE) };
-  const found = await get("errors", asked);
-  if (found.done < found.sentences) return waiting(params, asked, found);
-  return report(params, found);
+  const filters = { corpus, role, roleset, construction, kind, listed: MOST };
+  async function ask() {
+    const page = (paging) => get("errors", { ...filters, ...paging });
+    const found = await paged(params, PAGE, page, ({ total }) => total);
+    await learnMeanings(found.frames?.flatMap(({ gold, predicted }) => [gold, predicted]) ?? []);
+    return found;
+  }
+  const found = await ask();
+  return found.done < found.sentences ? waiting(params, ask, found) : report(params, found);
 }
 
 /** A progress bar that gives way to the report, and leaves alone what is being typed meanwhile. */
-function waiting(params, asked, { done, sentences }) {
+function waiting(params, ask, { done, sentences }) {
   const bar = html("progress", { value: done, max: sentences });
   const holder = html(
     "div",
@@ -44,7 +52,7 @@ function waiting(params, asked, { done, sentences }) {
   async function poll() {
     forget();
     if (!holder.isConnected) return;
-    const found = await get("errors", asked);
+    const found = await ask();
     bar.value = found.done;
     if (found.done < sentences) later();
     else holder.replaceWith(report(params, found));
@@ -56,7 +64,8 @@ function waiting(params, asked, { done, sentences }) {
   return holder;
 }
 
-function report(params, { scores, total, mistakes, kinds, constructions, frames }) {
+function report(params, found) {
+  const { scores, total, mistakes, kinds, constructions, frames, hint, warning } = found;
   const narrowed = (changes, ...parts) =>
     ui.link("errors", { ...params, page: null, ...changes }, ...parts);
   const metric = ([metricName, counts]) => [
@@ -71,32 +80,36 @@ function report(params, { scores, total, mistakes, kinds, constructions, frames 
   const filtered = ["role", "roleset", "construction", "kind"].some((key) => params[key]);
   return html(
     "div.columns",
+    warning && ui.warning(warning),
     html(
       "div",
       constructions.length > 0 &&
         ui.section(
           "Constructions that cause the most mistakes",
           { class: "culprits" },
-          ui.table(["construction", "#mistakes", "#applied"], constructions.map(culprit)),
+          longTable(CULPRITS, constructions, culprit, found.constructions_total),
+          params.role && ui.note(`“Applied” counts where it gave ${params.role}, or should have.`),
         ),
       total > 0 &&
         ui.section(
           "Kinds of mistake",
-          ui.table(
+          table(
             ["kind", "#mistakes"],
             Object.entries(kinds).map(([kind, n]) => [narrowed({ kind }, kind), ui.number(n)]),
           ),
         ),
       ui.section(
         "Scores on the whole corpus",
-        ui.table(["metric", "#precision", "#recall", "#F1"], Object.entries(scores).map(metric)),
+        table(["metric", "#precision", "#recall", "#F1"], Object.entries(scores).map(metric)),
       ),
     ),
     ui.section(
       `${ui.count(mistakes, "mistake")} in ${ui.count(total, "frame")}`,
+      hint && ui.note(hint),
       filtered && html("p", ui.link("errors", { corpus: params.corpus }, "Clear the filters")),
       frames.map((wrong) => wrongFrame(wrong, params.corpus ?? 0)),
-      ui.pager("errors", params, total, PAGE),
+      doubtLegend(frames.map(({ predicted }) => predicted)),
+      pager("errors", params, found),
     ),
   );
 }
@@ -104,7 +117,7 @@ function report(params, { scores, total, mistakes, kinds, constructions, frames 
 function wrongFrame({ sentence, id, tokens, gold, predicted, mistakes }, corpus) {
   const word = (gold ?? predicted).predicate.start;
   const side = (caption, frame, other) =>
-    html("div.side", html("div.caption", caption), frameLine(tokens, frame, [other]));
+    html("div.side", html("div.caption", caption), frameLine(tokens, frame, { rivals: [other] }));
   const mistake = ({ kind, construction, gold: right, predicted: guess }) =>
     html(
       "li",

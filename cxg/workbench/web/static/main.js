@@ -3,12 +3,15 @@
 import { get } from "./api.js";
 import * as comprehend from "./comprehend.js";
 import * as constructicon from "./constructicon.js";
+import { fit, holdDrafts } from "./drafts.js";
 import * as errors from "./errors.js";
 import * as network from "./network.js";
 import * as search from "./search.js";
-import { count, failure } from "./widgets.js";
+import { count, failure, url, warning } from "./widgets.js";
 
 const VIEWS = new Map(Object.entries({ comprehend, constructicon, network, errors, search }));
+// What only an address can get wrong. If the server refuses one, the view is shown without it.
+const DISPENSABLE = ["corpus", "sentence", "word", "analysis", "heuristic", "kind"];
 const main = document.querySelector("main");
 let latest = 0;
 let shown = null;
@@ -19,6 +22,7 @@ async function render() {
   const [, name, rest] = location.hash.match(/^#?\/?([^?]*)(.*)$/);
   const view = VIEWS.has(name) ? name : "comprehend";
   const params = Object.fromEntries(new URLSearchParams(rest));
+  const given = Object.keys(params).length;
   main.ariaBusy = "true";
   let parts;
   try {
@@ -27,18 +31,35 @@ async function render() {
     document.querySelector("#grammar").textContent =
       `${grammar.name} · ${count(size, "construction")}`;
     const { form, results } = VIEWS.get(view);
-    const found = await results(params, grammar).catch(failure);
+    const found = await withoutRefused(params, () => results(params, grammar));
     parts = [form(params, grammar), found];
   } catch (error) {
     parts = [failure(error)];
   }
-  if (turn === latest) show(view, parts.flat(Infinity).filter(Boolean));
+  if (turn !== latest) return;
+  if (Object.keys(params).length < given) history.replaceState(null, "", url(view, params));
+  show(view, parts.flat(Infinity).filter(Boolean));
+}
+
+/** Drops from `params` whatever the server refuses and the view can do without. */
+async function withoutRefused(params, results) {
+  try {
+    return await results();
+  } catch (error) {
+    const { field, message } = error;
+    if (!DISPENSABLE.includes(field) || !(field in params)) return failure(error);
+    const left = warning(`The address had ${field}=${params[field]}, now left out (${message}).`);
+    delete params[field];
+    return [left, await withoutRefused(params, results)];
+  }
 }
 
 function show(view, parts) {
   const focused = document.activeElement;
   const [same, scrolled] = [view === shown, scrollY];
+  const restoreDrafts = holdDrafts(main, shown);
   main.replaceChildren(...parts);
+  restoreDrafts(view);
   main.ariaBusy = "false";
   shown = view;
   for (const link of document.querySelectorAll("header nav a")) {
@@ -51,9 +72,14 @@ function show(view, parts) {
   main.querySelectorAll(".scrolls .focal").forEach(centre);
   const twin = same && twinOf(focused);
   if (!focused.isConnected || !same) (twin || main).focus({ preventScroll: true });
-  if (twin?.selectionStart != null) twin.selectionStart = twin.value.length;
   scrollTo(0, history.state?.scrolled ?? (same ? scrolled : 0));
-  if (revealing) document.querySelector(revealing)?.scrollIntoView();
+  reveal();
+}
+
+function reveal() {
+  const wanted = revealing && document.querySelector(revealing);
+  const fits = wanted?.offsetHeight < innerHeight && wanted !== document.body;
+  wanted?.scrollIntoView({ block: fits ? "nearest" : "start" });
   revealing = null;
 }
 
@@ -85,13 +111,15 @@ function shortcut(event) {
 
 function leave(event) {
   const link = event.target.closest("a");
-  if (!link || link.hash === location.hash) return;
-  history.replaceState({ scrolled: scrollY }, ""); // for the back button
+  if (!link) return;
   revealing = link.dataset.reveal;
+  if (link.hash === location.hash) reveal();
+  else history.replaceState({ scrolled: scrollY }, ""); // for the back button
 }
 
 history.scrollRestoration = "manual";
 addEventListener("click", leave);
 addEventListener("hashchange", render);
 addEventListener("keydown", shortcut);
+addEventListener("resize", () => main.querySelectorAll("textarea").forEach(fit));
 render();

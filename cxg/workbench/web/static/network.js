@@ -2,10 +2,10 @@
 
 import { get } from "./api.js";
 import { html, svg } from "./dom.js";
+import { MOST, longTable } from "./tables.js";
 import * as ui from "./widgets.js";
 
 const LIMIT = 12;
-const MOST = 1000;
 const ROW = 24; // pixels
 const TITLES = {
   sense: "Senses",
@@ -17,7 +17,7 @@ const TITLES = {
 export const form = (params) =>
   ui.queryForm(
     "network",
-    () => ({}),
+    (fields) => fields,
     ui.field("A word, a roleset or an argument structure", "category", params, {
       placeholder: "give, give.01, or arg0(np) v arg2(np) arg1(np)",
       "data-key": "/",
@@ -27,26 +27,54 @@ export const form = (params) =>
 
 export async function results(params) {
   if (!params.category?.trim()) return invitation();
-  const limit = Number(params.limit ?? LIMIT);
-  const found = await get("network", { category: params.category, limit });
+  const limit = Math.min(Math.max(parseInt(params.limit) || LIMIT, 1), MOST);
+  const found = await get("network", { category: params.category, limit, listed: MOST });
   const { category, construction, neighbours, similar } = found;
   const groups = Object.keys({ ...TITLES, ...neighbours }).filter((kind) => neighbours[kind]);
-  if (!groups.length) return ui.note("Nothing in the network is linked to that.");
-  const more = limit < MOST && groups.some((kind) => neighbours[kind].total > limit);
+  const others = ui.seeAlso("network", "category", found.see_also);
+  if (!groups.length) return [ui.note("Nothing in the network is linked to that."), others];
+  const cut = groups.some((kind) => neighbours[kind].total > limit);
   const longer = { category, limit: Math.min(limit * 3, MOST) };
   return [
+    others,
     ui.section(
       "Neighbourhood",
       graph(found, groups),
+      legend(),
+      cut && limit === MOST && cap(construction),
       html(
         "p.onward",
         construction && ui.link("constructicon", { name: category }, "See its construction →"),
-        more && ui.link("network", longer, { id: "more" }, "Show more links"),
+        cut && limit < MOST && ui.link("network", longer, { id: "more" }, "Show more links"),
       ),
     ),
-    similar.length > 0 && similarWords(similar),
+    similar.length > 0 && similarWords(similar, found.similar_total),
   ];
 }
+
+const cap = (construction) =>
+  ui.note(
+    `The page draws at most ${ui.number(MOST)} links of each kind. `,
+    html("code", `cxg inspect ${construction ? "--links" : "--words"} … --limit 0`),
+    " lists them all.",
+  );
+
+function legend() {
+  const line = (weight) => svg("svg", { viewBox: "0 0 30 10" }, stroke("M0 5H30", weight, 2));
+  return html(
+    "p.legend",
+    html("span", "A link’s number is its weight: how often the two met in the training corpus."),
+    html("span", line(1), "thicker is heavier"),
+    html("span", line(0), "weight 0: allowed, as by the frame files, but never seen"),
+  );
+}
+
+const stroke = (d, weight, heaviest) =>
+  svg("path", {
+    d,
+    "stroke-width": 1 + 8 * Math.sqrt(Math.max(weight, 0) / heaviest),
+    "stroke-dasharray": weight === 0 && "3 4",
+  });
 
 async function invitation() {
   const questions = {
@@ -82,15 +110,18 @@ function graph({ category, construction, neighbours }, groups) {
     html(
       "div.centre",
       ui.name(category),
-      html(
-        "div.quiet",
-        construction && (construction.description ?? ui.kindName(construction.kind)),
-      ),
+      html("div.quiet", construction && what(construction)),
     ),
     curves(right, heaviest, "right"),
     html("div.neighbours.right", right.map(row)),
   );
 }
+
+/** A word says that it is one, since the word "v" is spelled as the structure v(v) is. */
+const what = ({ name, kind, description }) =>
+  kind === "lexical" && !name.startsWith("*")
+    ? `the word “${name.replace(/\(\w+\)$/, "").replaceAll("_", " ")}”`
+    : description || ui.kindName(kind);
 
 function row({ heading, category, weight }) {
   const parts = heading
@@ -104,20 +135,14 @@ function curves(rows, heaviest, side) {
   const [centre, end] = side === "left" ? [100, 0] : [0, 100];
   function curve({ heading, weight }, place) {
     const y = (place + 0.5) * ROW;
-    return (
-      !heading &&
-      svg("path", {
-        d: `M${centre} ${height / 2}C50 ${height / 2} 50 ${y} ${end} ${y}`,
-        "stroke-width": 1 + 8 * Math.sqrt(Math.max(weight, 0) / heaviest),
-        "stroke-dasharray": weight === 0 && "3 4",
-      })
-    );
+    const d = `M${centre} ${height / 2}C50 ${height / 2} 50 ${y} ${end} ${y}`;
+    return !heading && stroke(d, weight, heaviest);
   }
   const frame = { viewBox: `0 0 100 ${height}`, preserveAspectRatio: "none", height };
   return svg("svg", frame, { "aria-hidden": true }, rows.map(curve));
 }
 
-function similarWords(similar) {
+function similarWords(similar, total) {
   const row = ({ category, similarity, shared }) => [
     categoryLink(category),
     [html("meter", { value: similarity, "aria-hidden": true }), ` ${similarity.toFixed(2)}`],
@@ -126,6 +151,6 @@ function similarWords(similar) {
   return ui.section(
     "Words that behave most like it",
     { class: "similar" },
-    ui.table(["word", "similarity", "structures that they share most"], similar.map(row)),
+    longTable(["word", "similarity", "structures that they share most"], similar, row, total),
   );
 }

@@ -2,13 +2,14 @@
 
 import { get } from "./api.js";
 import { html } from "./dom.js";
-import { frameLine, roleTag } from "./frames.js";
+import { frameLine } from "./frames.js";
+import { askedRole, filled, reasons, stepBehind, whySection } from "./reasons.js";
 import { sentenceTree } from "./sentence-tree.js";
 import { drawConstruction, unitBox } from "./structures.js";
-import { constructionLink, kindName, link, name, note, score, section, table } from "./widgets.js";
+import { longTable } from "./tables.js";
+import { constructionLink, kindName, link, name, score, section } from "./widgets.js";
 
 const FOLD_FROM = 16; // words
-const FEATURES = 8;
 
 export async function searchSection(params, explained) {
   const { record, word, analyses } = explained;
@@ -16,16 +17,20 @@ export async function searchSection(params, explained) {
   const here = (changes, ...parts) => link("comprehend", { ...params, ...changes }, ...parts);
   const analysis = analyses.find((each) => each.steps);
   const steps = analysis?.steps ?? [];
-  const step = steps[params.step - 1] ?? steps.find(({ roles }) => roles.length) ?? steps.at(-1);
+  const role = analysis?.frame && askedRole(params.role, tokens);
+  const asked = role && stepBehind(role, steps);
+  const fillsRole = ({ roles }) => roles.some(({ label }) => label !== "V"); // not just a particle
+  const step = steps[params.step - 1] ?? (asked || steps.find(fillsRole) || steps.at(-1));
   const folded = params.tree ? params.tree === "folded" : tokens.length >= FOLD_FROM;
   const toggle = folded ? ["whole", "Show the whole tree"] : ["folded", "Fold unmatched phrases"];
 
   return [
+    role && whySection(role, analysis, tokens),
     section(
       `Search for “${tokens[word]}”`,
       { class: "walk" },
       wordPicker(explained, here),
-      verdict(explained, analysis),
+      verdict(explained, analysis, here),
       html(
         "div.search",
         html(
@@ -36,42 +41,33 @@ export async function searchSection(params, explained) {
         step && stepList(analysis, step, tokens, here),
       ),
     ),
-    step && (await stepSection(step, steps.indexOf(step), explained)),
+    step && (await stepSection(step, steps.indexOf(step), explained, step !== asked)),
     analyses.length > 1 && analysesSection(analyses, analysis, tokens, here),
-    analysis?.passed_over.length > 0 && passedOver(analysis.passed_over, tokens),
+    analysis?.passed_over.length > 0 && passedOver(analysis, tokens),
   ];
 }
 
 function wordPicker({ record, candidates, word }, here) {
   const pick = (token, place) =>
-    candidates.includes(place)
-      ? here(
-          { word: place, analysis: null, step: null },
-          { id: `word-${place}`, "aria-current": place === word, "data-reveal": "body" },
-          token,
-        )
-      : token;
-  const label = { "aria-label": "Words that have a lexical construction" };
+    here(
+      { word: place, analysis: null, step: null, role: null },
+      { id: `word-${place}`, "aria-current": place === word, "data-reveal": ".verdict" },
+      { class: candidates.includes(place) && "candidate" },
+      token,
+    );
   return html(
     "nav.picker",
-    label,
+    { "aria-label": "Words" },
     record.tokens.map((token, place) => [pick(token, place), " "]),
   );
 }
 
-function verdict({ analyses, candidates, word }, analysis) {
-  if (!candidates.includes(word)) return note("No lexical construction matches this word.");
-  if (!analysis && analyses.length) return note("There is no such alternative.");
-  if (!analysis)
-    return note("A lexical construction matches, but no linked structure and sense do.");
-  if (analysis !== analyses[0]) return note("This analysis lost. The winner is listed below.");
-  return !analysis.frame && note("No sense scores above 0, so this word evokes no frame.");
+function verdict({ analyses, why_no_frame: whyNoFrame }, analysis, here) {
+  const winner = here({ analysis: null, step: null }, "See the winner.");
+  const said = (...parts) => html("p.verdict", parts);
+  if (analysis === analyses[0]) return whyNoFrame && said(whyNoFrame);
+  return said(analysis ? "This analysis lost. " : "There is no such alternative. ", winner);
 }
-
-const filled = (roles, tokens) =>
-  roles.map(({ label, start, end }) =>
-    html("div.filled", roleTag(label), " ", tokens.slice(start, end).join(" ")),
-  );
 
 function stepList({ steps, par, score: total }, current, tokens, here) {
   const item = (step, place) =>
@@ -95,7 +91,7 @@ function stepList({ steps, par, score: total }, current, tokens, here) {
   );
 }
 
-async function stepSection(step, place, { units, word, record }) {
+async function stepSection(step, place, { units, word, record }, withReasons) {
   const construction = await get("construction", { name: step.construction });
   const evoking = ({ unit }) => units[unit].start === word && units[unit + 1]?.parent !== unit;
   function structure(caption, added) {
@@ -118,42 +114,7 @@ async function stepSection(step, place, { units, word, record }) {
       structure("transient structure before: the matched units", step.before),
       structure("after", step.after),
     ),
-    html("div.pair", shares(step), step.runner_up && runnerUp(step.runner_up, record.tokens)),
-  );
-}
-
-const weights = (heading, features) =>
-  table(
-    [heading, "#weight"],
-    features.map((f) => [html("code", f.feature), score(f.weight)]),
-  );
-
-function shares({ shares: parts, features = [], score: total }) {
-  const [strongest, rest] = [features.slice(0, FEATURES), features.slice(FEATURES)];
-  return html(
-    "div",
-    html("h3", `Why it scores ${score(total)}`),
-    Object.keys(parts).join() !== "learned" &&
-      table(
-        ["share", "#score"],
-        Object.entries(parts).map(([part, value]) => [part, score(value)]),
-      ),
-    strongest.length > 0 && weights("learned feature", strongest),
-    rest.length > 0 &&
-      html("details", html("summary", `${rest.length} weaker features`), weights("feature", rest)),
-  );
-}
-
-function runnerUp({ construction, roles, score: total, decided_by: deciding }, tokens) {
-  return html(
-    "div",
-    html("h3", `Its closest rival scores ${score(total)}`),
-    html(
-      "div.rival",
-      construction ? constructionLink(construction) : "Applying nothing",
-      filled(roles, tokens),
-    ),
-    construction && deciding.length > 0 && weights("what told them apart", deciding),
+    withReasons && reasons(step, record.tokens),
   );
 }
 
@@ -167,14 +128,14 @@ function analysesSection(analyses, current, tokens, here) {
       html(
         "div.evoker",
         here(
-          { analysis: place, step: null },
+          { analysis: place, step: null, role: null },
           { "data-reveal": ".walk" },
           place ? `Alternative ${place}` : "Winner",
         ),
         html("div.quiet", `score ${score(analysis.score)}`, lacking(analysis.frame, winner.frame)),
       ),
       analysis.frame
-        ? frameLine(tokens, analysis.frame, frames, [winner.frame])
+        ? frameLine(tokens, analysis.frame, { rivals: frames, against: [winner.frame] })
         : html("p.words.context", "no frame"),
     );
   return section("Alternatives that lost", { class: "alternatives" }, analyses.map(row));
@@ -186,10 +147,11 @@ function lacking(frame, winner) {
   return lacked.length > 0 && `, without ${lacked.map(({ label }) => label).join(", ")}`;
 }
 
-function passedOver(options, tokens) {
+function passedOver({ passed_over: options, passed_over_total: total }, tokens) {
   const row = (o) => [filled(o.roles, tokens), constructionLink(o.construction), score(o.score)];
   return section(
     "Matched, but passed over",
-    table(["role", "construction", "#score"], options.map(row)),
+    { class: "passed" },
+    longTable(["role", "construction", "#score"], options, row, total),
   );
 }

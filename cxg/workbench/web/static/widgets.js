@@ -17,6 +17,8 @@ export const kindName = (kind) => kind.replace("_", " ");
 
 export const failure = (error) => html("p.failure", { role: "alert" }, error.message);
 
+export const warning = (text) => html("p.warning", { role: "status" }, text);
+
 export const note = (...parts) => html("p.note", ...parts);
 
 export const section = (title, ...parts) => html("section", html("h2", title), ...parts);
@@ -29,19 +31,29 @@ export function name(text) {
 
 export const constructionLink = (text) => link("constructicon", { name: text }, name(text));
 
-/** A form whose fields become the address. Choosing from a list or ticking a box sends it. */
-export function queryForm(view, kept, ...parts) {
-  function onsubmit(event) {
-    event.preventDefault();
-    const data = new FormData(event.target);
+/**
+ * A form whose fields become the address. Choosing from a list or ticking a box sends it.
+ * `address` may change the fields, and is told if it was such a choice.
+ */
+export function queryForm(view, address, ...parts) {
+  function send(form, isChoice) {
+    const data = new FormData(form);
     const fields = [...data.keys()].map((key) => [key, data.getAll(key).join(";")]);
+    const params = address(Object.fromEntries(fields), isChoice);
+    for (const each of form.querySelectorAll(".wide :is(input, textarea)")) {
+      if (each.value === params[each.name]) each.defaultValue = each.value; // a draft no longer
+    }
     const before = location.hash;
     forget();
-    location.hash = url(view, { ...kept(data), ...Object.fromEntries(fields) });
+    location.hash = url(view, params);
     if (location.hash === before) dispatchEvent(new Event("hashchange"));
   }
+  function onsubmit(event) {
+    event.preventDefault();
+    send(event.target, false);
+  }
   function onchange(event) {
-    if (event.target.matches("select, [type=checkbox]")) event.currentTarget.requestSubmit();
+    if (event.target.matches("select, [type=checkbox]")) send(event.currentTarget, true);
   }
   return html("form", { onsubmit, onchange }, ...parts);
 }
@@ -87,47 +99,14 @@ export const noCorpus = (purpose) =>
 
 export const button = (text) => html("button", { id: "send" }, text);
 
-/** A heading that starts with # belongs to a column of numbers. */
-export function table(headings, rows) {
-  const numeric = (column) => ({ class: headings[column].startsWith("#") && "number" });
-  const heading = (text, column) => html("th", numeric(column), text.replace("#", ""));
-  const row = (cells) =>
-    html(
-      "tr",
-      cells.map((cell, column) => html("td", numeric(column), cell)),
-    );
-  return html(
-    "table",
-    html("thead", html("tr", headings.map(heading))),
-    html("tbody", rows.map(row)),
+/** Other things that a query may have meant, as "saw" may be see(v). */
+export const seeAlso = (view, key, names) =>
+  names.length > 0 &&
+  html(
+    "p.onward.also",
+    "See also",
+    names.map((each) => link(view, { [key]: each }, name(each))),
   );
-}
-
-export function pager(view, params, total, size) {
-  const page = pageOf(params);
-  const last = Math.ceil(total / size);
-  const turn = (to, key, text) =>
-    link(
-      view,
-      { ...params, page: to },
-      { id: `page-${key}`, "data-key": key, "data-reveal": "body" },
-      text,
-    );
-  return (
-    (last > 1 || page > 1) &&
-    html(
-      "nav.pager",
-      { "aria-label": "Pages" },
-      page > 1 ? turn(Math.max(Math.min(page - 1, last), 1), "p", "← Previous") : html("span"),
-      html("span.quiet", `page ${number(page)} of ${number(last)}`),
-      page < last ? turn(page + 1, "n", "Next →") : html("span"),
-    )
-  );
-}
-
-const pageOf = (params) => Math.max(parseInt(params.page) || 1, 1);
-
-export const paging = (params, limit) => ({ offset: (pageOf(params) - 1) * limit, limit });
 
 export const examples = (view, key, texts, params) =>
   html(
