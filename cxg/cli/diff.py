@@ -81,7 +81,7 @@ def _section(title: str, entries: Sequence[str], limit: int) -> None:
 
 
 def _print_grammars(diff: "GrammarDiff", limit: int) -> None:
-    from cxg.grammar.text.entries import write_entry
+    from cxg.workbench.constructicon import definition
 
     if not diff:
         print("The grammars have the same constructions, links and weights.")
@@ -92,7 +92,7 @@ def _print_grammars(diff: "GrammarDiff", limit: int) -> None:
             f"~ {a.name}  {_reweighting(a, b)}" for a, b in sorted(diff.reweighted, key=_shift)
         ],
         "Constructions redefined": [
-            f"- {write_entry(a)}\n  + {write_entry(b)}" for a, b in diff.redefined
+            f"- {definition(a)}\n  + {definition(b)}" for a, b in diff.redefined
         ],
         "Links added": [f"+ {a} {b}  {weight}" for (a, b), weight in diff.links.added],
         "Links removed": [f"- {a} {b}  {weight}" for (a, b), weight in diff.links.removed],
@@ -103,6 +103,7 @@ def _print_grammars(diff: "GrammarDiff", limit: int) -> None:
     for title, changes in (
         ("Roleset descriptions", diff.rolesets),
         ("Learned weights", diff.learned),
+        ("Word classes and sets", diff.settings),
     ):
         for sign, (verb, found) in zip("+-~", changes._asdict().items(), strict=True):
             sections[f"{title} {verb}"] = [f"{sign} {key}" for key, *_ in found]

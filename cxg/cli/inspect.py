@@ -31,7 +31,8 @@ def command(
         Option(
             "--kind",
             metavar="KIND",
-            help="List only lexical, sense, argument_structure or modifier ones.",
+            help="List only lexical, sense, argument_structure, modifier, constellation or"
+            " written ones.",
         ),
     ] = None,
     show: Annotated[str | None, Option(metavar="NAME", help="Draw one construction.")] = None,
@@ -44,7 +45,7 @@ def command(
         str | None, Option(metavar="WORD", help="Which words behave most like it?")
     ] = None,
     units: Annotated[
-        str | None, Option(metavar="SENTENCE", help="Which units does a form find in it?")
+        str | None, Option(metavar="SENTENCE", help="Which units and functions does it have?")
     ] = None,
     limit: Limit = 20,
     as_json: Json = False,
@@ -52,6 +53,7 @@ def command(
     """Say what a grammar holds, or answer one question about it."""
     from cxg.parser.parsers import load_parser
     from cxg.workbench import constructicon, network
+    from cxg.workbench.counting import caveat
     from cxg.workbench.grammars import open_grammar
     from cxg.workbench.names import see_also
     from cxg.workbench.units import units_of
@@ -60,18 +62,20 @@ def command(
     questions = (listing, show, links, words, structures, similar, units)
     if sum(question is not None for question in questions) > 1:
         raise UsageError("ask one question at a time")
-    if units is not None:
-        _rows(_records(list(units_of(units, load_parser("bundled")))), 0, as_json)
-        return
     loaded = open_grammar(grammar, patch)
+    if units is not None:
+        _rows(_records(list(units_of(units, load_parser("bundled"), loaded))), 0, as_json)
+        return
     if listing is not None:
-        _rows(_listed(loaded, listing, kind), limit, as_json)
+        _find(loaded, listing, kind, limit, as_json)
     elif show is not None:
         _show(loaded, show, limit, as_json)
     elif links is not None:
         _rows(_records(network.neighbourhood(loaded, links)), limit, as_json)
     elif words is not None:
         _rows(_records(network.words_sharing(loaded, words)), limit, as_json)
+        if warning := caveat(loaded, words):
+            print(warning, file=sys.stderr)
     elif structures is not None:
         _rows(_records(network.structures_of(loaded, structures)), limit, as_json)
     elif similar is not None:
@@ -90,25 +94,41 @@ def _records(rows: Sequence[Any]) -> list[dict[str, Any]]:
     return [row._asdict() for row in rows]
 
 
-def _listed(grammar: "Grammar", query: str, kind: str | None) -> list[dict[str, Any]]:
+def _find(grammar: "Grammar", query: str, kind: str | None, limit: int, as_json: bool) -> None:
+    """The list and, if a named construction heads it, that one in full."""
     from cxg.fcg.constructions import Kind
     from cxg.grammar.text.entries import KEYWORDS
-    from cxg.workbench.constructicon import description, find
+    from cxg.workbench.constructicon import describe, description, find
+    from cxg.workbench.naming import is_named
 
     kinds = {each.value: each for each in Kind} | KEYWORDS
     if kind is not None and (kind := kind.lower().replace("-", "_")) not in kinds:
         raise UsageError(f"unknown kind {kind!r}: choose from {', '.join(Kind)}")
-    return [
+    found = find(grammar, query, kinds.get(kind or ""))
+    rows = [
         {"name": c.name, "kind": c.kind.value, "frequency": c.frequency, "weight": c.weight}
         | {"description": description(grammar, c)}
-        for c in find(grammar, query, kinds.get(kind or ""))
+        for c in found
     ]
+    first = found[0] if query.strip() and found and is_named(found[0]) else None
+    _rows(rows, limit, as_json, **({"construction": describe(grammar, first)} if first else {}))
+    if first and not as_json:
+        print()
+        _show(grammar, first.name, limit, as_json)
 
 
-def _rows(rows: list[dict[str, Any]], limit: int, as_json: bool) -> None:
+def print_counts(title: str, counts: Sequence[tuple[str, int]], top: int | None) -> None:
+    """The first counts on one line."""
+    if counts:
+        shown = [f"{name} {count:,}" for name, count in counts[:top]]
+        more = [f"and {len(counts) - len(shown):,} more"] * (len(shown) < len(counts))
+        print(f"{title}: {', '.join(shown + more)}")
+
+
+def _rows(rows: list[dict[str, Any]], limit: int, as_json: bool, **more: Any) -> None:
     shown = rows[: limit or None]
     if as_json:
-        print(json.dumps({"total": len(rows), "results": shown}, indent=2))
+        print(json.dumps({"total": len(rows), "results": shown, **more}, indent=2))
     elif not rows:
         print("None found.")
     else:
@@ -134,10 +154,19 @@ def _show(grammar: "Grammar", name: str, limit: int, as_json: bool) -> None:
     if roleset := grammar.rolesets.get(construction.roleset or ""):
         roles = [f"{label} {meaning}" for label, meaning in roleset.roles.items()]
         print("Meaning:", "; ".join(filter(None, [roleset.description, *roles])))
-    if construction.examples:
+    if construction.sentences:
+        print("Examples:", *construction.sentences, sep="\n  ")
+    elif construction.examples:
         print("Examples:", ", ".join(construction.examples))
+    for feature, names in record["builds_on"].items():
+        print(f"Its {feature} comes from: {', '.join(names)}")
     print("As text:", record["text"])
-    if links:
+    for title, key in (("Verbs", "verbs"), ("An instance of", "instance_of")):
+        print_counts(title, [tuple(each.values()) for each in record[key]], limit or None)
+    if record["instances"]:
+        print("\nInstances")
+        _rows(record["instances"], limit, as_json=False)
+    elif links and not record["verbs"]:
         print("\nLinks")
         _rows(links, limit, as_json=False)
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cxg.cli.inspect import Json
+from cxg.cli import options
+from cxg.cli.inspect import Json, print_counts
 from cxg.cli.terminal import print_table, track
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ def command(
     pattern: Annotated[
         str,
         Argument(
-            help="Such as give.01, arg1=money or, for double objects, 'v arg2(np) arg1(np) ...'."
+            help="Such as caused-motion, give.01, arg1=money or, for double objects,"
+            " 'v arg2(np) arg1(np) ...'."
             " With a v, the roles stand in that order and are all of the core roles;"
             " three dots allow others, such as a subject."
         ),
@@ -43,15 +45,19 @@ def command(
             " By default 20, or all in JSON.",
         ),
     ] = None,
+    grammar: options.Grammar = None,
+    patch: options.Patch = None,
     as_json: Json = False,
 ) -> None:
     """Find frames by construction, roleset or role filler, and the verbs most drawn to them."""
     from cxg.corpus import read_corpus
+    from cxg.workbench.grammars import open_grammar
+    from cxg.workbench.naming import Namer
     from cxg.workbench.search import search
 
     framesets = track(chain.from_iterable(map(read_corpus, corpus)), "Searching")
     limit = 20 if limit is None and not as_json else limit
-    results = search(pattern, framesets, limit or None)
+    results = search(pattern, framesets, limit or None, Namer(open_grammar(grammar, patch)))
     if as_json:
         print(json.dumps(results.to_record()))
     else:
@@ -70,10 +76,8 @@ def _print_results(results: "Results", top: int | None) -> None:
     )
     if results.hint:
         print(results.hint)
-    if rolesets := results.rolesets[:top]:
-        more = len(results.rolesets) - len(rolesets)
-        counts = ", ".join(f"{name} {count:,}" for name, count in rolesets)
-        print(f"Rolesets: {counts}" + f", and {more:,} more" * bool(more))
+    print_counts("Rolesets", results.rolesets, top)
+    print_counts("Lemmas", sorted(results.lemmas.items(), key=lambda n: (-n[1], n[0])), top)
     if attracted := results.attracted[:top]:
         print("\nMost attracted to the pattern")
         print_table(["lemma", "observed", "expected", "frequency", "strength"], attracted)
@@ -84,15 +88,17 @@ def _print_results(results: "Results", top: int | None) -> None:
 def _print_concordance(hits: "list[Hit]") -> None:
     """Predicates stand in one column. A terminal gets as much of each sentence as fits."""
     hits = [hit.escaped() for hit in hits]
-    room = max(shutil.get_terminal_size().columns - ID_WIDTH - 3, 30)
+    named = [",".join(n for n in hit.frame.constructions if "@" not in n) for hit in hits]
+    beside = ID_WIDTH + 5 + max(map(len, named), default=0)
+    room = max(shutil.get_terminal_size().columns - beside, 30)
     widest = room // 3 if sys.stdout.isatty() else PIPE_WIDTH
     width = min(max((len(hit.left) for hit in hits), default=0), widest)
-    for hit in hits:
+    for hit, names in zip(hits, named, strict=True):
         left, right, id = hit.left, f"<{hit.keyword}> {hit.right}".rstrip(), hit.frameset.id
         if sys.stdout.isatty():
-            left, id = _tail(left, width), _tail(id, ID_WIDTH)
+            left, id = _tail(left, width), _tail(id, ID_WIDTH).ljust(ID_WIDTH)
             right = _tail(right[::-1], room - width)[::-1].ljust(room - width)
-        line = f"{left:>{width}} {right}  {id}"
+        line = f"{left:>{width}} {right}  {id}  {names}".rstrip()
         print("".join(character if character.isprintable() else "\ufffd" for character in line))
 
 

@@ -1,6 +1,7 @@
 """Looking constructions up in a grammar's inventory."""
 
 import re
+from dataclasses import replace
 
 from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Record
@@ -8,13 +9,15 @@ from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.grammar.text.entries import write_entry
 from cxg.workbench.names import bare, meant
+from cxg.workbench.naming import is_named
+from cxg.workbench.portraits import portrait
 
 
 def find(grammar: Grammar, query: str = "", kind: Kind | None = None) -> list[Construction]:
     """Those whose name or description has each word of the query.
 
-    First come those that the query names, as "give" names give(v) and give.01, and then the rest,
-    each by falling frequency. "gave" and "give.1" name those too.
+    First come those that the query names, as "give" names give(v) and give.01, then the named
+    constructions, and then the rest, each by falling frequency. "gave" and "give.1" name those too.
     """
     found = _having(grammar, bare(query), kind)
     reading = grammar.inventory.get(meant(grammar, query))
@@ -39,12 +42,17 @@ def _having(grammar: Grammar, query: str, kind: Kind | None) -> list[Constructio
     is_pattern = len(words) > 1  # in which v is the predicate, and not the word "v"
     spelled = r"\+".join(r"v\(\w+\)" if is_pattern and w == "v" else re.escape(w) for w in words)
     names_it = re.compile(rf"{spelled}($|[.(@])", re.IGNORECASE).match
-    return sorted(found, key=lambda c: (not (words and names_it(c.name)), -c.frequency, c.name))
+
+    def rank(c: Construction) -> tuple[bool, bool, int, str]:
+        return not (words and names_it(c.name)), not (words and is_named(c)), -c.frequency, c.name
+
+    return sorted(found, key=rank)
 
 
 def lookup(grammar: Grammar, name: str) -> Construction:
     """The construction of this name. For a name without its tree, the most frequent one."""
-    names = named(meant(grammar, name), grammar.inventory, "construction")
+    exact = bare(name) if bare(name) in grammar.inventory else meant(grammar, name)
+    names = named(exact, grammar.inventory, "construction")
     found = [grammar.inventory[each] for each in names]
     return max(found, key=lambda construction: construction.frequency)
 
@@ -56,7 +64,7 @@ def outline(grammar: Grammar, construction: Construction) -> Record:
         "name": construction.name,
         "kind": construction.kind.value,
         "frequency": construction.frequency,
-        "description": roleset.description if roleset else None,
+        "description": roleset.description if roleset else construction.description or None,
     }
 
 
@@ -71,7 +79,7 @@ def form_units(construction: Construction) -> list[Record]:
 
 def describe(grammar: Grammar, construction: Construction) -> Record:
     """A construction in full, with the search `pattern` that finds it in a corpus."""
-    fields = ("name", "frequency", "weight", "slot", "linked", "category", "roleset")
+    fields = ("name", "frequency", "weight", "slot", "linked", "category", "roleset", "set")
     return {
         **{field: getattr(construction, field) for field in fields},
         "kind": construction.kind.value,
@@ -79,13 +87,22 @@ def describe(grammar: Grammar, construction: Construction) -> Record:
         "examples": list(construction.examples),
         "conditional": construction.conditional,
         "contributing": construction.contributing,
-        "text": write_entry(construction),
+        "text": definition(construction),
         "pattern": _pattern(construction),
+        **portrait(grammar, construction),
     }
 
 
-def _pattern(construction: Construction) -> str:
+def definition(construction: Construction) -> str:
+    """Its entry in the text format, without whole example sentences."""
+    unquoted = replace(construction, examples=(), sentences=())
+    return write_entry(unquoted if construction.sentences else construction)
+
+
+def _pattern(construction: Construction) -> str | None:
     """Its name, unless a pattern would read a lemma in it as the predicate's sign."""
+    if construction.written:
+        return construction.name if is_named(construction) else None
     lemma, _, syn_class = construction.name.partition("(")
     is_sign = construction.kind is Kind.LEXICAL and lemma in ("v", "rel")
     return f"v({syn_class}={lemma}" if is_sign else construction.name
@@ -107,6 +124,6 @@ def summary(grammar: Grammar) -> Record:
 
 
 def description(grammar: Grammar, construction: Construction) -> str:
-    """What its roleset means, if it has one that is described."""
+    """What it means, or else its roleset, if either is described."""
     roleset = grammar.rolesets.get(construction.roleset or "")
-    return roleset.description if roleset else ""
+    return construction.description or (roleset.description if roleset else "")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cxg.corpus.reading import is_dependency_corpus, read_corpus
 from cxg.frames import FrameSet, Record
+from cxg.workbench.naming import Namer
 from cxg.workbench.search import Concordancer
 
 NOT_GOLD = (
@@ -33,9 +34,9 @@ class Corpus:
         """From a file or folder in any annotated format."""
         return cls(path, list(read_corpus(path)), is_dependency_corpus(path))
 
-    def search(self, pattern: str, roleset: str, page: slice) -> Record:
+    def search(self, pattern: str, roleset: str, page: slice, namer: Namer) -> Record:
         """The counts of a search, and a page of its hits, each with its sentence's place."""
-        results = self.concordancer.search(pattern, roleset)
+        results = self.concordancer.search(pattern, roleset, page, namer)
         hits = [
             {
                 "sentence": self._by_identity[id(hit.frameset)],  # since ids may repeat
@@ -43,7 +44,7 @@ class Corpus:
                 "tokens": hit.frameset.tokens,
                 "frame": hit.frame.to_record(),
             }
-            for hit in results.hits[page]
+            for hit in results.hits
         ]
         return results.to_record(limit=0) | {"hits": hits}
 

@@ -53,10 +53,12 @@ class GrammarDiff:
     links: Changes
     rolesets: Changes
     learned: Changes  # the learned heuristic's lines in the text format
+    settings: Changes  # word classes, sets, and the order in which written constructions apply
 
     def __bool__(self) -> bool:
         constructions = self.added or self.removed or self.reweighted or self.redefined
-        return bool(constructions) or any(map(any, (self.links, self.rolesets, self.learned)))
+        others = (self.links, self.rolesets, self.learned, self.settings)
+        return bool(constructions) or any(map(any, others))
 
     def to_record(self) -> Record:
         """As JSON."""
@@ -89,6 +91,7 @@ class GrammarDiff:
                 ],
             },
             "rolesets": {k: [item[0] for item in v] for k, v in self.rolesets._asdict().items()},
+            "settings": {k: [item[0] for item in v] for k, v in self.settings._asdict().items()},
             "learned": {key: len(found) for key, found in self.learned._asdict().items()},
         }
 
@@ -107,11 +110,27 @@ def compare_grammars(before: Grammar, after: Grammar) -> GrammarDiff:
         Changes.between(*links),
         Changes.between(*rolesets),
         Changes.between(_learned(before, after), _learned(after, before)),
+        Changes.between(_settings(before, after), _settings(after, before)),
     )
 
 
+def _settings(grammar: Grammar, other: Grammar) -> dict[str, Any]:
+    """An order holds only what both grammars have, so that an addition does not change it."""
+    written = [n for n, c in grammar.inventory.items() if c.written and n in other.inventory]
+    return {
+        **{f"class {name}": words for name, words in grammar.classes.items()},
+        **{f"set {name}": flags for name, flags in grammar.sets.items()},
+        "the order of sets": [name for name in grammar.sets if name in other.sets],
+        **{
+            f"the order in {name}": [n for n in written if grammar.inventory[n].set == name]
+            for name in grammar.sets
+            if name in other.sets
+        },
+    }
+
+
 def _definition(construction: Construction) -> Construction:
-    return replace(construction, frequency=0, weight=0.0, examples=())
+    return replace(construction, frequency=0, weight=0.0, examples=(), sentences=())
 
 
 def _learned(grammar: Grammar, other: Grammar) -> dict[str, Any]:

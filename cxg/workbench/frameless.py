@@ -23,6 +23,8 @@ def why_no_frame(
         parts = [frame.predicate, *(role.span for role in frame.roles if role.label == "C-V")]
         if any(part.start <= word.start < part.end for part in parts):
             return f"“{token}” is part of the predicate that evokes {frame.roleset}."
+    if analyses and (remover := analyses[0].get("removed_by")):
+        return f"“{token}” evokes no frame, because the construction {remover} takes it away."
     if best := next((analysis for analysis in analyses if analysis["frame"]), None):
         return (
             f"“{token}” evokes no frame, because its best sense, {best['frame']['roleset']}, "

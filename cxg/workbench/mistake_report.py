@@ -5,13 +5,14 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from cxg.errors import UsageError
-from cxg.fcg.constructions import Construction
+from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Frame, Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.workbench.corpora import NOT_GOLD, Corpus
 from cxg.workbench.mistakes import ComparedFrame, Comparison, Mistake
 from cxg.workbench.names import bare, meant
+from cxg.workbench.naming import is_named, named_constructions
 from cxg.workbench.patterns import Term, parse_pattern, role_term, roleset_name, roleset_pattern
 from cxg.workbench.vocabulary import Vocabulary
 
@@ -39,16 +40,18 @@ def report(
     roleset = roleset_name(filters.roleset)
     evokes = roleset_pattern(roleset or "*").fullmatch
     chosen = _constructions(grammar, filters.construction) if filters.construction.strip() else None
+    wholes = {name for name in chosen or () if _names_frames(grammar.inventory[name])}
     wrong, applied = [], Counter[str]()
     for compared in comparison.frames:
         if any(evokes(frame.roleset) for frame in compared.sides):
             concerned = [m for m in compared.mistakes if not role or _concerns(m, compared, role)]
             applied.update(_applications(compared, concerned, role))
+            in_full = chosen is None or not wholes.isdisjoint(compared.applied)
             kept = [
                 mistake
                 for mistake in concerned
                 if filters.kind in ("", mistake.kind)
-                and (chosen is None or mistake.construction in chosen)
+                and (in_full or mistake.construction in (chosen or ()))
             ]
             if kept:
                 wrong.append(compared._replace(mistakes=kept))
@@ -74,8 +77,11 @@ def report(
 def _constructions(grammar: Grammar, text: str) -> Collection[str]:
     """Those that the text names, in full or without a tree, or else those that fit it."""
     inventory, name = grammar.inventory, bare(text)
-    if name in inventory and inventory[name].kind != "lexical":
-        return {name}
+    for exact in filter(
+        None, [inventory.get(name), named_constructions(grammar).get(name.lower())]
+    ):
+        if exact.kind is not Kind.LEXICAL:
+            return {exact.name}
     try:
         pattern = parse_pattern(name)
     except UsageError:
@@ -88,9 +94,15 @@ def _constructions(grammar: Grammar, text: str) -> Collection[str]:
 
     short = {each for each in inventory if name.lower() in (each.lower(), each.split("@")[0])}
     found = short if short and not pattern.roleset else {n for n, c in inventory.items() if fits(c)}
+    found = {each for each in found if not _names_frames(inventory[each])} or found
     if not found and (reading := meant(grammar, name)) != name:
         return _constructions(grammar, reading)
     return found or set(named(name, inventory, "construction"))
+
+
+def _names_frames(construction: Construction) -> bool:
+    """Such a one gives no role, so it stands for all mistakes of the frames that it is in."""
+    return construction.kind is Kind.CONSTELLATION or is_named(construction)
 
 
 def _concerns(mistake: Mistake, compared: ComparedFrame, role: Term) -> bool:

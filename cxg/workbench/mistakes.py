@@ -8,19 +8,16 @@ from dataclasses import dataclass, field
 from threading import Thread, main_thread
 from typing import Literal, NamedTuple
 
-from cxg.comprehension.engine import Engine
-from cxg.comprehension.extraction import extract
 from cxg.corpus.selection import Selection
 from cxg.evaluation import metrics
 from cxg.evaluation.role_mistakes import RoleMistakeKind, role_mistakes
 from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Frame, FrameSet
-from cxg.parser.parsing import Parse
 from cxg.sentence import Sentence
+from cxg.workbench.analyses import Analysed
 
 AT_A_TIME = 16
 
-Analysed = list[tuple[Frame, list[Construction]]]  # each frame with the constructions that made it
 MistakeKind = Literal[RoleMistakeKind, "wrong sense", "spurious frame", "missed frame"]
 
 
@@ -46,16 +43,6 @@ class ComparedFrame(NamedTuple):
     def sides(self) -> list[Frame]:
         """Whichever of the two frames there are."""
         return [frame for frame in (self.gold, self.predicted) if frame]
-
-
-def analysed(engine: Engine, sentence: Sentence, parses: Sequence[Parse]) -> Analysed:
-    """A trace names the constructions too, but takes three times as long."""
-    found = []
-    for search in engine.searches(sentence, parses):
-        if (goal := next(search.best(), None)) and goal.steps:
-            frame = extract(goal, search, sentence, engine.grammar.rolesets)
-            found.append((frame, [step.construction for step in goal.steps]))
-    return found
 
 
 @dataclass
@@ -108,7 +95,7 @@ def mistakes(
     gold: Frame | None, predicted: Frame | None, applied: list[Construction]
 ) -> Iterator[Mistake]:
     """One predicate's mistakes, each with the applied construction that answers for it."""
-    sense = next((c.name for c in applied if c.roleset), None)
+    sense = next((c.name for c in reversed(applied) if _gives_a_roleset(c)), None)
     if gold and predicted:
         if gold.roleset != predicted.roleset:
             yield Mistake("wrong sense", sense, gold.roleset, predicted.roleset)
@@ -118,6 +105,11 @@ def mistakes(
         yield Mistake("missed frame", gold=gold.roleset)
     elif predicted:
         yield Mistake("spurious frame", sense, predicted=predicted.roleset)
+
+
+def _gives_a_roleset(construction: Construction) -> bool:
+    written = construction.written.contributing if construction.written else ()
+    return bool(construction.roleset) or any(each.path[-1] == "roleset" for each in written)
 
 
 def _role_mistakes(gold: Frame, predicted: Frame, whole: str | None) -> Iterator[Mistake]:

@@ -2,6 +2,7 @@
 
 from cxg.fcg.constructions import Kind
 from cxg.grammar.grammar import Grammar
+from cxg.workbench.naming import is_named
 from cxg.workbench.spelling import lemmas_of, padded
 
 WORD_CLASSES = ("v", "n", "adj")
@@ -19,23 +20,31 @@ def readings(grammar: Grammar, text: str) -> list[str]:
     stem = "_".join(typed.lower().split())
     inventory = grammar.inventory
 
+    def is_auxiliary(name: str) -> bool:
+        return bool(inventory[name].written) and not is_named(inventory[name])
+
     def entries(word: str) -> list[str]:
         names = [name for name in (word, padded(word)) if name in inventory]
         # A bare word is only ever a lemma: "v" is not the structure v(v), which has no roles.
         words = [name for each in WORD_CLASSES if (name := f"{word}({each})") in inventory]
-        return names + [name for name in words if inventory[name].kind is Kind.LEXICAL]
+        # Nor is a word the clause construction that is called after it, as "subject" is.
+        return sorted(
+            names + [name for name in words if inventory[name].kind is Kind.LEXICAL],
+            key=is_auxiliary,
+        )
 
     inflected = [name for lemma in lemmas_of(stem) for name in entries(lemma)]
     inflected.sort(key=lambda name: -inventory[name].frequency)
-    return list(dict.fromkeys([*[typed] * (typed in inventory), *entries(stem), *inflected]))
+    hyphenated = [name for name in [stem.replace("_", "-")] if name in inventory]
+    exact = [typed] * (typed in inventory and not is_auxiliary(typed))
+    return list(dict.fromkeys([*exact, *entries(stem), *hyphenated, *inflected]))
 
 
 def meant(grammar: Grammar, text: str) -> str:
     """The likeliest reading, or else the text itself, which may be a short name or a pattern."""
-    typed = bare(text)
-    return typed if typed in grammar.inventory else [*readings(grammar, text), typed][0]
+    return [*readings(grammar, text), bare(text)][0]
 
 
 def see_also(grammar: Grammar, text: str) -> list[str]:
     """The other readings, as see(v) is for "saw". A name given in full has none."""
-    return [] if bare(text) in grammar.inventory else readings(grammar, text)[1:]
+    return [] if "(" in text and bare(text) in grammar.inventory else readings(grammar, text)[1:]

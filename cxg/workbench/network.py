@@ -7,12 +7,12 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import IO, NamedTuple
 
-from cxg.errors import CxgError
 from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES, named
+from cxg.workbench.counting import counted_by
 from cxg.workbench.names import bare, meant, readings
-from cxg.workbench.patterns import PREDICATE, Pattern, parse_pattern
+from cxg.workbench.portraits import WHOLE
 
 SHARED = 3
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -43,30 +43,17 @@ def neighbourhood(grammar: Grammar, category: str) -> list[Neighbour]:
 
 
 def structures_of(grammar: Grammar, roleset: str) -> list[Neighbour]:
-    """The argument structures of a roleset or a word, and then its modifiers."""
+    """The named constructions, constellations, structures and modifiers of a roleset or word."""
     linked = neighbourhood(grammar, roleset if "." in roleset else _word(grammar, roleset))
-    return [neighbour for kind in STRUCTURES for neighbour in linked if neighbour.kind == kind]
+    return [each for kind in (*WHOLE, *STRUCTURES) for each in linked if each.kind == kind]
 
 
 def words_sharing(grammar: Grammar, structure: str) -> list[Neighbour]:
-    """The words that are linked to a structure, given by its name or as a search pattern.
-
-    Slots are linked one by one, so there a word has the weight of its least used role.
-    """
-    if (structure := bare(structure)) in _owners(grammar):
-        weights = _summed(grammar, [structure])
+    """The words that are linked to a structure, given by its name or as a search pattern."""
+    if found := readings(grammar, structure):
+        weights = _summed(grammar, [grammar.inventory[found[0]].category or ""])
     else:
-        pattern = parse_pattern(structure)
-        structures = [c for c in grammar.inventory.values() if c.kind in STRUCTURES]
-        parts = _slot_patterns(pattern) if any(c.slot for c in structures) else [pattern]
-        # A structure has no prepositions, so it suits any.
-        matching = [
-            [c.category or "" for c in structures if part.fits(c.name, any_cue=True)]
-            for part in parts
-        ]
-        if pattern.roleset or not (matching and all(matching)):
-            raise CxgError(f"the grammar has no argument structure like {structure}")
-        weights, *others = [_summed(grammar, categories) for categories in matching]
+        weights, *others = [_summed(grammar, part) for part in counted_by(grammar, structure)]
         for other in others:
             weights &= other
     return [word for word in _ranked(grammar, weights) if word.kind == Kind.LEXICAL]
@@ -155,17 +142,3 @@ def _ranked(grammar: Grammar, weights: Mapping[str, int]) -> list[Neighbour]:
     owners = _owners(grammar)
     found = [Neighbour(name, owners[name].kind.value, weight) for name, weight in weights.items()]
     return sorted(found, key=lambda neighbour: (-neighbour.weight, neighbour.category))
-
-
-def _slot_patterns(pattern: Pattern) -> list[Pattern]:
-    """For each role, the pattern of just that role on its side of the predicate."""
-    terms = list(enumerate(pattern.terms))
-    return [
-        Pattern(
-            tuple([term for place, term in terms if place == own or term.label == PREDICATE]),
-            ordered=pattern.ordered,
-            tree=pattern.tree,
-        )
-        for own, role in terms
-        if role.label != PREDICATE
-    ]

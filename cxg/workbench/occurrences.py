@@ -11,7 +11,9 @@ from cxg.english.derender import derender
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet
 from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsing import Parse
 from cxg.sentence import Span
+from cxg.workbench.naming import Namer
 from cxg.workbench.patterns import PREDICATE, leaves_of
 
 
@@ -41,6 +43,20 @@ class Entry:
         self.frameset = frameset
         self.occurrences = [_occurrence(frame) for frame in frameset]
         self._fillers: dict[int, list[Filler]] = {}
+        self._named: tuple[Namer, list[Frame]] | None = None
+
+    def named(self, place: int, namer: Namer, parse: bool = True) -> Frame:
+        """The frame with its constructions: those that our own output records, or else a tree's.
+
+        A skeleton has none, since it hides the words that tell them apart.
+        """
+        frameset, sentence = self.frameset, self.frameset.sentence
+        is_recorded = any(frame.constructions for frame in frameset)
+        if is_recorded or sentence.is_skeleton or not (parse or sentence.tree):
+            return frameset.frames[place]
+        if not self._named or self._named[0] is not namer:
+            self._named = namer, namer(frameset, self._parses)
+        return self._named[1][place]
 
     def words(self, span: Span) -> str:
         """In lower case."""
@@ -81,10 +97,14 @@ class Entry:
 
     @cached_property
     def _structures(self) -> list[InitialStructure]:
+        return [derender(self.frameset.tokens, parse) for parse in self._parses]
+
+    @cached_property
+    def _parses(self) -> list[Parse]:
         sentence = self.frameset.sentence
         parser = load_parser("gold" if sentence.tree else "bundled")
         _, parses = next(parsed(parser, [sentence], lambda sentence: sentence))
-        return [derender(sentence.tokens, parse._replace(vectors=None)) for parse in parses]
+        return [parse._replace(vectors=None) for parse in parses]
 
 
 def _occurrence(frame: Frame) -> Occurrence:

@@ -5,7 +5,7 @@ the pattern has `...` or names none. Without a `v`, each is only something that 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -61,21 +61,21 @@ class Pattern:
     closed: bool = False  # the frame has no other core role
     name: str | None = None  # if the pattern is the full name of a construction
     tree: str | None = None  # the part of that name after the @
+    constructions: tuple[str, ...] = ()  # named ones, or a constellation
 
     @property
     def roleset(self) -> re.Pattern[str] | None:
         """What the roleset's whole name must match."""
         return roleset_pattern(self.lemma) if self.lemma else None
 
-    def fits(self, name: str, any_cue: bool = False) -> bool:
-        """Whether a construction's name has these terms. With `any_cue`, no cue suits any."""
+    def fits(self, name: str) -> bool:
+        """Whether a construction's name has these terms."""
         if self.tree and not name.endswith(f"@{self.tree}"):
             return False
         leaves = leaves_of(name)
         return any(
             all(
-                term.syn_class in (None, leaf.syn_class)
-                and (term.cue in (None, leaf.cue) or (any_cue and not leaf.cue))
+                term.syn_class in (None, leaf.syn_class) and term.cue in (None, leaf.cue)
                 for term, leaf in zip(self.terms, [leaves[at] for at in placing], strict=True)
             )
             for placing in self.placings([leaf.label for leaf in leaves])
@@ -118,8 +118,8 @@ def leaves_of(name: str) -> tuple[Term, ...]:
     return tuple(Term(label.upper(), c, cue or None) for label, c, cue in _LEAF.findall(name))
 
 
-def parse_pattern(text: str) -> Pattern:
-    """A pattern from its text, in any letter case.
+def parse_pattern(text: str, named: Container[str] = ()) -> Pattern:
+    """A pattern from its text, in any letter case. A word in `named` is that construction.
 
     >>> pattern = parse_pattern("A0(np) give.01 arg2(pp:to)")
     >>> [term[:3] for term in pattern.terms], pattern.ordered
@@ -129,6 +129,8 @@ def parse_pattern(text: str) -> Pattern:
         raise UsageError(f"a pattern may have at most {MAX_LENGTH} characters")
     text = re.sub("[“”]", '"', text).strip().lower().removesuffix("-cxn")
     if (full := _TREE.fullmatch(text)) and (terms := leaves_of(text)):
+        if full[2].startswith(("active[", "passive[")):
+            return Pattern(tuple([Term(term.label) for term in terms]), constructions=(text,))
         whole = sum(is_core(term.label) for term in terms) > 1  # one role could be a slot
         return Pattern(terms, ordered=True, closed=whole, name=text, tree=full[2])
     pattern, is_open, position = Pattern(), False, 0
@@ -138,10 +140,12 @@ def parse_pattern(text: str) -> Pattern:
         position = match.end()
         if match["head"] in ("...", "…"):
             is_open = True
+        elif (name := match[0].rstrip("+, \t").removesuffix("-cxn")) in named:
+            pattern = replace(pattern, constructions=(*pattern.constructions, name))
         else:
             pattern = _with_term(pattern, match)
     labels = [term.label for term in pattern.terms]
-    if not (labels or pattern.roleset):
+    if not (labels or pattern.roleset or pattern.constructions):
         raise UsageError(f"the pattern is empty: {_EXAMPLES}")
     if labels.count(PREDICATE) > 1 or len(labels) - labels.count(PREDICATE) > MAX_ROLES:
         raise UsageError(f"a pattern may have one predicate and at most {MAX_ROLES} roles")
@@ -175,7 +179,7 @@ def roleset_pattern(name: str) -> re.Pattern[str]:
     return re.compile(_wildcards(name) + ("" if "." in name else r"(\.\w+)?"), re.IGNORECASE)
 
 
-_EXAMPLES = "try 'arg0(np) v arg1(np)', 'give.01' or 'arg1=money'"
+_EXAMPLES = "try 'arg0(np) v arg1(np)', 'ditransitive', 'give.01' or 'arg1=money'"
 
 
 def _with_term(pattern: Pattern, match: re.Match[str]) -> Pattern:

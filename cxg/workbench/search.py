@@ -1,8 +1,9 @@
 """Finding frames in an annotated corpus, or in our own output, by a pattern."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from cxg.fcg.forms import smallest_form
 from cxg.frames import Frame, FrameSet, Record
 from cxg.sentence import Sentence
 from cxg.workbench.collostructions import Attraction, attractions
+from cxg.workbench.grammars import open_grammar
+from cxg.workbench.naming import Namer
 from cxg.workbench.occurrences import Entry, Filler
 from cxg.workbench.patterns import (
     PREDICATE,
@@ -21,7 +24,11 @@ from cxg.workbench.patterns import (
     roleset_name,
     roleset_pattern,
 )
+from cxg.workbench.portraits import ranked
 from cxg.workbench.vocabulary import Vocabulary
+
+ALL = slice(None)
+_HIDDEN = "hidden words"
 
 
 class Hit(NamedTuple):
@@ -81,13 +88,15 @@ class Results(NamedTuple):
     searched_sentences: int
     rolesets: list[tuple[str, int]]
     attracted: list[Attraction]
-    hint: str | None = None  # why nothing was found
+    lemmas: Counter[str]  # of the rolesets
+    hint: str | None = None  # why nothing was found, or what else the pattern may have meant
 
     def to_record(self, offset: int = 0, limit: int | None = None) -> Record:
         """As JSON, with a page of the hits."""
         return self._asdict() | {
             "hits": [hit.to_record() for hit in self.hits[offset:][:limit]],
             "rolesets": [{"roleset": name, "count": count} for name, count in self.rolesets],
+            "lemmas": ranked("lemma", self.lemmas),
             "attracted": [attraction._asdict() for attraction in self.attracted],
         }
 
@@ -104,20 +113,34 @@ class Concordancer:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def search(self, pattern: str, roleset: str = "") -> Results:
-        """Every hit or, given a roleset or lemma, those of it."""
-        return _search(parse_pattern(pattern), self._entries, None, roleset_name(roleset))
+    def search(
+        self, pattern: str, roleset: str = "", page: slice = ALL, namer: Namer | None = None
+    ) -> Results:
+        """A page of all hits or, given a roleset or lemma, of those of it."""
+        return _search(pattern, self._entries, page, namer or _bundled(), roleset_name(roleset))
 
 
-def search(pattern: str, framesets: Iterable[FrameSet], limit: int | None = None) -> Results:
+def search(
+    pattern: str,
+    framesets: Iterable[FrameSet],
+    limit: int | None = None,
+    namer: Namer | None = None,
+) -> Results:
     """One search over a stream. All hits are counted, and the first `limit` are kept."""
-    return _search(parse_pattern(pattern), map(Entry, framesets), limit)
+    return _search(pattern, map(Entry, framesets), slice(limit), namer or _bundled())
+
+
+@cache
+def _bundled() -> Namer:
+    return Namer(open_grammar(None))
 
 
 def _search(
-    pattern: Pattern, entries: Iterable[Entry], limit: int | None, roleset: str = ""
+    text: str, entries: Iterable[Entry], page: slice, namer: Namer, roleset: str = ""
 ) -> Results:
-    vocabulary, names = Vocabulary(), [name for name in (pattern.lemma, roleset) if name]
+    pattern, kept = parse_pattern(text, namer.names), range(sys.maxsize)[page]
+    vocabulary = Vocabulary(constructions=namer.names)
+    names = [name for name in (pattern.lemma, roleset) if name]
 
     # A corpus has few distinct sequences of labels and few rolesets, and they rule out most frames.
     @lru_cache(100_000)
@@ -133,27 +156,32 @@ def _search(
     hits: list[Hit] = []
     everywhere, matching, rolesets = Counter[str](), Counter[str](), Counter[str]()
     unmet = Counter[str]()
-    sentences = searched = 0
+    matches = sentences = searched = 0
     for entry in entries:
         found = False
         for place, (frame, lemma, labels, _, _) in enumerate(entry.occurrences):
             everywhere[lemma] += 1
             ways = placings(labels)
             for placing in ways if evokes(frame.roleset) else ():
-                if condition := _unmet(pattern, entry, place, placing):
+                condition = _unmet(pattern, entry, place, placing)
+                if condition := condition or _lacked(pattern, entry, place, namer):
                     unmet[condition] += 1
                     continue
-                found = True
+                if matches in kept:
+                    hits.append(
+                        Hit(entry.frameset, entry.named(place, namer, bool(pattern.constructions)))
+                    )
+                found, matches = True, matches + 1
                 matching[lemma] += 1
                 rolesets[frame.roleset] += 1
-                if limit is None or len(hits) < limit:
-                    hits.append(Hit(entry.frameset, frame))
                 break
         sentences, searched = sentences + found, searched + 1
-    ranked = sorted(rolesets.items(), key=lambda item: (-item[1], item[0]))
-    counts = matching.total(), sentences, everywhere.total(), searched
+    by_count = sorted(rolesets.items(), key=lambda item: (-item[1], item[0]))
+    counts = matches, sentences, everywhere.total(), searched
     hint = None if matching else _hint(pattern, names, vocabulary, unmet)
-    return Results(hits, *counts, ranked, attractions(matching, everywhere), hint)
+    for name in filter(vocabulary.has, pattern.constructions):
+        hint = f"{hint or ''} {name} is the construction here: {name}.* finds the word.".lstrip()
+    return Results(hits, *counts, by_count, attractions(matching, everywhere), matching, hint)
 
 
 def _hint(
@@ -162,13 +190,24 @@ def _hint(
     absent = [*map(vocabulary.absent_role, pattern.terms), *map(vocabulary.absent_roleset, names)]
     if any(absent):
         return " ".join(filter(None, absent))
-    if unmet:
-        return (
-            f"Some frames have those roles, and most of them fail on {unmet.most_common(1)[0][0]}"
-        )
+    for condition, _ in unmet.most_common(1):
+        if condition == _HIDDEN:
+            return "A skeleton hides the words that tell one construction from another."
+        if condition in pattern.constructions:
+            others = " that fits the rest" * bool(names or pattern.terms)
+            return f"No frame{others} has the construction {condition}."
+        return f"Some frames have those roles, and most of them fail on {condition}"
     if pattern.ordered:
         more = " They must be all of its core roles, unless the pattern has ..." * pattern.closed
         return f"With a v, the roles must stand in that order.{more}"
+    return None
+
+
+def _lacked(pattern: Pattern, entry: Entry, place: int, namer: Namer) -> str | None:
+    """The first construction of the pattern that the frame does not have."""
+    for name in pattern.constructions:
+        if name not in map(str.lower, entry.named(place, namer).constructions):
+            return _HIDDEN if entry.frameset.sentence.is_skeleton else name
     return None
 
 

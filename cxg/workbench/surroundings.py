@@ -6,6 +6,7 @@ from cxg.fcg.constructions import Kind
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.workbench.constructicon import outline
+from cxg.workbench.counting import caveat
 from cxg.workbench.names import meant, see_also
 from cxg.workbench.network import Neighbour, neighbourhood, similar_words, words_sharing
 
@@ -30,6 +31,7 @@ def surroundings(grammar: Grammar, text: str, links: int, similar: int) -> Recor
         "neighbours": _by_kind(neighbours, links),
         "similar": [each._asdict() for each in alike[:similar]],
         "similar_total": len(alike),
+        "caveat": caveat(grammar, category) if is_pattern else None,
         "see_also": see_also(grammar, text),
     }
 

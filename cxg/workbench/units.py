@@ -6,6 +6,9 @@ from typing import NamedTuple
 from cxg.english.derender import derender
 from cxg.english.text import as_sentences
 from cxg.errors import CxgError
+from cxg.fcg.stages import Stages
+from cxg.fcg.units import Unit, Value
+from cxg.grammar.grammar import Grammar
 from cxg.parser.parsers import parsed
 from cxg.parser.parsing import Parser
 
@@ -19,19 +22,33 @@ class UnitRow(NamedTuple):
     particle: str
     marker: str
     string: str
+    functions: str  # what the constructions before the search have merged into it
 
 
-def units_of(text: str, parser: Parser) -> Iterator[UnitRow]:
+def units_of(text: str, parser: Parser, grammar: Grammar) -> Iterator[UnitRow]:
     """The units of a sentence, from the top down."""
     sentence, parses = next(parsed(parser, as_sentences([text]), lambda sentence: sentence))
     if not parses:
         raise CxgError("the sentence is empty, or too long to parse")
+    stages = Stages(grammar)
     for parse in parses:
-        root = derender(sentence.tokens, parse._replace(vectors=None)).root
-        waiting = [(unit, 0) for unit in reversed(root.children)]
+        structure = derender(sentence.tokens, parse)
+        stages.before(structure)
+        waiting = [(unit, 0) for unit in reversed(structure.root.children)]
         while waiting:
             unit, depth = waiting.pop()
             own = unit.syn_class if not unit.children and unit.syn_class != unit.slot_class else ""
             features = (unit.lemma, unit.feature("particle"), unit.marker, unit.string)
-            yield UnitRow("  " * depth + unit.slot_class, own, *features)
+            yield UnitRow("  " * depth + unit.slot_class, own, *features, _functions(unit))
             waiting += [(child, depth + 1) for child in reversed(unit.children)]
+
+
+def _functions(unit: Unit) -> str:
+    merged = [(name, values) for name, values in unit.features.items() if values]
+    return " ".join(f"{name}={'+'.join(map(_shown, values))}" for name, values in merged)
+
+
+def _shown(value: Value) -> str:
+    if isinstance(value, tuple):
+        return f"{value[0]}({','.join(map(_shown, value[1:]))})"
+    return f"“{value.string}”" if isinstance(value, Unit) else str(value)

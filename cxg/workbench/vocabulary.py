@@ -1,5 +1,6 @@
 """Why a query found nothing: a mistyped name is refused, and one that is only absent is named."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -21,6 +22,7 @@ class Vocabulary:
 
     labels: set[str] = field(default_factory=set)
     rolesets: set[str] = field(default_factory=set)
+    constructions: Collection[str] = ()  # the named ones of the grammar
 
     def absent_role(self, term: Term) -> str | None:
         """A hint if the corpus lacks the role. One that PropBank lacks too is refused."""
@@ -35,15 +37,18 @@ class Vocabulary:
 
     def absent_roleset(self, name: str) -> str | None:
         """A hint if the corpus lacks the roleset or lemma. A plain slip is refused."""
-        if not name or self._has(name):
+        if not name or self.has(name):
             return None
+        if close := get_close_matches(name, self.constructions, 1, 0.8):
+            return f"The corpus has no roleset like {name}{did_you_mean(close[0])}"
         if role := mistyped_role(name):
             raise UsageError(f"{name!r} is no role{did_you_mean(role)}")
         if padded(name) != name:
             raise UsageError(f"a sense has two digits{did_you_mean(padded(name))}")
         known = self.rolesets if "." in name else {r.rpartition(".")[0] for r in self.rolesets}
-        likely = [*filter(self._has, lemmas_of(name)), *get_close_matches(name, known, 1, 0.75)]
+        likely = [*filter(self.has, lemmas_of(name)), *get_close_matches(name, known, 1, 0.75)]
         return f"The corpus has no roleset like {name}{did_you_mean(likely[0]) if likely else '.'}"
 
-    def _has(self, name: str) -> bool:
+    def has(self, name: str) -> bool:
+        """Whether the corpus has the roleset or lemma."""
         return any(map(roleset_pattern(name).fullmatch, self.rolesets))

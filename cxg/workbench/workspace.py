@@ -18,10 +18,12 @@ from cxg.heuristics.scoring import Scorer
 from cxg.parser.parsers import load_parser, parsed
 from cxg.parser.parsing import GoldParser
 from cxg.sentence import Sentence
+from cxg.workbench.analyses import Analysed, analysed
 from cxg.workbench.corpora import Corpus
 from cxg.workbench.explanation import explain
 from cxg.workbench.mistake_report import Filters, report
-from cxg.workbench.mistakes import Analysed, Comparison, analysed
+from cxg.workbench.mistakes import Comparison
+from cxg.workbench.naming import Namer
 
 __all__ = ["Corpus", "NoSuch", "Workspace", "sentence_at"]
 
@@ -57,7 +59,7 @@ class Workspace:
         neural: BackendSpec = NEURAL,
     ) -> None:
         self.grammar, self.name, self.corpora = comprehender.grammar, name, corpora
-        self.selection = selection
+        self.selection, self.namer = selection, Namer(self.grammar)
         known = [LEARNED, *BUILT_IN] if self.grammar.weights else ["network", *BUILT_IN]
         self.heuristics = list(dict.fromkeys([heuristic or known[0], *known]))
         self._engines = {self.heuristics[0]: comprehender.engine}

@@ -37,4 +37,5 @@ def search(
     limit: Limit = 50,
 ) -> Record:
     """The frames that fit a pattern, their rolesets, and the words most attracted to it."""
-    return workspace.corpus(corpus).search(pattern, roleset, slice(offset, offset + limit))
+    page = slice(offset, offset + limit)
+    return workspace.corpus(corpus).search(pattern, roleset, page, workspace.namer)

@@ -41,8 +41,8 @@ def test_comprehend_by_keyboard_alone_and_back_again(page, toy):
     page.keyboard.press("n")
     expect(heading(page, "Step 3: sense")).to_be_visible()
     before, after = page.locator(".transient").all()
-    expect(before).not_to_contain_text("frame(give.01")
-    expect(after.locator("ins")).to_have_text(["frame(give.01, gave-1)", "give.01"])
+    expect(before).not_to_contain_text("give.01")
+    expect(after.locator("ins")).to_have_text(["give.01"])
     expect(page.locator(".unit.lit")).to_have_count(1)
 
     page.reload()

@@ -57,7 +57,7 @@ export async function results(params, grammar) {
 
 async function details(name, { corpora }) {
   const construction = await get("construction", { name });
-  const { category, description, weight, slot, units, text } = construction;
+  const { category, description, weight, slot, units, text, pattern } = construction;
   const facts = [
     description && `“${description}”`,
     slot && "A slot: it combines freely with others.",
@@ -72,7 +72,7 @@ async function details(name, { corpora }) {
       corpora.length > 0 &&
         html(
           "p.onward",
-          ui.link("search", { pattern: construction.pattern }, "Find it in a corpus →"),
+          pattern && ui.link("search", { pattern }, "Find it in a corpus →"),
           ui.link("errors", { construction: construction.name }, "See its mistakes →"),
         ),
       html("div.caption", "in the text format"),

@@ -21,6 +21,9 @@ export const percent = (share) => `${Math.floor(100 * share + 1e-9)}%`;
 export const frameAt = (record, word) =>
   record.frames.find(({ predicate }) => predicate.start === word);
 
+/** Its named constructions, without its constellation. */
+export const namedOf = ({ constructions = [] }) => constructions.filter((n) => !n.includes("@"));
+
 function parts(frame) {
   if (!frame) return [];
   const { predicate, roleset, confidence, description, roles } = frame;

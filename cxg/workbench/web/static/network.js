@@ -10,6 +10,8 @@ const ROW = 24; // pixels
 const TITLES = {
   sense: "Senses",
   lexical: "Words",
+  written: "Named constructions",
+  constellation: "Constellations",
   argument_structure: "Argument structures",
   modifier: "Modifiers",
 };
@@ -19,14 +21,14 @@ export const form = (params) =>
     "network",
     (fields) => fields,
     ui.field("A word, a roleset or an argument structure", "category", params, {
-      placeholder: "give, give.01, or arg0(np) v arg2(np) arg1(np)",
+      placeholder: "give, give.01, ditransitive, or arg0(np) v arg2(np) arg1(np)",
       "data-key": "/",
     }),
     ui.button("Show"),
   );
 
-export async function results(params) {
-  if (!params.category?.trim()) return invitation();
+export async function results(params, grammar) {
+  if (!params.category?.trim()) return invitation(grammar);
   const limit = Math.min(Math.max(parseInt(params.limit) || LIMIT, 1), MOST);
   const found = await get("network", { category: params.category, limit, listed: MOST });
   const { category, construction, neighbours, similar } = found;
@@ -37,6 +39,7 @@ export async function results(params) {
   const longer = { category, limit: Math.min(limit * 3, MOST) };
   return [
     others,
+    found.caveat && ui.warning(found.caveat),
     ui.section(
       "Neighbourhood",
       graph(found, groups),
@@ -76,15 +79,16 @@ const stroke = (d, weight, heaviest) =>
     "stroke-dasharray": weight === 0 && "3 4",
   });
 
-async function invitation() {
+async function invitation({ constructions }) {
   const questions = {
     lexical: "Which words behave most like this one?",
     sense: "Which structures does this roleset take?",
-    argument_structure: "Which words share this argument structure?",
+    [constructions.constellation ? "constellation" : "argument_structure"]:
+      "Which words share this argument structure?",
   };
   async function starts([kind, question]) {
-    const { constructions } = await get("constructions", { kind, limit: 8 });
-    const items = constructions.map(({ name }) => html("li", categoryLink(name)));
+    const commonest = await get("constructions", { kind, limit: 8 });
+    const items = commonest.constructions.map(({ name }) => html("li", categoryLink(name)));
     return ui.section(question, html("ul", items));
   }
   return html("div.starts", await Promise.all(Object.entries(questions).map(starts)));

@@ -14,8 +14,14 @@ export const filled = (roles, tokens) =>
     html("div.filled", roleTag(label), " ", tokens.slice(start, end).join(" ")),
   );
 
+/** The search's steps, between the written constructions that they build on and that follow. */
+export const allSteps = (analysis) =>
+  analysis ? [...analysis.earlier, ...analysis.steps, ...analysis.later] : [];
+
 export const reasons = (step, tokens) =>
-  html("div.pair", shares(step), step.runner_up && rival(step, tokens));
+  step.shares
+    ? html("div.pair", shares(step), step.runner_up && rival(step, tokens))
+    : note("A written construction has no score and no rival: it applies wherever it matches.");
 
 const weights = (heading, features) =>
   table(
@@ -65,14 +71,16 @@ const overlap = (one, other) => one.start < other.end && other.start < one.end;
 
 /** The step that gives a role, or else the one that gives its words another. */
 export function stepBehind(role, steps) {
-  if (role.label === "V") return steps.find(({ kind }) => kind === "sense");
-  const giving = (fits) => steps.find(({ roles }) => roles.some(fits));
+  const evokes = ({ merges }) => merges.some(({ feature }) => feature === "roleset");
+  if (role.label === "V") return steps.findLast(evokes);
+  const giving = (fits) => steps.findLast(({ roles }) => roles.some(fits));
   return giving((r) => roleKey(r) === roleKey(role)) ?? giving((r) => overlap(r, role));
 }
 
-export function whySection(role, { frame, steps, passed_over: passedOver }, tokens) {
+export function whySection(role, analysis, tokens) {
+  const { frame, passed_over: passedOver } = analysis;
   const words = `“${tokens.slice(role.start, role.end).join(" ")}”`;
-  const step = stepBehind(role, steps);
+  const step = stepBehind(role, allSteps(analysis));
   const isFrame = role.label === "V";
   const given = isFrame ? frame : frame.roles.find((each) => roleKey(each) === roleKey(role));
   const label = isFrame ? frame.roleset : role.label;

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { html } from "./dom.js";
-import { frameLine } from "./frames.js";
+import { frameLine, namedOf } from "./frames.js";
 import { learnMeanings } from "./meanings.js";
 import { longTable, paged, pager } from "./tables.js";
 import * as ui from "./widgets.js";
@@ -10,6 +10,7 @@ import * as ui from "./widgets.js";
 const PAGE = 25;
 const EXAMPLES = {
   "v arg2(np) arg1(np) ...": "double objects, with or without a subject",
+  "caused-motion": "a named construction",
   "arg0(np) v": "intransitives",
   "give.01": "a roleset",
   "give.01 arg2(pp:to)": "a roleset with a role of this class and preposition",
@@ -44,6 +45,7 @@ export async function results(params, { corpora }) {
       "div.hit",
       { title: tokens.join(" ") },
       keywordInContext(frameLine(tokens, frame, { terse: true })),
+      html("span.quiet.named", namedOf(frame).join(", ")),
       ui.link(
         "comprehend",
         { corpus, sentence, word: frame.predicate.start },
@@ -63,6 +65,7 @@ export async function results(params, { corpora }) {
   ];
   return html(
     "div.columns",
+    found.hint && ui.warning(found.hint),
     html(
       "div",
       found.attracted.length > 0 &&

@@ -3,11 +3,11 @@
 import { get } from "./api.js";
 import { html } from "./dom.js";
 import { frameLine } from "./frames.js";
-import { askedRole, filled, reasons, stepBehind, whySection } from "./reasons.js";
+import { allSteps, askedRole, filled, reasons, stepBehind, whySection } from "./reasons.js";
 import { sentenceTree } from "./sentence-tree.js";
 import { drawConstruction, unitBox } from "./structures.js";
 import { longTable } from "./tables.js";
-import { constructionLink, kindName, link, name, score, section } from "./widgets.js";
+import { constructionLink, count, kindName, link, name, score, section } from "./widgets.js";
 
 const FOLD_FROM = 16; // words
 
@@ -16,11 +16,12 @@ export async function searchSection(params, explained) {
   const { tokens } = record;
   const here = (changes, ...parts) => link("comprehend", { ...params, ...changes }, ...parts);
   const analysis = analyses.find((each) => each.steps);
-  const steps = analysis?.steps ?? [];
+  const steps = allSteps(analysis);
   const role = analysis?.frame && askedRole(params.role, tokens);
   const asked = role && stepBehind(role, steps);
   const fillsRole = ({ roles }) => roles.some(({ label }) => label !== "V"); // not just a particle
-  const step = steps[params.step - 1] ?? (asked || steps.find(fillsRole) || steps.at(-1));
+  const opening = asked || analysis?.steps.find(fillsRole) || analysis?.steps.at(-1);
+  const step = steps[params.step - 1] ?? opening ?? steps.at(-1);
   const folded = params.tree ? params.tree === "folded" : tokens.length >= FOLD_FROM;
   const toggle = folded ? ["whole", "Show the whole tree"] : ["folded", "Fold unmatched phrases"];
 
@@ -35,7 +36,7 @@ export async function searchSection(params, explained) {
         "div.search",
         html(
           "div",
-          sentenceTree(explained, steps, step, folded),
+          sentenceTree(explained, shaping(analysis, step), step, folded),
           html("p.toggle", here({ tree: toggle[0] }, { id: "fold" }, toggle[1])),
         ),
         step && stepList(analysis, step, tokens, here),
@@ -46,6 +47,9 @@ export async function searchSection(params, explained) {
     analysis?.passed_over.length > 0 && passedOver(analysis, tokens),
   ];
 }
+
+/** The steps whose units the tree shows: the search's, and one that is being looked at. */
+const shaping = (analysis, step) => [...new Set([...(analysis?.steps ?? []), step])].filter(Boolean);
 
 function wordPicker({ record, candidates, word }, here) {
   const pick = (token, place) =>
@@ -69,8 +73,10 @@ function verdict({ analyses, why_no_frame: whyNoFrame }, analysis, here) {
   return said(analysis ? "This analysis lost. " : "There is no such alternative. ", winner);
 }
 
-function stepList({ steps, par, score: total }, current, tokens, here) {
-  const item = (step, place) =>
+function stepList(analysis, current, tokens, here) {
+  const { par, score: total, earlier, steps: searched, later } = analysis;
+  const steps = allSteps(analysis);
+  const item = (step, place = steps.indexOf(step)) =>
     html(
       "li",
       here(
@@ -79,40 +85,61 @@ function stepList({ steps, par, score: total }, current, tokens, here) {
         { "data-key": { 1: "n", "-1": "p" }[place - steps.indexOf(current)] },
         html("span.place", place + 1),
         html("div", name(step.construction), filled(step.roles, tokens)),
-        html("span.number", score(step.score)),
+        step.set
+          ? html("span.number.quiet", step.set.replaceAll("-", " "))
+          : html("span.number", score(step.score)),
       ),
     );
   const sum = (label, value) => html("div.sum", label, html("span.number", score(value)));
+  const list = (label, some) =>
+    html(
+      "ol",
+      { "aria-label": label },
+      some.map((step) => item(step)),
+    );
+  const written = (label, some, open) =>
+    some.length > 0 &&
+    html(
+      "details",
+      { open: open || some.includes(current) },
+      html("summary", `${label}: ${count(some.length, "construction")}`),
+      list(label, some),
+    );
   return html(
     "div.steps",
-    html("ol", { "aria-label": "Steps" }, steps.map(item)),
+    written("Before the search", earlier, false),
+    list("Steps", searched),
     par !== 0 && sum("less par, the best that this sense’s slots can add", -par),
     sum("score", total),
+    written("After the search", later, true),
   );
 }
 
-async function stepSection(step, place, { units, word, record }, withReasons) {
+async function stepSection(step, place, { units, record }, withReasons) {
   const construction = await get("construction", { name: step.construction });
-  const evoking = ({ unit }) => units[unit].start === word && units[unit + 1]?.parent !== unit;
-  function structure(caption, added) {
+  const changed = ({ before, after }) => JSON.stringify(before) !== JSON.stringify(after);
+  function structure(caption, side) {
     const boxes = step.matched
-      .toSorted((a, b) => evoking(b) - evoking(a))
+      .toSorted((a, b) => changed(b) - changed(a))
       .map((match) => {
         const { name: title, features } = units[match.unit];
         const heading = [title, html("span.quiet", match.variable)];
-        return evoking(match)
-          ? unitBox(heading, { ...features, ...added }, { ...features, ...step.before })
-          : unitBox(heading, features);
+        const other = side === "after" ? ["ins", match.before] : ["del", match.after];
+        return unitBox(heading, { ...features, ...match[side] }, other[0], {
+          ...features,
+          ...other[1],
+        });
       });
     return html("div.transient", html("div.caption", caption), html("div.boxes", boxes));
   }
   return section(
-    `Step ${place + 1}: ${kindName(step.kind)} construction`,
+    `Step ${place + 1}: ${kindName(step.set ?? step.kind)} construction`,
+    { class: "step" },
     drawConstruction(construction, constructionLink(step.construction)),
     html(
       "div.pair",
-      structure("transient structure before: the matched units", step.before),
-      structure("after", step.after),
+      structure("transient structure before: the matched units", "before"),
+      structure("after: what was merged is marked", "after"),
     ),
     withReasons && reasons(step, record.tokens),
   );

@@ -5,13 +5,13 @@ import { kindName, number } from "./widgets.js";
 
 const lines = (values = []) => [values].flat().flatMap((value) => value.split(/(?<=\),) /));
 
-/** A feature has one value or a list. Those that `old` lacks are marked as new. */
-export function unitBox(title, features, old = features) {
+/** A feature has one value or a list. Those that `other` lacks are set in a `mark` element. */
+export function unitBox(title, features, mark = "ins", other = features) {
   const rows = Object.entries(features).map(([feature, values]) => [
     html("dt", `${feature}:`),
     html(
       "dd",
-      lines(values).map((line) => html(lines(old[feature]).includes(line) ? "div" : "ins", line)),
+      lines(values).map((line) => html(lines(other[feature]).includes(line) ? "div" : mark, line)),
     ),
   ]);
   return html("div.box", html("div.title", title), html("dl", rows));
@@ -19,7 +19,7 @@ export function unitBox(title, features, old = features) {
 
 /** What it contributes stands to the left of the arrow, and its conditions to the right. */
 export function drawConstruction(construction, title = `${construction.name}-cxn`) {
-  const { kind, frequency, contributing, conditional } = construction;
+  const { kind, frequency, description, contributing, conditional } = construction;
   const part = (caption, units) =>
     html(
       "div.part",
@@ -32,6 +32,7 @@ export function drawConstruction(construction, title = `${construction.name}-cxn
   return html(
     "figure.construction",
     html("figcaption", title, html("span", ` (${kindName(kind)}, frequency ${number(frequency)})`)),
+    kind === "written" && description && html("p.gloss", description),
     html(
       "div.parts",
       part("contributing part", contributing),

@@ -1,0 +1,41 @@
+"""The argument-structure constructions of frames that a corpus annotates."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cxg.comprehension.given import GivenFrames, shape_in
+from cxg.fcg.constellations import constellation
+from cxg.fcg.constructions import Construction
+from cxg.frames import Frame, FrameSet
+from cxg.grammar.grammar import Grammar
+from cxg.parser.parsing import Parse
+
+
+def is_named(construction: Construction) -> bool:
+    """Whether frames list it under `constructions`, as they do `ditransitive`."""
+    contributing = construction.written.contributing if construction.written else ()
+    return any(feature.path == ("construction",) for feature in contributing)
+
+
+def named_constructions(grammar: Grammar) -> dict[str, Construction]:
+    """By their names in lower case, as a pattern has them."""
+    return {name.lower(): c for name, c in grammar.inventory.items() if is_named(c)}
+
+
+class Namer:
+    """Names frames just as learning does when it counts them. Their roles stay as annotated."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.names, self._given = named_constructions(grammar), GivenFrames(grammar)
+
+    def __call__(self, frameset: FrameSet, parses: Sequence[Parse]) -> list[Frame]:
+        """The frames, each with its constellation and its named constructions."""
+        frames = list(frameset)
+        for winners in self._given(frameset, parses):
+            named = {word: frame.constructions for word, frame in winners.frames()}
+            for place, frame in enumerate(frames):
+                if word := winners.structure.word_at(frame.evoking_token):
+                    shape = shape_in(winners.structure, frame)
+                    whole = [constellation(shape).name] if shape else []
+                    frames[place] = replace(frame, constructions=(*whole, *named.get(word, ())))
+        return frames
