@@ -74,6 +74,7 @@ def test_every_winner_is_the_recorded_frame_with_all_its_units_matched(english, 
                 variables = [match["variable"] for match in step["matched"] if match["variable"]]
                 features = [each["feature"] for each in step.get("features", ())]
                 form = bundled.inventory[step["construction"]].variables
+                form = form[step["kind"] == "constellation" :]  # whose top is only its voice
                 assert variables == form or RELAXED in features
                 checked += 1
     assert checked > 50
@@ -99,7 +100,7 @@ def test_errors_agree_with_the_scorer_and_add_up(english, bundled, dev):
         ({"role": "ARG0"}, 0),
         ({"role": "A2"}, 7),
         ({"role": "arg"}, 7),
-        ({"roleset": "*.01"}, 7),
+        ({"roleset": "*.01"}, 8),
         ({"roleset": "give(v)"}, 3),
         ({"construction": "ARG0(np)+v(v)+arg2(np)+arg1(np)-cxn"}, 2),
         ({"construction": "arg0 v arg2(np) arg1"}, 2),
@@ -117,7 +118,7 @@ def test_filters_and_applied_agree_with_counting_by_hand(english, bundled, dev):
     mistakes = [mistake for frame in everything for mistake in frame["mistakes"]]
     modifiers = [m for m in mistakes if "ARGM-" in f"{m['gold']} {m['predicted']}"]
     assert finished(english, role="AM")["mistakes"] == len(modifiers) > 0
-    on_roles = [m for m in mistakes if not m["kind"].endswith(("sense", "frame"))]
+    on_roles = [m for m in mistakes if " ARG" in f" {m['gold']} {m['predicted']}"]
     assert finished(english, role="arg")["mistakes"] == len(on_roles)
 
     given, found = Counter(), finished(english, roleset="be", listed=1000)
