@@ -89,7 +89,7 @@ def test_our_own_output_as_the_corpus_gets_a_warning(
     grammar = cxg.Comprehender(toy_grammar, parser="gold")
     golds = list(cxg.read_corpus(toy_corpus))
     output = list(grammar.pipe(gold.sentence for gold in golds))
-    client = serve(Workspace(grammar, corpora=[Corpus("output", output), Corpus("seen", golds)]))
+    client = serve(Workspace(grammar, corpora=[Corpus("output", output), Corpus("seen", golds[:7])]))
     for place, warning in enumerate(["not gold", "no mistake at all"]):
         visit(client, "errors", corpus=place)
         expect(page.locator(".warning")).to_contain_text(warning)
