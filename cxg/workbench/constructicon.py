@@ -40,11 +40,13 @@ def _having(grammar: Grammar, query: str, kind: Kind | None) -> list[Constructio
             c for c in found if word in c.name.lower() or word in description(grammar, c).lower()
         ]
     is_pattern = len(words) > 1  # in which v is the predicate, and not the word "v"
+    is_word = query.isalpha()  # which names no structure, though one may start with v(v)
     spelled = r"\+".join(r"v\(\w+\)" if is_pattern and w == "v" else re.escape(w) for w in words)
     names_it = re.compile(rf"{spelled}($|[.(@])", re.IGNORECASE).match
 
     def rank(c: Construction) -> tuple[bool, bool, int, str]:
-        return not (words and names_it(c.name)), not (words and is_named(c)), -c.frequency, c.name
+        is_meant = words and names_it(c.name) and not (is_word and c.roles)
+        return not is_meant, not (words and is_named(c)), -c.frequency, c.name
 
     return sorted(found, key=rank)
 

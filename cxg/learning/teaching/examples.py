@@ -23,7 +23,8 @@ MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD
 _KEPT = re.compile(rf"\s*{COMMENT}\s*example:", re.IGNORECASE)
 _LABEL = re.compile(rf"C-V|(?:[CR]-)*ARG(?:[\dA](?:-DSP)?|M-(?:{'|'.join(MODIFIERS.split())}))")
 _ROLESET = re.compile(r"[^\W_][\w'.-]*\.\w+")
-_SENTENCE_ID = re.compile(r"(?<=\S) {2,}[^\s\[\]<>]*\d$")  # as at the end of a concordance's line
+# A concordance's line ends in the sentence's id, and the names of the frame's constructions.
+_SENTENCE_ID = re.compile(r"(?<=\S) {2,}[^\s\[\]<>]*\d(?: {2,}[\w,-]+)?$")
 
 
 class MalformedExample(InputError):
