@@ -14,7 +14,8 @@ from cxg.cli.terminal import Guarded, finish_output, guard_output
 from cxg.english.tokenizer import keep_torch_from_spacy
 from cxg.errors import CxgError, UsageError, described
 
-COMMANDS = "comprehend formulate learn tune evaluate inspect experiment export compile diff teach search serve"
+COMMANDS = """comprehend formulate learn tune evaluate inspect
+experiment export compile diff teach search serve"""
 GROUPS = "corpus parser neural"
 CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
