@@ -1,0 +1,1 @@
+"""Frames as events: a table with a row for each, and a graph of who does what to whom."""

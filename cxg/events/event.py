@@ -1,0 +1,88 @@
+"""From a sentence's frames to its events.
+
+The constructions have already given each frame its status and each role its column. What is left
+follows from PropBank's labels alone: a continuation (C-) stays with its role, a relative pronoun
+(R-) gives way to its noun, and a light verb (ARGM-LVB, ARGM-PRR) joins the noun that it carries.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cxg.errors import UsageError
+from cxg.frames import Frame, FrameSet, Role
+from cxg.sentence import Span
+
+OTHER = "other"
+_LIGHT = ("ARGM-LVB", "ARGM-PRR")
+
+
+class Event(NamedTuple):
+    """A frame, the words that name it, and its roles by their columns."""
+
+    frame: Frame
+    predicate: str
+    columns: dict[str, list[Role]]
+
+
+def events(frameset: FrameSet) -> Iterator[Event]:
+    """A sentence's events, in the order of their predicates."""
+    if any(frame.status is None for frame in frameset):
+        raise UsageError(
+            f"the frames of sentence {frameset.id} have no status: comprehend with a grammar that"
+            " has the status constructions, or pass the framesets through cxg.events.with_status"
+        )
+    frames = [frame for frame in frameset if not frame.auxiliary]
+    carriers = _carriers(frames)
+    carrying = {verb.evoking_token for verb in carriers.values()}
+    for frame in frames:
+        if frame.evoking_token not in carrying:
+            yield _event(frame, carriers.get(frame.evoking_token))
+
+
+def _carriers(frames: Sequence[Frame]) -> dict[int, Frame]:
+    """For the token of each noun that has a light verb, that verb's frame."""
+    found: dict[int, Frame] = {}
+    for frame in frames:
+        for role in (role for role in frame.roles if role.label in _LIGHT):
+            place = role.head or role.span
+            for other in frames:
+                if place.start <= other.evoking_token < place.end:
+                    noun, verb = (frame, other) if role.label == "ARGM-LVB" else (other, frame)
+                    if verb.evoking_token not in found:
+                        found.setdefault(noun.evoking_token, verb)
+    return found
+
+
+def _event(frame: Frame, verb: Frame | None) -> Event:
+    words, roles = [frame.predicate], list(frame.roles)
+    if verb:
+        words.append(verb.predicate)
+        own = [*words, *(role.span for role in roles)]
+        roles += [role for role in verb.roles if not _within(role.span, own)]
+    words += [role.span for role in roles if role.label in ("C-V", *_LIGHT)]
+    roles = [role for role in roles if role.label not in ("C-V", *_LIGHT)]
+    predicate = " ".join([word.text for word in sorted(set(words), key=lambda word: word.start)])
+    return Event(frame, predicate, _columns(roles))
+
+
+def _columns(roles: Sequence[Role]) -> dict[str, list[Role]]:
+    columns: dict[str, list[Role]] = {}
+    homes = {role.label: role.column for role in roles}
+    for role in roles:
+        home = role.column or homes.get(role.label.removeprefix("C-")) or OTHER
+        if role.label.startswith("R-") and role.label[2:] in homes:
+            continue
+        if noun := role.antecedent:
+            if _overlaps(noun.span, [other.span for other in roles]):
+                continue
+            role = noun
+        columns.setdefault(home, []).append(role)
+    return columns
+
+
+def _within(span: Span, others: Iterable[Span]) -> bool:
+    return any(other.start <= span.start and span.end <= other.end for other in others)
+
+
+def _overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(other.start < span.end and span.start < other.end for other in others)

@@ -1,0 +1,37 @@
+"""The table of events: what `-f events` and `to_events` hold."""
+
+from collections.abc import Iterator
+
+from cxg.events.event import OTHER, events
+from cxg.frames import FrameSet, Record
+
+HEADED = ("who", "what", "whom")
+COLUMNS = (
+    *("id", "sentence", "roleset", "description", "predicate", "status", "cue", "source"),
+    *(*HEADED, "when", "where", "how", "why", OTHER),
+    *(f"{name}_head" for name in HEADED),
+    "confidence",
+)
+BETWEEN = "; "  # the roles of one cell
+
+
+def event_rows(frameset: FrameSet) -> Iterator[Record]:
+    """A row for each event. An empty cell is None, or has no key."""
+    for frame, predicate, columns in events(frameset):
+        row = {
+            "id": frameset.id,
+            "sentence": frameset.text,
+            "roleset": frame.roleset,
+            "description": frame.description,
+            "predicate": predicate,
+            "status": frame.status,
+            "cue": frame.cue and frame.cue.text,
+            "source": frame.source and frame.source.text,
+            "confidence": frame.confidence,
+        }
+        for name, roles in columns.items():
+            row[name] = BETWEEN.join([role.text for role in roles])
+            if name in HEADED:
+                whole = [role for role in roles if not role.label.startswith("C-")] or roles
+                row[f"{name}_head"] = BETWEEN.join([(r.head or r.span).text for r in whole])
+        yield row
