@@ -73,9 +73,11 @@ class Engine:
     """A grammar, compiled for comprehension under a heuristic."""
 
     @collection_paused()
-    def __init__(self, grammar: Grammar, heuristic: str | Heuristic | None = None) -> None:
+    def __init__(
+        self, grammar: Grammar, heuristic: str | Heuristic | None = None, index: Index | None = None
+    ) -> None:
         self.grammar = grammar
-        self.index, self.stages = Index(grammar), Stages(grammar)
+        self.index, self.stages = index or Index(grammar), Stages(grammar)
         self.scorer = Scorer(grammar, self.index, heuristic)
         self._search = SlotSearch if any(c.slot for c in grammar.inventory.values()) else Search
 

@@ -5,14 +5,17 @@ the tree and gives every unit that some leg reaches. A form then matches a seque
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any
 
 from cxg.fcg.constellations import Shape, shape_of
-from cxg.fcg.constructions import Construction, Kind
+from cxg.fcg.constructions import Construction, Kind, in_order
 from cxg.fcg.forms import Form, Leg, Words
 from cxg.fcg.inventory import ConstructionInventory
 from cxg.fcg.match import members
 from cxg.fcg.patterns import Filled, Match, Patterns, Reached, Route
-from cxg.fcg.spelling import choice_of
+from cxg.fcg.spelling import choice_of, has_alternatives
 from cxg.fcg.units import Unit
 
 __all__ = ["Filled", "Index", "Match", "Reached", "Route"]
@@ -38,6 +41,29 @@ class Index:
                 self.constellations[shape_of(construction)] = construction
             elif construction.kind is not Kind.WRITTEN:
                 self._add(construction)
+
+    def revised(self, grammar: ConstructionInventory) -> "Index":
+        """`Index(grammar)`, but quick if only links, or words and senses without a tree, are new."""
+        old, new = self.grammar.inventory, grammar.inventory
+        changed = [c for name, c in new.items() if (was := old.get(name)) is not c and was != c]
+        changed = [c for c in changed if not c.written]
+        if (old.keys() - new.keys()) or not all(_is_word(c, old.get(c.name)) for c in changed):
+            return Index(grammar)
+        index = copy(self)
+        index.grammar, index.network, index._own = grammar, grammar.network, dict(self._own)
+        index._structures, index._senses = {}, {}
+        index._linked = dict(self._linked)
+        index._lexical = {name: dict(by_lemma) for name, by_lemma in self._lexical.items()}
+        for c in changed:
+            _, syn_class, words = c.form.units[c.form.evoker]
+            home: dict[Any, list[Construction]] = index._linked
+            key: Any = c.kind, c.category
+            if c.kind is Kind.LEXICAL:
+                home, key = index._lexical.setdefault(syn_class, {}), dict(words).get("lemma")
+            home[key] = [other for other in home.get(key, ()) if other.name != c.name]
+            index._add(c)
+            home[key] = list(in_order(home[key]).values())
+        return index
 
     def _add(self, construction: Construction) -> None:
         form, kind = construction.form, construction.kind
@@ -155,6 +181,17 @@ class Index:
         for neighbour, weight in [(None, 0), *self.network.neighbours(category or "").items()]:
             for construction in self._linked.get((kind, neighbour), ()):
                 yield construction, weight
+
+
+def _is_word(new: Construction, old: Construction | None) -> bool:
+    """Whether it is one word or a linked sense, needs no route, and changes at most a weight."""
+    _, syn_class, words = new.form.units[new.form.evoker]
+    return (
+        (new.kind is Kind.LEXICAL or (new.kind is Kind.SENSE and new.linked))
+        and (len(new.form.units) == 1 or not new.is_tree)
+        and not any(map(has_alternatives, (syn_class, dict(words).get("lemma", ""))))
+        and (old is None or replace(old, weight=new.weight) == new)
+    )
 
 
 def _step(routes: dict[str, Route], syn_class: str) -> Route:

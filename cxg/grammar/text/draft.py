@@ -124,6 +124,8 @@ class Draft:
     def _network(self) -> CategorialNetwork:
         """As `CategorialNetwork.of` would make it, without a step for each of the base's links."""
         base = self.base.network
+        if not self._links and self.categories.keys() >= {*base.categories}:
+            return base
         names = sorted({*base.categories, *self._links})
         places = {name: place for place, name in enumerate(names)}
         old = base.table.astype(np.int64)

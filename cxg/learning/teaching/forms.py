@@ -9,11 +9,9 @@ from cxg.fcg.tokens import quote
 from cxg.fcg.units import Unit
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.grammar.text.notation import write_form
-from cxg.learning.teaching.scene import FUNCTIONS, Scene
+from cxg.learning.teaching.scene import BARE_FUNCTIONS, FUNCTIONS, Scene
 
 Leaf = tuple[str, Words, str]  # a function, what it must have, and its label
-
-_ALWAYS_MAPPED = ("subject", "indirect-object", "object")
 
 
 def frame_statement(
@@ -25,7 +23,7 @@ def frame_statement(
     leaves = [
         (function, asked.get(unit, ()), label)
         for function, unit, label in scene.core_functions()
-        if unit in asked or function in _ALWAYS_MAPPED
+        if unit in asked or function in BARE_FUNCTIONS
         if unit in asked or not (is_bare and function == "subject" and _may_alternate(scene, label))
     ]
     words = (("lemma", word.lemma), *([("particle", particle)] if particle else []))
@@ -68,7 +66,7 @@ def _may_alternate(scene: Scene, label: str) -> bool:
 def _form(evoker: UnitPattern, leaves: list[Leaf]) -> tuple[Form, Roles]:
     if not leaves:
         return Form((evoker._replace(parent=-1),), 0), ()
-    order = (*_ALWAYS_MAPPED, *FUNCTIONS, "adjunct")
+    order = (*BARE_FUNCTIONS, *FUNCTIONS, "adjunct")
     leaves.sort(key=lambda leaf: order.index(leaf[0]))
     units = [(UnitPattern(0, function, words), label) for function, words, label in leaves]
     units.insert(place := int(leaves[0][0] == "subject"), (evoker, ""))

@@ -31,19 +31,22 @@ class Patched:
     added: Construction | None = None  # by the last statement, if that was a written construction
 
     @classmethod
-    @collection_paused()
     def read(
         cls, base: Grammar, heuristic: str | Heuristic | None, name: StrPath, text: str
     ) -> "Patched":
-        """From the whole text, which takes most of a second."""
+        """From the whole text."""
         grammar = with_patch(base, text, name) if text.strip() else base
         return cls(base, heuristic, name, text, Engine(grammar, heuristic))
 
+    @collection_paused()
     def with_statement(self, statement: str) -> "Patched":
         """What `read` would give, but at once for a written construction."""
         text, (keyword, *tokens) = f"{self.text}{statement}\n", split(statement.replace("\n", " "))
         if keyword != "construction":
-            return self.read(self.base, self.heuristic, self.name, text)
+            grammar = with_patch(self.base, text, self.name)
+            engine = Engine(grammar, self.heuristic, self.engine.index.revised(grammar))
+            engine.stages = _Grown(grammar, self.engine.stages)
+            return replace(self, text=text, engine=engine, added=None)
         new, old = placed(read_written(tokens, CORRECTIONS)), self.engine.grammar
         sets, inventory = with_set(old.sets, new.set), old.inventory | {new.name: new}
         places = {name: place for place, name in enumerate(sets)}

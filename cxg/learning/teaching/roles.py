@@ -10,9 +10,10 @@ from cxg.fcg.constellations import CORE
 from cxg.fcg.units import Unit
 from cxg.grammar.text.sets import OVERRIDES
 from cxg.learning.teaching.conditions import described, surroundings, the_head, the_word, value, way
-from cxg.learning.teaching.scene import FUNCTIONS, Candidate, Placed, Scene, placed
+from cxg.learning.teaching.scene import BARE_FUNCTIONS, FUNCTIONS, Candidate, Placed, Scene, placed
 
 WELL_ATTESTED = 10  # against what learning saw more often, one example is only an exception
+_INSIDE = ("oblique.last", "object.first")  # "of [the dog]", and "[the water] with plankton"
 
 Rung = tuple[str, str, list[str], str]  # its name, its phrase in words, conditions, more merges
 
@@ -47,7 +48,7 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
         return
     path, unit = found
     reach, follows = f"?word {path}=?role", ""
-    if label in CORE and path in FUNCTIONS:
+    if label in CORE and path in BARE_FUNCTIONS and scene.word.syn_class == "v":
         pronouns = {(f"R-{label}", each.start, each.end) for each in unit.values("pronoun")}
         follows = f" r-{label.lower()}+=?role.pronoun" * (pronouns <= placed(scene.wanted))
     if label.removeprefix("R-") in CORE and (wide := _by_function(scene, path, unit)):
@@ -55,7 +56,7 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
         earlier = f"{scene.found and scene.found.roleset}:{label.lower()}-{name}"
         is_second = any(n.startswith(earlier) for n in scene.grammar.inventory)
         if is_second or not _is_exception(scene, unit):
-            yield name, phrase, [f"{reach}{conditions}"], follows
+            yield name, phrase, [f"?word {conditions}"], follows
 
     name = "-".join(filter(None, [path if path in FUNCTIONS else "", unit.marker]))
     kind = "" if path in FUNCTIONS else f"class={value(unit.syn_class)} "
@@ -68,17 +69,25 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
 
 def _by_function(scene: Scene, path: str, unit: Unit) -> tuple[str, str, str] | None:
     """The rung for any phrase in this function, or for any there with this marker."""
+    reach = f"{path}=?role"
     if path == "subject" and scene.word.syn_class == "v":
         has_object = "object" in scene.word.features
         phrase = f"the subject of a clause with{'' if has_object else 'out'} an object"
-        return path, phrase, " object=*" if has_object else " object!=*"
+        return path, phrase, f"{reach} object{'=' if has_object else '!='}*"
     if path.removesuffix(".pronoun") in FUNCTIONS and not (unit.marker and path != "subject"):
-        return path, f"the {path.replace('.', ' ')}", ""
+        return path, f"the {path.replace('.', ' ')}", reach
+    if path in _INSIDE and not unit.marker and (whole := unit.parent):
+        function, _, side = path.partition(".")
+        own = "" if whole.marker else "last."
+        if marker := whole.marker or whole.children[-1].marker:
+            conditions = f"{function}=?whole ?whole {own}marker={value(marker)} {side}=?role"
+            phrase = f"what stands {'after' if whole.marker else 'before'} '{marker}'"
+            return f"{function}-{marker}", phrase, conditions
     if unit.marker and path.count(".") < 2:
-        spare_times = ("ARGM-TMP", unit.start, unit.end) not in placed(scene.found)
-        conditions = " argm-tmp!=?role" * spare_times + f" ?role marker={value(unit.marker)}"
+        if ("ARGM-TMP", unit.start, unit.end) not in placed(scene.found):
+            reach += " argm-tmp!=?role"  # a lesson on "in Rome" says nothing of "in May"
         name = f"{path}-{unit.marker}" if path in FUNCTIONS else unit.marker
-        return name, f"a phrase with '{unit.marker}'", conditions
+        return name, f"a phrase with '{unit.marker}'", f"{reach} ?role marker={value(unit.marker)}"
     return None
 
 
@@ -97,6 +106,14 @@ def _joining(scene: Scene, start: int, end: int) -> Iterator[Rung]:
         return
     first, last = inside[0], next(unit for unit in inside if unit.end == end)
     name, more = f"{first.content.lemma}-{last.content.lemma}", " ?role part+=?first part+=?last"
+    ways = [way(scene.word, part.start, part.end) for part in (first, last)]
+    if first.marker and last.marker and all(found and found[0] == "oblique" for found in ways):
+        lines = [
+            f"?word oblique=?first ?first marker={value(first.marker)} after=?last",
+            f"?last marker={value(last.marker)}",
+        ]
+        phrase = f"a phrase with '{first.marker}', joined to one with '{last.marker}',"
+        yield f"{first.marker}-{last.marker}", phrase, lines, more
     for forking in (True, False):
         conditions = []
         for variable, part in (("?first", first), ("?last", last)):

@@ -18,6 +18,7 @@ from cxg.parser.parsing import Parse
 
 # The clause constructions' functions, from the one that tells most about a sense to the least.
 FUNCTIONS = ("object", "oblique", "predicative", "complement", "indirect-object", "subject")
+BARE_FUNCTIONS = ("subject", "indirect-object", "object")  # those of noun phrases, in their order
 
 Placed = tuple[str, int, int]  # a role's label, start and end
 

@@ -11,6 +11,7 @@ from cxg.fcg.constructions import Construction
 from cxg.fcg.forms import Words
 from cxg.fcg.tokens import quote
 from cxg.fcg.units import Unit
+from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.learning.teaching import conditions
 from cxg.learning.teaching.conditions import described, headwords, the_head, the_word, value
 from cxg.learning.teaching.forms import fixed_leaves, frame_statement
@@ -80,27 +81,38 @@ def _word_or_sense(scene: Scene, roleset: str, particle: str, evokes: str) -> It
     if not openings and word.syn_class in OPEN_CLASSES and not has_particle_frame:
         yield Change("word", frame_statement(scene, particle, {}), evokes)
 
-    is_open = not scene.found or scene.found.guessed
-    if openings:
-        score, lexical, leader = max(openings, key=lambda opening: opening[0])
-        is_open |= not lexical.weight and scene.times_seen(lexical.category) <= RARE
-        if not scene.found and leader == roleset and -NEAR_MISS <= score <= 0:
-            yield _weight(lexical, ROOM - score, "more readily")
-        is_linked = any(name == roleset for _, _, name in openings)
-        if is_open and not is_linked and roleset in scene.grammar.inventory:
-            statement = f"link {quote(lexical.category or '')} {quote(roleset)}"
-            yield Change("link", statement, evokes.replace("evokes", "can evoke"))
-    for asked, where in _telling(scene, is_open):
+    score, lexical, leader = max(openings, key=lambda each: each[0], default=(0.0, None, None))
+    seen = _rival_evidence(scene)
+    is_rare, is_linked = seen <= RARE, any(name == roleset for _, _, name in openings)
+    if lexical and not scene.found and leader == roleset and -NEAR_MISS <= score <= 0:
+        yield _weight(lexical, ROOM - score, "more readily")
+    if lexical and is_rare and not is_linked and roleset in scene.grammar.inventory:
+        statement = f"link {quote(lexical.category or '')} {quote(roleset)} {seen + 1}"
+        yield Change("link", statement, evokes.replace("evokes", "can evoke"))
+    is_second = any(
+        name.startswith(f"{roleset}:") and f"v({word.syn_class}:{word.lemma}" in name
+        for name in scene.grammar.inventory
+    )
+    outweighs = is_rare and (not scene.found or is_second or (is_linked and not seen))
+    for asked, where in _telling(scene, is_rare, outweighs):
         yield Change("sense", frame_statement(scene, particle, asked), f"{evokes} with {where}")
 
 
-def _telling(scene: Scene, is_open: bool) -> Iterator[tuple[dict[Unit, Words], str]]:
-    """What to ask of the core roles: their shape if nothing speaks against it, then their heads."""
+def _rival_evidence(scene: Scene) -> int:
+    """How often learning met the word in the sense that now wins. A taught one counts as common."""
+    if not (scene.found and scene.best and scene.best[1].steps) or scene.found.guessed:
+        return 0
+    lexical = scene.best[1].steps[0].construction
+    return COMMON if lexical.weight >= HAND_WRITTEN_WEIGHT else scene.times_seen(lexical.category)
+
+
+def _telling(scene: Scene, is_rare: bool, outweighs: bool) -> Iterator[tuple[dict[Unit, Words], str]]:
+    """What to ask of the core roles: their shape if little speaks against it, then their heads."""
     filled = [(function, unit) for function, unit, _ in scene.core_functions()]
     inner = [(function, unit) for function, unit in filled if function != "subject"]
     telling = [pair for pair in inner or filled if pair[1].content.syn_class not in _UNTELLING]
     is_marked = any(function != "object" for function, _ in inner)
-    if filled and is_open and (is_marked or not telling or not scene.found):
+    if filled and (outweighs or (is_rare and (is_marked or not telling))):
         shape = {unit: _marker(unit) or (("class", unit.syn_class),) for _, unit in inner or filled}
         names = [f"'{u.marker}'" if u.marker else f"any {f}" for f, u in inner or filled]
         yield shape, " and ".join(names)
@@ -123,9 +135,10 @@ def _silencing(scene: Scene) -> Iterator[Change]:
     if scene.best and scene.best[1].steps:
         search, goal = scene.best
         lexical = goal.steps[0].construction
+        is_learned = lexical.weight < HAND_WRITTEN_WEIGHT
         if scene.found.guessed or search.predicate is not word:
             contexts.insert(0, ([], ""))
-        elif word.syn_class != "v" and lexical.frequency <= COMMON and lexical.weight <= 0:
+        elif word.syn_class != "v" and lexical.frequency <= COMMON and is_learned:
             yield _weight(lexical, -goal.score - ROOM, "only on more evidence")
     for more, where in contexts:
         yield scene.written("sense", name, learned + where, lines + more, "?word roleset-=*")

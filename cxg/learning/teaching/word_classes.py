@@ -39,7 +39,8 @@ def _is_likely(scene: Scene, other: str) -> bool:
     determined = _class_of(word, "word-before") in _DETERMINERS
     is_participle = _tag(scene, "v") in ("VBN", "VBG")
     if other == "v":
-        return bool(scene.wanted) and (is_participle or not determined)
+        after_be = any(before.lemma == "be" for before in word.values("word-before"))
+        return bool(scene.wanted) and (is_participle or not (determined or after_be))
     if other == "n" and word.syn_class == "v" and determined and not is_participle:
         return True
     is_doubted = _is_doubted(scene, other) or word.syn_class not in _dictionary_classes(word.word)
