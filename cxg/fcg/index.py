@@ -43,7 +43,7 @@ class Index:
                 self._add(construction)
 
     def revised(self, grammar: ConstructionInventory) -> "Index":
-        """`Index(grammar)`, but quick if only links, or words and senses without a tree, are new."""
+        """`Index(grammar)`, but quick if only links, or words and senses with no tree, are new."""
         old, new = self.grammar.inventory, grammar.inventory
         changed = [c for name, c in new.items() if (was := old.get(name)) is not c and was != c]
         changed = [c for c in changed if not c.written]

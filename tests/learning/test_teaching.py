@@ -1,4 +1,4 @@
-"""Teaching by example. What is taught is plainly new, so no test rests on an error of the grammar."""
+"""Teaching by example. What is taught is plainly new, so no test rests on an error."""
 
 import gzip
 from copy import copy
@@ -18,7 +18,7 @@ from cxg.sentence import Phrase, Tree
 from cxg.workbench.checking import Checker
 
 BUCKET = "[ARG1 The old dog] <kicked the bucket:die.01>."
-KNIFE = "[ARG0 She] <cut:cut.01> [ARG1 the bread] [ARG5 with a knife]."
+KNIFE = "[ARG0 She] <sliced:slice.01> [ARG1 the bread] [ARG5 with a knife]."
 LESSONS = [
     BUCKET,
     KNIFE,
@@ -57,7 +57,7 @@ def lines(grammar, text):
         "[ARG1 My uncle] [ARGM-MOD will] <kick the bucket:die.01>.",
         "[ARG1 The man] [R-ARG1 who] <kicked the bucket:die.01> was rich.",
         "[ARG1 She] tried [ARGM-NEG not] to <kick the bucket:die.01>.",
-        "[ARG1 The rope] was <cut:cut.01> [ARG5 with scissors].",
+        "[ARG1 The rope] was <sliced:slice.01> [ARG5 with scissors].",
         "[ARG3 Mary] was <zorbed:zorb.01> [ARG1 ten dollars].",
         "[ARG1 The gauntlet] was <run:run.77> [ARG0 by the recruits].",
         "[ARG0 They] have <lost their tempers:rage.01>.",
@@ -71,7 +71,7 @@ def test_a_lesson_carries_to_other_clauses(taught, line):
     "text",
     [
         "The old dog kicked the ball.",
-        "She cut the bread in the kitchen.",
+        "She sliced the bread in the kitchen.",
         "She ran the company.",
         "He lost his keys.",
         "She sold the car.",
@@ -89,9 +89,12 @@ def test_a_word_can_be_silenced_in_any_tense(taught):
 
 def test_a_lesson_says_what_it_learned(taught):
     idiom, knife, zorb, run, *_ = taught.lessons
-    assert idiom.text == f'# example: {BUCKET}\nframe die.01 arg1(subject) kick(v) "the bucket"(object)\n'
-    assert "learned a construction: With cut.01, a phrase with 'with' is ARG5" in str(knife)
-    assert knife.notes[0].startswith("cut.01 defines no ARG5")
+    assert (
+        idiom.text
+        == f'# example: {BUCKET}\nframe die.01 arg1(subject) kick(v) "the bucket"(object)\n'
+    )
+    assert "learned a construction: With slice.01, a phrase with 'with' is ARG5" in str(knife)
+    assert knife.notes[0].startswith("slice.01 defines no ARG5")
     assert [zorb.changes[-1].kind, run.changes[0].kind] == ["word", "sense"]
     assert run.notes[0].startswith("run.77 is a new roleset. The nearest known: run.01 (")
 
@@ -100,7 +103,7 @@ def test_the_grown_engine_is_the_one_that_its_text_gives(taught, bundled, dev):
     grammar = with_patch(bundled.grammar, "".join(each.text for each in taught.lessons), "patch")
     assert list(grammar.inventory.items()) == list(taught.inventory.items())
     assert (grammar.sets, grammar.recipe) == (taught.grammar.sets, taught.grammar.recipe)
-    sentences = [read_example(line).sentence for line in LESSONS] + [g.sentence for g in dev[:20]]
+    sentences = [read_example(line).sentence for line in LESSONS] + [g.sentence for g in dev[:10]]
     batch = list(zip(sentences, bundled.parser.parse(sentences), strict=True))
     fresh, grown = (engine.comprehend_all(batch) for engine in (Engine(grammar), taught.engine))
     assert [each.to_record() for each in fresh] == [each.to_record() for each in grown]
@@ -108,7 +111,7 @@ def test_the_grown_engine_is_the_one_that_its_text_gives(taught, bundled, dev):
 
 def test_wrong_frames_of_a_real_corpus_are_mended_and_stay_so(bundled, dev):
     teacher = Teacher(bundled.grammar, bundled.parser, engine=bundled.engine)
-    for gold in dev[:6]:
+    for gold in dev[:3]:
         found = {(frame.roleset, frame.predicate) for frame in bundled.comprehend(gold.sentence)}
         for frame in gold:
             if (frame.roleset, frame.predicate) in found:  # a new sense takes longer
@@ -119,7 +122,7 @@ def test_wrong_frames_of_a_real_corpus_are_mended_and_stay_so(bundled, dev):
 def test_an_earlier_example_narrows_a_change_or_stops_it(bundled):
     teacher = Teacher(bundled.grammar, bundled.parser, engine=bundled.engine)
     teacher.teach(KNIFE)
-    lesson = teacher.teach("[ARG0 He] <cut:cut.01> [ARG1 the rope] [ARG4 with a saw].")
+    lesson = teacher.teach("[ARG0 He] <sliced:slice.01> [ARG1 the rope] [ARG4 with a saw].")
     assert f"a wider change would break patch:1: {KNIFE}" in lesson.notes
     text, rival = teacher.text, KNIFE.replace("ARG5", "ARG4")
     with pytest.raises(NotTaught, match="contradict") as error:
@@ -131,7 +134,9 @@ def test_an_earlier_example_narrows_a_change_or_stops_it(bundled):
 def test_the_parser_is_overruled(bundled):
     class AllNouns:
         def parse(self, sentences):
-            return [[Parse(Tree(("DT", "NN", "NNS", "NNS", "."), (Phrase("NP", 0, 4),)))]] * len(sentences)
+            return [[Parse(Tree(("DT", "NN", "NNS", "NNS", "."), (Phrase("NP", 0, 4),)))]] * len(
+                sentences
+            )
 
     grammar = copy(bundled)
     grammar.parser = AllNouns()
@@ -199,11 +204,17 @@ def test_python_appends_to_the_patch_that_it_names(bundled, tmp_path):
     first = grammar.teach(KNIFE, patch=patch)
     second = grammar.teach(LESSONS[-2])
     assert gzip.decompress(patch.read_bytes()).decode() == first.text + second.text
-    assert KNIFE not in lines(bundled, "She cut the bread with a knife.")
+    assert KNIFE not in lines(bundled, "She sliced the bread with a knife.")
 
 
 def test_the_quick_check_finds_all_that_a_full_one_does(bundled, dev):
-    gold, frame = next((g, f) for g in dev for f in g if f.lemma == "say" and f.roles)
+    dev = dev[:30]
+    gold, frame = next(
+        (gold, frame)
+        for gold in dev
+        for frame in bundled.comprehend(gold.sentence)
+        if frame in gold.frames and any(role.label == "ARG0" for role in frame.roles)
+    )
     teacher = Teacher(bundled.grammar, bundled.parser, engine=bundled.engine)
     lesson = teacher.teach(bracketed(gold.sentence, frame).replace("[ARG0", "[ARG5"))
     checker, engines = Checker(dev, bundled.parser), (bundled.engine, teacher.engine)

@@ -106,7 +106,9 @@ def _rival_evidence(scene: Scene) -> int:
     return COMMON if lexical.weight >= HAND_WRITTEN_WEIGHT else scene.times_seen(lexical.category)
 
 
-def _telling(scene: Scene, is_rare: bool, outweighs: bool) -> Iterator[tuple[dict[Unit, Words], str]]:
+def _telling(
+    scene: Scene, is_rare: bool, outweighs: bool
+) -> Iterator[tuple[dict[Unit, Words], str]]:
     """What to ask of the core roles: their shape if little speaks against it, then their heads."""
     filled = [(function, unit) for function, unit, _ in scene.core_functions()]
     inner = [(function, unit) for function, unit in filled if function != "subject"]
