@@ -24,7 +24,7 @@ Heuristic = Annotated[
 ]
 Parser = Annotated[
     str,
-    Option("--parser", metavar="P", help="bundled, gold, benepar:MODEL, or a parser's folder."),
+    Option("--parser", metavar="P", help="bundled, fast, gold, benepar:MODEL, or a folder."),
 ]
 Trace = Annotated[
     bool, Option("--trace", help="Show the constructions applied, their scores, and what lost.")

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Iterable
 from enum import StrEnum
 
+from cxg.errors import UsageError
 from cxg.frames import FrameSet
 
 log = logging.getLogger(__name__)
@@ -39,14 +40,13 @@ class Coverage(StrEnum):
 
 
 def infer_coverage(corpus: Iterable[FrameSet]) -> Coverage:
-    """`LISTED` without trees, `VERBS` if next to none of many predicates is another word."""
-    has_trees, predicates, others = False, 0, 0
+    """`LISTED` without frames in trees, `VERBS` if next to none of many is on another word."""
+    predicates = others = 0
     for gold in corpus:
         if tree := gold.sentence.tree:
-            has_trees = True
             predicates += len(gold.frames)
             others += sum(not _is_verb(tree.tags[frame.evoking_token]) for frame in gold)
-    if not has_trees:
+    if not predicates:
         return Coverage.LISTED
     verbs_only = predicates >= SIZEABLE and others < NEXT_TO_NONE * predicates
     return Coverage.VERBS if verbs_only else Coverage.ALL
@@ -55,6 +55,8 @@ def infer_coverage(corpus: Iterable[FrameSet]) -> Coverage:
 def coverage_of(corpus: Iterable[FrameSet], name: object, given: str | None = None) -> Coverage:
     """The coverage that the user gave, or else the inferred one, which is logged if partial."""
     if given:
+        if given.lower() not in tuple(Coverage):
+            raise UsageError(f"the annotated words are all, verbs or listed, not {given!r}")
         return Coverage(given.lower())
     coverage = infer_coverage(corpus)
     if coverage is not Coverage.ALL:

@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from cxg.errors import CxgError
 from cxg.parser.parsers import parsed
-from cxg.parser.parsing import Parser
-from cxg.sentence import Phrase, Sentence
+from cxg.parser.parsing import Parser, whole_tree
+from cxg.sentence import Phrase, Sentence, Tree
 
 PUNCTUATION = {",", ":", ".", "``", "''"}
 
 
 class Accuracy(NamedTuple):
+    """Labelled bracket F1 without punctuation or TOP, and the share of right tags, in percent."""
+
     bracket_f1: float
     tags: float
 
@@ -21,22 +24,26 @@ class Accuracy(NamedTuple):
 
 
 def accuracy(parser: Parser, sentences: Iterable[Sentence]) -> Accuracy:
-    """Labelled bracket F1 without punctuation or TOP, and all tokens' tag accuracy, in percent."""
+    """How well the parser finds the sentences' own trees."""
+    found = parsed(parser, sentences, lambda sentence: sentence)
+    return compare((sentence.tree, whole_tree(parses)) for sentence, parses in found)
+
+
+def compare(pairs: Iterable[tuple[Tree | None, Tree | None]]) -> Accuracy:
+    """The accuracy of pairs of a gold and a predicted tree, where there are both."""
     correct = brackets = right_tags = tokens = 0
-    for sentence, parses in parsed(parser, sentences, lambda sentence: sentence):
-        if (gold := sentence.tree) is None or not parses:
+    for gold, guess in pairs:
+        if gold is None or guess is None:
             continue
         words_before = list(accumulate((tag not in PUNCTUATION for tag in gold.tags), initial=0))
-        expected = _brackets(gold.phrases, words_before)
-        found = sum(
-            (_brackets(p.tree.phrases, words_before[p.offset :]) for p in parses), Counter()
-        )
+        expected, found = (_brackets(tree.phrases, words_before) for tree in (gold, guess))
         correct += (expected & found).total()
         brackets += expected.total() + found.total()
-        tags = [tag for parse in parses for tag in parse.tree.tags]
-        right_tags += sum(tag == right for tag, right in zip(tags, gold.tags, strict=True))
-        tokens += len(tags)
-    return Accuracy(200 * correct / max(brackets, 1), 100 * right_tags / max(tokens, 1))
+        right_tags += sum(tag == right for tag, right in zip(guess.tags, gold.tags, strict=True))
+        tokens += len(gold.tags)
+    if not tokens:
+        raise CxgError("the corpus has no tree to score against")
+    return Accuracy(200 * correct / max(brackets, 1), 100 * right_tags / tokens)
 
 
 def _brackets(phrases: Iterable[Phrase], words_before: list[int]) -> Counter[Phrase]:

@@ -11,16 +11,14 @@ from tokenizers import Tokenizer
 
 from cxg.errors import InputError
 from cxg.files import DATA, StrPath
-from cxg.parser.chart import best_tree
-from cxg.parser.heads import Floats, Heads, RoleScorer
+from cxg.parser.heads import Floats, Heads
 from cxg.parser.parsing import Parse, require_words, windows
 from cxg.parser.pieces import WINDOW, Pieces, PieceSplitter
-from cxg.sentence import Phrase, Sentence, Tree
+from cxg.parser.trees import decode
+from cxg.sentence import Sentence
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BATCH_PIECES = 256  # more would overflow the processor's cache
-IN_TREE = 0.4  # a span joins the tree above this probability, unless better ones cross it
-NEAR_MISS_ODDS = -3.5
 
 
 class BundledParser:
@@ -33,11 +31,12 @@ class BundledParser:
         options.enable_mem_pattern = False  # a plan for each input shape would pile up
         try:
             names = json.loads((folder / "parser.json").read_bytes())
-            if names["format_version"] != FORMAT_VERSION:
-                raise ValueError(f"format version {names['format_version']}, not {FORMAT_VERSION}")
+            if (version := names["format_version"]) not in (1, FORMAT_VERSION):
+                raise ValueError(f"format version {version}, not 1 or {FORMAT_VERSION}")
             with np.load(folder / "heads.npz", allow_pickle=False) as weights:
                 self.heads = Heads(weights, names)
-            self.splitter = PieceSplitter(Tokenizer.from_file(str(folder / "tokenizer.json")))
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self.splitter = PieceSplitter(tokenizer, as_bert=version == 1)
             self.encoder = onnxruntime.InferenceSession(
                 folder / "encoder.onnx",
                 options,
@@ -62,7 +61,7 @@ class BundledParser:
                 batch = group[first : first + size]
                 encoded = self._encode([pieces for _, _, pieces in batch])
                 for (index, offset, _), vectors in zip(batch, encoded, strict=True):
-                    parses[index].append(self._decode(*vectors, offset))
+                    parses[index].append(decode(self.heads, *vectors, offset))
         return [sorted(found, key=lambda parse: parse.offset) for found in parses]
 
     def _size(self, word: str) -> int:
@@ -88,14 +87,3 @@ class BundledParser:
             end = word + len(bound) - 1
             yield fences[word + row : end + row + 1], words[word:end]
             word = end
-
-    def _decode(self, fences: Floats, words: Floats, offset: int) -> Parse:
-        tags, evokes = self.heads.tag(words)
-        spans = sorted(self.heads.spans(fences, NEAR_MISS_ODDS), key=lambda s: (s[0], -s[1]))
-        likely = [span for span in spans if span[2] > IN_TREE]
-        gains = [(start, end, chance - IN_TREE) for start, end, chance, _ in likely]
-        chosen = dict.fromkeys(likely[index] for index in best_tree(gains))
-        phrases = [Phrase(label, s, e) for s, e, _, chain in chosen for label in chain.split()]
-        missed = [Phrase(span[3].split()[0], *span[:2]) for span in spans if span not in chosen]
-        vectors = RoleScorer(self.heads, fences, words, evokes)
-        return Parse(Tree(tags, tuple(phrases)), offset, None, vectors, tuple(missed))

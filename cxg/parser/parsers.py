@@ -7,38 +7,56 @@ from typing import TypeVar
 
 from cxg.english.text import MAX_TOKENS
 from cxg.errors import UsageError, require_extra
+from cxg.files import DATA
 from cxg.parser.parsing import GoldParser, Parse, Parser
 from cxg.sentence import Sentence
 
 Item = TypeVar("Item")
 
 PARSER_TOKENS = 8_000  # in a batch: enough for sentences of equal length to meet
+SHIPPED = {"bundled": DATA / "parser", "fast": DATA / "parser-fast"}
 
 
 def load_parser(name: str) -> Parser:
-    """`bundled`, `gold`, `benepar:MODEL`, or a folder that `cxg parser train` wrote."""
+    """`bundled`, `fast`, `gold`, `benepar:MODEL`, or a folder that `cxg parser train` wrote."""
     kind, _, model = name.partition(":")
     if name.lower() == "gold":
         return GoldParser()
-    if name.lower() == "bundled":
-        return _bundled()
+    if name.lower() in SHIPPED:
+        return _shipped(parser_folder(name))
     if kind.lower() == "benepar" and model:
         require_extra("benepar", "benepar", "torch")
         from cxg.parser.benepar import BeneparParser
 
         return BeneparParser(model)
-    if not Path(name).is_dir():
-        raise UsageError(f"unknown parser {name!r}: give bundled, gold, benepar:MODEL or a folder")
+    folder = parser_folder(name)
     from cxg.parser.bundled import BundledParser
 
-    return BundledParser(name)
+    return BundledParser(folder)
+
+
+def parser_folder(name: str) -> Path:
+    """The folder of a shipped parser, or the one that is named."""
+    folder = SHIPPED.get(name.lower(), Path(name))
+    if folder.is_dir():
+        return folder
+    if Path(name).is_dir():
+        return Path(name)
+    if name.lower() in SHIPPED:
+        raise UsageError(
+            f"this copy of cxg has no {name.lower()} parser: give bundled, or the folder of one"
+            " from cxg parser train --preset fast"
+        )
+    raise UsageError(
+        f"unknown parser {name!r}: give bundled, fast, gold, benepar:MODEL or a folder"
+    )
 
 
 @cache
-def _bundled() -> Parser:
+def _shipped(folder: Path) -> Parser:
     from cxg.parser.bundled import BundledParser
 
-    return BundledParser()
+    return BundledParser(folder)
 
 
 def parsed(

@@ -38,6 +38,17 @@ class GoldParser:
         return [[Parse(s.tree, lemmas=s.lemmas)] if s.tree else [] for s in sentences]
 
 
+def whole_tree(parses: Sequence[Parse]) -> Tree | None:
+    """The trees of a sentence's windows, side by side."""
+    tags = [tag for parse in parses for tag in parse.tree.tags]
+    phrases = [
+        Phrase(label, parse.offset + start, parse.offset + end)
+        for parse in parses
+        for label, start, end in parse.tree.phrases
+    ]
+    return Tree(tuple(tags), tuple(phrases)) if parses else None
+
+
 def require_words(sentence: Sentence) -> tuple[str, ...]:
     """The sentence's tokens, unless it is a skeleton."""
     if sentence.is_skeleton:

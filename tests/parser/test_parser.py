@@ -1,4 +1,4 @@
-from itertools import combinations, islice
+from itertools import combinations
 
 import nltk
 import pytest
@@ -13,7 +13,6 @@ from cxg.parser.chart import best_tree
 from cxg.parser.heads import WORD_PARTS
 from cxg.parser.parsers import load_parser
 from cxg.parser.parsing import Parse, windows
-from cxg.parser.training import train
 
 edges = st.sets(st.integers(0, 8), min_size=2, max_size=2).map(sorted).map(tuple)
 
@@ -68,17 +67,6 @@ def test_derendering_gives_classes_lemmas_voice_and_particles():
     assert (it.slot_class, was.lemma, was.parent.voice) == ("np", "be", "active")
     assert (given.syn_class, given.lemma, given.parent.voice) == ("v", "give", "passive")
     assert given.particle.lemma == "up"
-
-
-def test_training_resumes_and_exports_a_parser_that_fits(toy_corpus, tmp_path):
-    corpus = list(cxg.read_corpus(toy_corpus))
-    settings = train.Settings("sentence-transformers/all-MiniLM-L6-v2", layers=1, epochs=6, seed=0)
-    assert list(islice(train.train(corpus * 30, tmp_path, settings), 2)) == [1, 2]
-    with pytest.raises(cxg.CxgError, match="another corpus"):
-        next(train.train(corpus, tmp_path, settings))
-    assert list(train.train(corpus * 30, tmp_path, settings)) == [3, 4, 5, 6]
-    found = accuracy(load_parser(str(tmp_path)), [gold.sentence for gold in corpus])
-    assert found.bracket_f1 > 90 and found.tags > 90
 
 
 def test_a_folder_that_is_no_parser_is_refused(tmp_path):

@@ -1,151 +1,109 @@
 """Annotated sentences as the arrays that the parser's network learns from."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from cxg.english.words import lemma
 from cxg.frames import FrameSet
 from cxg.parser.heads import Ints, distance_bucket
-from cxg.parser.pieces import Pieces, PieceSplitter
-from cxg.parser.training.network import Batch
-from cxg.sentence import Tree
+from cxg.parser.pieces import PieceSplitter
+from cxg.parser.training.corpora import Example
+from cxg.parser.training.vocabulary import Vocabulary, chains
 
-BATCH_PIECES = 640
-MASKED_PIECES = 0.06  # hidden at random, so that the network learns to lean on context
-FAR_SPANS_KEPT = 0.25  # of the spans that are no sister to any ancestor of a predicate
-MIN_ROLE_COUNT = 5
+NO_PHRASE, UNKNOWN = -1, -100
+NEAR_MISSES_KEPT = 0.12  # of the spans that share an edge with a role, as wrong phrases mostly do
 
 
-class Example(NamedTuple):
-    pieces: Pieces
-    words: Ints
-    spans: Ints
-    roles: Ints
-    near: Ints  # which rows of `roles` are always trained on
-    senses: list[list[int]]
+class Batch(NamedTuple):
+    """Sentences end to end. Words, fences and spans are numbered through the batch."""
+
+    ids: Tensor
+    shapes: Tensor
+    present: Tensor  # for each sentence and position, whether there is a piece
+    fences: Tensor  # the piece after each fence
+    words: Tensor  # first piece, last piece, tag, whether it is a predicate
+    spans: Tensor  # start fence, end fence, width, label
+    roles: (
+        Tensor  # predicate, span, distance to its two ends, roleset, label, whether it must count
+    )
+    senses: Tensor  # word, then its roleset, then the word's other rolesets, padded with -1
 
 
-class Vocabulary:
-    """The tags, phrase labels, roles and rolesets of a corpus, and its examples in their terms."""
-
-    def __init__(self, corpus: Sequence[tuple[FrameSet, Tree]], splitter: PieceSplitter) -> None:
-        self.splitter = splitter
-        self.senses: defaultdict[str, set[str]] = defaultdict(set)
-        for frameset, tree in corpus:
-            for frame in frameset:
-                self.senses[_lemma_at(frameset, tree, frame.evoking_token)].add(frame.roleset)
-        roles = Counter(role.label for gold, _ in corpus for frame in gold for role in frame.roles)
-        self.names = {
-            "tags": sorted({tag for _, tree in corpus for tag in tree.tags}),
-            "labels": sorted({chain for _, tree in corpus for chain in _chains(tree).values()}),
-            "roles": ["", *sorted(role for role in roles if roles[role] >= MIN_ROLE_COUNT)],
-            "rolesets": sorted(
-                {r for known in self.senses.values() if len(known) > 1 for r in known}
-            ),
-        }
-        self.ids = {kind: {n: i for i, n in enumerate(names)} for kind, names in self.names.items()}
-
-    def example(self, frameset: FrameSet, tree: Tree) -> Example:
-        pieces, length = self.splitter(frameset.tokens), len(frameset.tokens)
-        chains = _chains(tree)
-        predicates = {frame.evoking_token for frame in frameset}
-        words = [
-            (pieces.bounds[i], pieces.bounds[i + 1] - 1, self.ids["tags"][tag], i in predicates)
-            for i, tag in enumerate(tree.tags)
-        ]
-        start, end = np.triu_indices(length + 1, 1)
-        labels = np.full((length + 1, length + 1), -1)
-        for span, chain in chains.items():
-            labels[span] = self.ids["labels"][chain]
-        spans = np.stack([start, end, distance_bucket(end - start), labels[start, end]], 1)
-        roles = np.array(list(self._roles(frameset, set(chains))), np.intp).reshape(-1, 5)
-        distances = distance_bucket(roles[:, 1:3] - roles[:, :1])
-        role_rows = np.column_stack([roles[:, :3], distances, roles[:, 3]])
-        senses = list(self._senses(frameset, tree))
-        return Example(pieces, np.array(words), spans, role_rows, roles[:, 4], senses)
-
-    def _roles(
-        self, frameset: FrameSet, phrases: set[tuple[int, int]]
-    ) -> Iterator[tuple[int, ...]]:
-        length = len(frameset.tokens)
-        units = phrases | {(word, word + 1) for word in range(length)}
-        containers = sorted({*phrases, (0, length)}, key=lambda span: span[1] - span[0])
-        parents = {
-            unit: next(
-                (c for c in containers if c != unit and c[0] <= unit[0] < unit[1] <= c[1]), unit
-            )
-            for unit in units
-        }
-        for frame in frameset:
-            word = frame.evoking_token
-            gold = {(r.start, r.end): self.ids["roles"].get(r.label, 0) for r in frame.roles}
-            # A parser's wrong phrases mostly share one edge with a right one.
-            near_misses = {
-                span
-                for start, end in gold
-                for other in containers
-                for span in ((start, other[1]), (other[0], end))
-                if other[0] <= end and start <= other[1] and span[0] < span[1]
-            }
-            for span in sorted(units | gold.keys() | near_misses):
-                if not span[0] <= word < span[1]:
-                    parent = parents.get(span, span)
-                    near = span in gold or parent[0] <= word < parent[1]
-                    yield word, *span, gold.get(span, 0), near
-
-    def _senses(self, frameset: FrameSet, tree: Tree) -> Iterator[list[int]]:
-        for frame in frameset:
-            rivals = self.senses[_lemma_at(frameset, tree, frame.evoking_token)] - {frame.roleset}
-            if rivals:
-                rolesets = [frame.roleset, *sorted(rivals)]
-                yield [frame.evoking_token, *(self.ids["rolesets"][name] for name in rolesets)]
-
-
-def epoch_batches(examples: Sequence[Example], seed: int) -> list[list[Example]]:
-    """Batches of sentences of about one length, in random order."""
-    chance = random.Random(seed)
-    batches: list[list[Example]] = [[]]
-    for example in sorted(examples, key=lambda e: len(e.pieces.ids) * chance.uniform(0.95, 1.05)):
-        if batches[-1] and (len(batches[-1]) + 1) * len(example.pieces.ids) > BATCH_PIECES:
-            batches.append([])
-        batches[-1].append(example)
-    chance.shuffle(batches)
-    return batches
-
-
-def collate(examples: Sequence[Example], mask_id: int) -> Batch:
-    ids = pad_sequence([torch.tensor(e.pieces.ids) for e in examples], batch_first=True)
-    shapes = pad_sequence([torch.tensor(e.pieces.shapes) for e in examples], batch_first=True)
-    ids[(torch.rand(ids.shape) < MASKED_PIECES) & (shapes > 0)] = mask_id
-    fences, words, spans, roles = [], [], [], []
+def collate(examples: Sequence[Example], vocabulary: Vocabulary, splitter: PieceSplitter) -> Batch:
+    """The examples as one batch, with `UNKNOWN` wherever they are silent."""
+    ids: list[int] = []
+    shapes: list[int] = []
+    lengths, fences, words, spans, roles = [], [], [], [], [np.zeros((0, 7), np.intp)]
     senses = [torch.zeros(2, dtype=torch.long)]  # keeps the shape when no word is ambiguous
-    word = 0
+    word = span = 0
     for row, example in enumerate(examples):
-        piece, fence = row * ids.shape[1], word + row
-        fences.append(np.array(example.pieces.bounds) + piece)
-        words.append(example.words + np.array([piece, piece, 0, 0]))
-        spans.append(example.spans + np.array([fence, fence, 0, 0]))
-        kept = (example.near > 0) | (torch.rand(len(example.near)).numpy() < FAR_SPANS_KEPT)
-        roles.append(example.roles[kept] + np.array([word, fence, fence, 0, 0, 0]))
-        senses += [torch.tensor([word + token, *rolesets]) for token, *rolesets in example.senses]
-        word += len(example.words)
+        gold, fence = example.gold, word + row
+        pieces = splitter(gold.tokens)
+        bounds = np.array(pieces.bounds) + len(ids)
+        fences.append(bounds)
+        words.append(np.column_stack([bounds[:-1], bounds[1:] - 1, _words(example, vocabulary)]))
+        own_spans = _spans(gold, vocabulary)
+        spans.append(own_spans + np.array([fence, fence, 0, 0]))
+        shift = np.array([word, span, 0, 0, 0, 0, 0])
+        roles += [rows + shift for rows in _roles(gold, own_spans, vocabulary)]
+        for frame in gold:
+            if rivals := vocabulary.rivals(gold.tokens[frame.evoking_token], frame.roleset):
+                numbers = [vocabulary.ids["rolesets"][name] for name in (frame.roleset, *rivals)]
+                senses.append(torch.tensor([word + frame.evoking_token, *numbers]))
+        ids += pieces.ids
+        shapes += pieces.shapes
+        lengths.append(len(pieces.ids))
+        word, span = word + len(gold.tokens), span + len(own_spans)
+    present = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
     joined = [torch.from_numpy(np.concatenate(arrays)) for arrays in (fences, words, spans, roles)]
-    return Batch._make([ids, shapes, *joined, pad_sequence(senses, True, -1)[1:]])
+    rivalries = pad_sequence(senses, True, -1)[1:]
+    return Batch._make([torch.tensor(ids), torch.tensor(shapes), present, *joined, rivalries])
 
 
-def _chains(tree: Tree) -> dict[tuple[int, int], str]:
-    """Each span's labels from the top down, as in "S VP"."""
-    chains: dict[tuple[int, int], str] = {}
-    for label, start, end in tree.phrases:
-        chains[start, end] = f"{chains.get((start, end), '')} {label}".strip()
-    return chains
+def _words(example: Example, vocabulary: Vocabulary) -> Ints:
+    rows = np.full((len(example.gold.tokens), 2), UNKNOWN)
+    if tree := example.gold.sentence.tree:
+        rows[:, 0] = [vocabulary.ids["tags"].get(tag, UNKNOWN) for tag in tree.tags]
+    rows[list(example.known), 1] = 0
+    rows[[frame.evoking_token for frame in example.gold], 1] = 1
+    return rows
 
 
-def _lemma_at(frameset: FrameSet, tree: Tree, token: int) -> str:
-    return lemma(frameset.tokens[token], tree.tags[token])
+def _spans(gold: FrameSet, vocabulary: Vocabulary) -> Ints:
+    fences, tree = len(gold.tokens) + 1, gold.sentence.tree
+    labels = np.full((fences, fences), NO_PHRASE if tree else UNKNOWN)
+    for span, chain in chains(tree).items() if tree else ():
+        labels[span] = vocabulary.ids["labels"].get(chain, UNKNOWN)
+    start, end = np.triu_indices(fences, 1)
+    return np.stack([start, end, distance_bucket(end - start), labels[start, end]], 1)
+
+
+def _roles(gold: FrameSet, spans: Ints, vocabulary: Vocabulary) -> list[Ints]:
+    """A row for each frame and each span beside its predicate.
+
+    Roles, phrases, words and some near misses must count. The network adds the spans that it
+    takes for phrases itself, which are all that a sentence without a tree has.
+    """
+    start, end, _, phrase = spans.T
+    is_unit = (phrase >= 0) | (end - start == 1)
+    found = []
+    for frame in gold:
+        word = frame.evoking_token
+        labels, near = np.zeros(len(spans), np.intp), np.zeros(len(spans), bool)
+        for role in frame.roles:
+            number = vocabulary.ids["roles"].get(role.label, 0)
+            labels[(start == role.start) & (end == role.end)] = number
+            near |= (start == role.start) | (end == role.end)
+        counts = is_unit | (labels > 0) | near & (torch.rand(len(near)).numpy() < NEAR_MISSES_KEPT)
+        beside = np.flatnonzero((end <= word) | (word < start))
+        rows = np.empty((len(beside), 7), np.intp)
+        rows[:, 0], rows[:, 1] = word, beside
+        rows[:, 2:4] = distance_bucket(spans[beside, :2] - word)
+        rows[:, 4] = vocabulary.ids["rolesets"][frame.roleset]
+        rows[:, 5], rows[:, 6] = labels[beside], counts[beside]
+        found.append(rows)
+    return found

@@ -1,129 +1,179 @@
-"""The training loop of the bundled parser."""
+"""The training loop of a parser.
+
+A step's randomness comes from the seed and the step's number alone, so a schedule in epochs ends
+with the same weights however often it was broken off.
+"""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
-from transformers import AutoModel, AutoTokenizer
 
-from cxg.errors import CxgError, InputError
-from cxg.files import replacing
-from cxg.frames import FrameSet
-from cxg.parser.pieces import WINDOW, PieceSplitter
-from cxg.parser.training.examples import BATCH_PIECES, Example, Vocabulary, collate, epoch_batches
+from cxg.errors import CxgError, UsageError
+from cxg.parser.parsers import parser_folder
+from cxg.parser.pieces import PieceSplitter
+from cxg.parser.training import checkpoint
+from cxg.parser.training.corpora import Corpus, Example
+from cxg.parser.training.devices import find_device, mixed_precision
+from cxg.parser.training.examples import Batch, collate
 from cxg.parser.training.export import export
+from cxg.parser.training.mixing import Mixture
 from cxg.parser.training.network import Heads, Network
+from cxg.parser.training.restoring import restore
+from cxg.parser.training.settings import Settings
+from cxg.parser.training.vocabulary import Vocabulary
 
-WARM_UP = 0.05
-ENCODER_RATE = 3e-4
-HEAD_RATE = 2e-3
-LOSS_WEIGHTS = torch.tensor([1.0, 1.0, 0.5, 0.7, 0.5])  # chart, tags, evoking, roles, senses
+if TYPE_CHECKING:
+    from cxg.corpus.frame_files import Roleset
+
+Track = Callable[[Sequence[list[Example]]], Iterable[list[Example]]]
+
+ENCODER_WARM_UP, HEAD_WARM_UP = 0.05, 0.01  # shares of the schedule
+PROJECTION_RATE = 0.35  # of the heads' rate: these layers have far more inputs
+LOSS_WEIGHTS = (1.0, 0.7, 0.5, 1.0, 0.7)  # chart, tags, evoking, roles, senses
+SECONDS_BETWEEN_CHECKPOINTS = 600
 
 
-@dataclass(frozen=True)
-class Settings:
-    encoder: str
-    layers: int
-    epochs: int
-    seed: int
+class Training:
+    """A run that writes a parser to `folder`, and goes on from the checkpoint that is there.
 
-
-def train(
-    corpus: Iterable[FrameSet],
-    folder: Path,
-    settings: Settings,
-    track: Callable[[Sequence[list[Example]]], Iterable[list[Example]]] = iter,
-) -> Iterator[int]:
-    """Train a parser, yielding each epoch's number once `folder` holds the parser so far.
-
-    A checkpoint stays in the folder until the end, and the same call goes on from it.
+    `described` has the frame files' rolesets. Without a `device`, a GPU is used if there is one.
     """
-    torch.manual_seed(settings.seed)
-    try:
-        bert = AutoModel.from_pretrained(settings.encoder)
-        splitter = PieceSplitter(AutoTokenizer.from_pretrained(settings.encoder).backend_tokenizer)
-    except (OSError, ValueError) as error:
-        raise CxgError(f"cannot load the encoder {settings.encoder}: {error}") from error
-    if bert.config.model_type != "bert":
-        raise CxgError(f"{settings.encoder} is not a BERT encoder")
-    usable = [
-        (gold, gold.sentence.tree)
-        for gold in corpus
-        if gold.sentence.tree
-        and not gold.sentence.is_skeleton
-        and len(splitter(gold.tokens).ids) <= WINDOW
+
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        folder: Path,
+        settings: Settings,
+        described: "Mapping[str, Roleset]",
+        device: torch.device | None = None,
+    ) -> None:
+        self.folder, self.settings = folder, settings
+        self.device = device or find_device()
+        golds = [example.gold for corpus in corpora for example in corpus.examples]
+        if not (settings.start or any(gold.sentence.tree for gold in golds)):
+            raise CxgError("no sentence has both words and a tree: add a treebank, or give --start")
+        if settings.start and parser_folder(settings.start).resolve() == folder.resolve():
+            raise UsageError(f"{folder} is the parser to start from, and would be overwritten")
+        torch.manual_seed(settings.seed)
+        if start := restore(parser_folder(settings.start)) if settings.start else None:
+            encoder, tokenizer = start.encoder, start.parser.splitter.tokenizer
+        else:
+            from cxg.parser.training.pretrained import pretrained
+
+            encoder, tokenizer = pretrained(settings.encoder)
+        self.splitter = PieceSplitter(tokenizer)
+        encoder.cut(settings.layers, settings.width)
+        encoder.freeze(settings.frozen)
+        self.vocabulary = vocabulary = Vocabulary(golds, described, start.names if start else {})
+        self.network = Network(
+            encoder,
+            Heads(*(max(len(names), 1) for names in vocabulary.names.values())),
+            vocabulary.descriptions(self.splitter, encoder.pieces.weight),
+            torch.from_numpy(vocabulary.functions()),
+            settings.dropout,
+        )
+        if start:
+            start.fill(self.network, vocabulary.ids)
+        self.optimizer = _optimizer(self.network.to(self.device), settings)
+        self.mixture = Mixture(corpora, settings, lambda e: len(self.splitter(e.gold.tokens).ids))
+        run = settings, vocabulary.names, [(len(c.examples), c.weight) for c in corpora]
+        texts = [(e.gold.text, len(e.known)) for corpus in corpora for e in corpus.examples]
+        digest = hashlib.sha256(repr((run, texts)).encode()).hexdigest()
+        folder.mkdir(parents=True, exist_ok=True)
+        self.progress = checkpoint.resume(folder, digest, self.network, self.optimizer)
+
+    def run(self, pause: float | None = None, track: Track = iter) -> Iterator[checkpoint.Progress]:
+        """Train, for `pause` minutes at most. Yields after each epoch, and at the pause or end.
+
+        By then the folder holds the parser so far.
+        """
+        torch.set_flush_denormal(True)  # fading gradients would slow a CPU severalfold
+        progress = self.progress
+        deadline = time.monotonic() + 60 * (math.inf if pause is None else pause)
+        while progress.done < 1:
+            self._epoch(deadline, track)
+            self._save()
+            yield progress
+            if time.monotonic() >= deadline:
+                return
+
+    def _epoch(self, deadline: float, track: Track) -> None:
+        progress, settings = self.progress, self.settings
+        batches = self.mixture.batches(progress.epoch)
+        if not batches:
+            raise CxgError("an epoch has no sentence: raise the weights, or give shorter sentences")
+        saved = last = time.monotonic()
+        for batch in track(batches[progress.step :]):
+            self._step(batch)
+            now = time.monotonic()
+            progress.step += 1
+            progress.seconds, last = progress.seconds + now - last, now
+            if settings.minutes:
+                progress.done = progress.seconds / 60 / settings.minutes
+            else:
+                progress.done = (progress.epoch + progress.step / len(batches)) / settings.epochs
+            if progress.done >= 1 or now >= deadline:
+                break
+            if now - saved >= SECONDS_BETWEEN_CHECKPOINTS and progress.step < len(batches):
+                self._save()
+                saved = now
+        if progress.step == len(batches):
+            progress.epoch, progress.step = progress.epoch + 1, 0
+
+    def _step(self, examples: list[Example]) -> None:
+        progress, settings, device = self.progress, self.settings, self.device
+        torch.manual_seed(hash((settings.seed, progress.epoch, progress.step)))
+        for group in self.optimizer.param_groups:
+            rising = (progress.done + 1e-4) / group["warm_up"]
+            falling = (1 - progress.done) / (1 - ENCODER_WARM_UP)
+            group["lr"] = group["peak"] * min(rising, 1, falling)
+        batch = self._batch(examples)
+        masked = torch.rand(len(batch.ids), device=device) < settings.masked
+        batch.ids[masked & (batch.shapes > 0)] = self.splitter.mask
+        with mixed_precision(device):
+            losses = self.network(batch)
+        loss = losses @ losses.new_tensor(LOSS_WEIGHTS) / settings.batch
+        if not loss.isfinite():
+            raise CxgError("training diverged: try a lower --rate, in a new folder")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        progress.pieces += len(batch.ids)
+
+    def _batch(self, examples: list[Example]) -> Batch:
+        parts = collate(examples, self.vocabulary, self.splitter)
+        return Batch._make(part.to(self.device) for part in parts)
+
+    def _save(self) -> None:
+        progress, path = self.progress, self.folder / checkpoint.FILE_NAME
+        if progress.done < 1:
+            checkpoint.save(path, progress, self.network, self.optimizer)
+        names = self.vocabulary.names | {"lexicon": self.vocabulary.lexicon}
+        finished = {checkpoint.FINISHED: progress.run} if progress.done >= 1 else {}
+        sample = self._batch(self.mixture.sample())
+        export(self.network, sample, names | finished, self.splitter.tokenizer, self.folder)
+        if finished:
+            path.unlink(missing_ok=True)
+
+
+def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
+    parts = [
+        ([network.encoder], settings.rate, ENCODER_WARM_UP),
+        ([network.fence, network.word], settings.head_rate * PROJECTION_RATE, HEAD_WARM_UP),
+        ([network.heads, network.described], settings.head_rate, HEAD_WARM_UP),
     ]
-    if not usable:
-        raise CxgError("the corpus has no sentence with both words and a tree")
-    vocabulary = Vocabulary(usable, splitter)
-    examples = [vocabulary.example(*pair) for pair in usable]
-    heads = Heads(*(max(len(names), 1) for names in vocabulary.names.values()))
-    network = Network(bert, settings.layers, heads)
-    optimizer = _optimizer(network)
-
-    folder.mkdir(parents=True, exist_ok=True)
-    checkpoint = folder / "checkpoint.safetensors"
-    run = hashlib.sha256(repr((settings, [gold.text for gold, _ in usable])).encode()).hexdigest()
-    for epoch in range(_resume(checkpoint, run, network, optimizer), settings.epochs):
-        torch.manual_seed(settings.seed + epoch)
-        batches = epoch_batches(examples, settings.seed + epoch)
-        for number, batch in enumerate(track(batches)):
-            done = (epoch + (number + 0.5) / len(batches)) / settings.epochs
-            for group in optimizer.param_groups:
-                group["lr"] = group["peak"] * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-            with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-                losses = network(collate(batch, splitter.mask))
-            torch.autograd.backward(losses @ LOSS_WEIGHTS / BATCH_PIECES)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-            optimizer.step()
-            optimizer.zero_grad()
-        export(network, vocabulary.names, splitter.tokenizer, folder)
-        _save(checkpoint, {"run": run, "epochs": str(epoch + 1)}, network, optimizer)
-        yield epoch + 1
-    checkpoint.unlink()
-
-
-def _optimizer(network: Network) -> torch.optim.Optimizer:
-    new = [network.heads, network.fence, network.word, network.shapes]
-    fresh = dict.fromkeys(weight for module in new for weight in module.parameters())
-    pretrained = [w for w in network.parameters() if w.requires_grad and w not in fresh]
     groups = [
-        {"params": pretrained, "peak": ENCODER_RATE},
-        {"params": list(fresh), "peak": HEAD_RATE},
+        {
+            "params": [w for module in modules for w in module.parameters() if w.requires_grad],
+            "peak": peak,
+            "warm_up": warm_up,
+        }
+        for modules, peak, warm_up in parts
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-
-
-def _save(
-    path: Path, run: dict[str, str], network: Network, optimizer: torch.optim.Optimizer
-) -> None:
-    moments = {
-        f"{index}/{name}": value
-        for index, state in optimizer.state_dict()["state"].items()
-        for name, value in state.items()
-    }
-    with replacing(path) as scratch:
-        save_file(network.state_dict() | moments, scratch, run)
-
-
-def _resume(path: Path, run: str, network: Network, optimizer: torch.optim.Optimizer) -> int:
-    """Restore a checkpoint, if there is one, and give the number of epochs that it has done."""
-    if not path.exists():
-        return 0
-    with safe_open(path, "pt") as file:
-        metadata = file.metadata()
-    if metadata["run"] != run:
-        raise InputError("left by a run with another corpus or settings: remove it", path)
-    tensors = load_file(path)
-    network.load_state_dict({name: value for name, value in tensors.items() if "/" not in name})
-    state = optimizer.state_dict()
-    for key, value in tensors.items():
-        index, slash, name = key.partition("/")
-        if slash:
-            state["state"].setdefault(int(index), {})[name] = value
-    optimizer.load_state_dict(state)
-    return int(metadata["epochs"])

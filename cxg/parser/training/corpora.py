@@ -1,0 +1,25 @@
+"""The sentences that a parser is trained on."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from cxg.frames import FrameSet
+
+
+class Example(NamedTuple):
+    """A sentence's annotation, and the tokens of which it says whether they evoke a frame."""
+
+    gold: FrameSet
+    known: Collection[int]
+
+    @classmethod
+    def whole(cls, gold: FrameSet) -> "Example":
+        """A sentence whose every word is annotated."""
+        return cls(gold, range(len(gold.tokens)))
+
+
+class Corpus(NamedTuple):
+    """Examples, and how many times an epoch goes through them."""
+
+    examples: Sequence[Example]
+    weight: float = 1
