@@ -42,6 +42,10 @@ def train(
         str | None,
         Option(metavar="NAME=PATH", help="Derive the inventory verbatlas from NAME by pb2va.tsv."),
     ] = None,
+    annotated: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=verbs|listed", help="Its other words are unknown, and not frameless."),
+    ] = None,
     preset: Annotated[str, Option(help="small or paper.")] = "small",
     encoder: Encoder = None,
     layers: Annotated[str | None, Option(help="The encoder's, as 3,5,7,9. Else its top 4.")] = None,
@@ -74,6 +78,7 @@ def train(
     settings = _settings(preset, encoder, layers, epochs, batch_size)
 
     from cxg.corpus import frame_files
+    from cxg.corpus.coverage import coverage_of
     from cxg.neural.inventory import Inventory
     from cxg.neural.model import FILE_NAME
     from cxg.neural.resources import Resource
@@ -83,6 +88,8 @@ def train(
     if not resume and (output / STATE_NAME).exists():
         raise UsageError(f"{output} holds a run already: give --resume, or another folder")
     read = {name: Resource.read(name, path, dev_paths.get(name)) for name, path in paths.items()}
+    for name, given in _named(annotated or [], paths).items():
+        read[name] = read[name].annotated(coverage_of(read[name].train, name, str(given)))
     resources, inventories = [], []
     for resource in [*read.values(), *(read[n].as_verbatlas(path) for n, path in mappings.items())]:
         name = resource.name

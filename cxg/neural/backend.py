@@ -7,8 +7,9 @@ from cxg.errors import UsageError
 from cxg.files import StrPath
 from cxg.frames import FrameSet
 from cxg.neural.labelling import Labeller
-from cxg.neural.model import Model, find_device
+from cxg.neural.model import Model
 from cxg.parser.parsers import batches
+from cxg.parser.training.devices import find_device
 from cxg.sentence import Sentence
 
 WORDS_AHEAD = 4096  # read before any is labelled, so that sentences of like length can be grouped

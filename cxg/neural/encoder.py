@@ -9,7 +9,6 @@ piece takes its vector from the window in which it has the most context:
 """
 
 import hashlib
-import logging
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -17,13 +16,13 @@ from typing import Any, NamedTuple
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from cxg.english.words import plain
 from cxg.errors import CxgError, UsageError
 from cxg.neural import int8
 from cxg.neural.batching import by_length
+from cxg.parser.encoders import load_weights, quieten_transformers, source_options
 
 MAX_WINDOW = 512
 PIECES_A_BATCH = 768
@@ -32,7 +31,7 @@ CALIBRATION = (
     " she said : it 's too cold to go anywhere !"
 )
 
-_LOAD_ERRORS = (OSError, ValueError, RuntimeError, SafetensorError)
+_LOAD_ERRORS = (OSError, ValueError, RuntimeError)
 
 
 class Window(NamedTuple):
@@ -53,9 +52,7 @@ class Encoder(nn.Module):
 
     def __init__(self, name: str, layers: Sequence[int]) -> None:
         super().__init__()
-        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        quieten_transformers()
         try:
             try:  # the hub is asked only for what is not on this machine
                 self._load(name, layers, local_files_only=True)
@@ -66,16 +63,14 @@ class Encoder(nn.Module):
         self.eval()
 
     def _load(self, name: str, layers: Sequence[int], **options: Any) -> None:
-        options["trust_remote_code"] = False
+        options |= source_options(name)
         config = transformers.AutoConfig.from_pretrained(name, **options)
         depth = getattr(config, "num_hidden_layers", 0)
         self.layers = tuple(layer if layer >= 0 else depth + 1 + layer for layer in layers)
         if not all(0 <= layer <= depth for layer in self.layers):
             raise UsageError(f"{name} has {depth} layers, so it cannot give {list(layers)}")
         config.num_hidden_layers = max(*self.layers, 1)
-        model = transformers.AutoModel.from_pretrained(
-            name, config=config, dtype=torch.float32, use_safetensors=True, **options
-        )
+        model = load_weights(name, config=config, **options)
         self.model = model.get_encoder() if config.is_encoder_decoder else model
         self.size: int = config.hidden_size * len(self.layers)
         sample = self.model.get_input_embeddings().weight.detach()[::101, :4]
@@ -154,6 +149,7 @@ def _advice(name: str, error: Exception) -> str:
         return f"the encoder's folder {name} is missing: say where it is with --encoder"
     return (
         f"cannot load the encoder {name}. On a machine that is online, fetch it with"
-        f" `hf download {name} --include '*.json' --include '*.txt' --include '*.safetensors'"
+        f" `hf download {name} --revision {source_options(name)['revision']}"
+        " --include '*.json' --include '*.txt' --include '*.safetensors'"
         f" --local-dir FOLDER`, and give --encoder FOLDER. The cause: {cause}"
     )

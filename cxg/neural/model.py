@@ -82,12 +82,3 @@ class Model(nn.Module):
 
 def _shapes(tensors: dict[str, Tensor]) -> dict[str, torch.Size]:
     return {name: tensor.shape for name, tensor in tensors.items()}
-
-
-def find_device(name: str) -> torch.device:
-    try:
-        device = torch.device(name.lower())
-        torch.zeros(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise UsageError(f"no device {name!r} here: try cpu, cuda, cuda:1 or mps") from error
-    return device

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cxg.corpus import is_dependency_corpus, read_corpus, verbatlas
+from cxg.corpus.coverage import Coverage
 from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, plain_name
 from cxg.frames import FrameSet
@@ -30,6 +31,14 @@ class Resource:
         if dev and is_dependency_corpus(dev) != dependency:
             raise UsageError(f"one of {train} and {dev} has spans, and the other head words")
         return cls(name, dependency, _sentences(train), _sentences(dev) if dev else [])
+
+    def annotated(self, coverage: Coverage) -> "Resource":
+        """With the words that the annotators passed over withheld from training."""
+        train = [
+            replace(each, extras={WITHHELD: set(range(len(each.tokens))) - coverage.known(each)})
+            for each in self.train
+        ]
+        return replace(self, train=train)
 
     def as_verbatlas(self, path: StrPath) -> "Resource":
         mapping = verbatlas.load(path)
@@ -56,6 +65,7 @@ class Resource:
             seen.update(new)
             if new:
                 withheld = [f.evoking_token for f in frameset if f is not new.get(f.roleset)]
+                withheld += frameset.extras.get(WITHHELD, ())
                 kept = tuple(new.values())
                 train.append(replace(frameset, frames=kept, extras={WITHHELD: withheld}))
         return replace(self, train=train)

@@ -22,12 +22,13 @@ from cxg.frames import FrameSet
 from cxg.neural import storage
 from cxg.neural.inventory import Inventory
 from cxg.neural.labelling import Labeller, Vectors
-from cxg.neural.model import FILE_NAME, Model, find_device
+from cxg.neural.model import FILE_NAME, Model
 from cxg.neural.objective import Example, batches, loss
 from cxg.neural.optimiser import Optimiser
 from cxg.neural.resources import Resource
 from cxg.neural.settings import Settings
 from cxg.neural.vectors import VectorCache
+from cxg.parser.training.devices import find_device, mixed_precision
 
 Scorer = Callable[[Iterable[tuple[FrameSet, FrameSet]], bool], float]  # pairs, dependency: F1
 Track = Callable[[Sequence[Any], str], Iterable[Any]]  # items, description: a progress bar
@@ -116,7 +117,7 @@ class Training:
 
     def _prepare(self, track: Track) -> None:
         sentences = [example.tokens for example in self.examples]
-        with torch.no_grad(), self._mixed_precision():
+        with torch.no_grad(), mixed_precision(self.device):
             if not self.settings.fine_tune:
                 for start in track(range(0, len(sentences), SENTENCES_A_CHUNK), "Encoding"):
                     self.vectors(sentences[start : start + SENTENCES_A_CHUNK])
@@ -131,7 +132,7 @@ class Training:
         self.model.encoder.train(self.settings.fine_tune)
         for batch, seed in track(seeded[progress.step :], f"Epoch {progress.epoch + 1}"):
             torch.manual_seed(seed)
-            with self._mixed_precision():
+            with mixed_precision(self.device):
                 vectors = self.vectors([example.tokens for example in batch])
                 value = loss(self.model.network, batch, vectors)
             if not value.isfinite():
@@ -150,7 +151,7 @@ class Training:
         for number, resource in enumerate(self.resources):
             if resource.dev:
                 labeller = Labeller(self.model, [number], self.vectors, given=resource.dependency)
-                with self._mixed_precision():
+                with mixed_precision(self.device):
                     pairs = zip(resource.dev, labeller(resource.dev), strict=True)
                 f1[resource.name] = score(pairs, resource.dependency)
         return f1
@@ -158,12 +159,3 @@ class Training:
     def _save_state(self) -> None:
         tensors = self.model.trained_weights() | self.optimiser.state()
         storage.write(self.folder / STATE_NAME, "training state", tensors, asdict(self.progress))
-
-    def _mixed_precision(self) -> torch.autocast:
-        """bfloat16 where the hardware has it: elsewhere it is emulated, and far slower."""
-        if self.device.type == "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            has = torch.cpu.get_capabilities()
-            native = self.device.type == "cpu" and has.get("avx512_bf16", False)
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=native)

@@ -17,11 +17,12 @@ from cxg.evaluation.conll09 import conll09
 from cxg.evaluation.metrics import Counts, score
 from cxg.neural.inventory import Inventory
 from cxg.neural.labelling import Labeller
-from cxg.neural.model import Model, find_device
+from cxg.neural.model import Model
 from cxg.neural.resources import Resource
 from cxg.neural.settings import PRESETS
 from cxg.neural.training import Training
 from cxg.neural.vectors import VectorCache
+from cxg.parser.training.devices import find_device
 
 CORPORA = {
     "en": "en-propbank",

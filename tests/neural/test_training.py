@@ -6,9 +6,11 @@ import pytest
 import torch
 
 from cxg.corpus import read_corpus
+from cxg.corpus.coverage import Coverage
 from cxg.errors import InputError, UsageError
 from cxg.neural import training as training_module
 from cxg.neural.backend import NeuralBackend
+from cxg.neural.encoder import Encoder
 from cxg.neural.inventory import Inventory
 from cxg.neural.labelling import Labeller
 from cxg.neural.model import FILE_NAME, Model
@@ -160,3 +162,16 @@ def test_verbatlas_is_derived_through_the_users_mapping(neural, spans, tmp_path)
 def test_wrong_usage_is_named(neural, trained, arguments, message):
     with pytest.raises(UsageError, match=message):
         neural("train", "-o", trained, *arguments.split())
+
+
+def test_the_command_fine_tunes_the_encoder(neural, spans, tiny, tmp_path):
+    neural("train", f"en={spans}", "-o", tmp_path, "--fine-tune", "--layers", 1, "--epochs", 1)
+    tuned, plain = NeuralBackend(tmp_path).model.encoder.model, Encoder(tiny.encoder, [1]).model
+    assert not torch.equal(*(m.encoder.layer[0].output.dense.weight for m in (tuned, plain)))
+
+
+def test_words_that_a_corpus_leaves_open_teach_nothing(spans):
+    resource = Resource.read("en", spans).annotated(Coverage.LISTED)
+    inventory = Inventory.of("en", resource.train, dependency=False)
+    for each in (resource, resource.one_shot(seed=0)):
+        assert {*Example.of(each.train[0], 0, inventory).evokes} == {1, IGNORED}
