@@ -116,7 +116,8 @@ class Comprehender:
         from cxg.formulation.formulator import Formulator
 
         is_gold = isinstance(self.parser, GoldParser)  # which has no trees for a role's words
-        return Formulator(self.grammar, load_parser("bundled") if is_gold else self.parser)
+        parser = load_parser("bundled") if is_gold else self.parser
+        return Formulator(self.grammar, parser, self.engine)
 
     def formulate(
         self,

@@ -1,5 +1,6 @@
 """`cxg formulate`: from a frame to a clause."""
 
+import re
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
@@ -76,9 +77,8 @@ def _frames(arguments: list[str], path: str) -> Iterator[tuple[str, str]]:
     """Each frame, after what a message calls its place."""
     from cxg.files import read_lines
 
-    if len(arguments) > 1 and not any("." in each.partition("=")[0] for each in arguments[1:]):
-        if not any(each.lstrip().startswith("{") for each in arguments):
-            raise UsageError(f"put a whole frame in single quotes, as in {EXAMPLE}")
+    if any(re.match(r"[\w-]+=", each) for each in arguments[1:]):
+        raise UsageError(f"put a whole frame in single quotes, as in {EXAMPLE}")
     for number, text in enumerate(arguments, 1):
         yield f"frame {number}: " * (len(arguments) > 1), text
     for number, line in () if arguments else read_lines(path):

@@ -7,7 +7,7 @@ A unit's class and place come from the tree and cannot be merged, so the form go
 its own, which the formulation sets then put into words.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -28,37 +28,40 @@ def sense(construction: Construction, roleset: str) -> Construction:
     return _with(construction, conditional, contributing)
 
 
-def word(construction: Construction, lemma: str) -> Construction | None:
-    """From a sense to its word, with an idiom's fixed words. None if it leaves words open."""
-    form, category = construction.form, construction.category or construction.name
-    _, syn_class, words = form.units[form.evoker]
-    conditional = [feature(FEE, "sense-category", category, "~=")]
-    contributing = [feature(FEE, "lex-category", category), feature(FEE, "say", lemma)]
-    contributing.append(feature(FEE, "word-class", syn_class))
+def word(construction: Construction, lemma: str, asks: Feature) -> Construction | None:
+    """From a meaning to its word, with an idiom's fixed words. None if it leaves words open."""
+    _, syn_class, words = construction.form.units[construction.form.evoker]
+    contributing = [feature(FEE, "say", lemma), feature(FEE, "word-class", syn_class)]
     if particle := dict(words).get("particle"):
         contributing.append(feature(FEE, "say-particle", _one(particle)))
-    placed = placing(construction)
-    return placed and _with(construction, conditional + placed[0], contributing + placed[1])
+    return roles(construction, [asks], contributing)
 
 
-def placing(construction: Construction) -> tuple[list[Feature], list[Feature]] | None:
-    """The conditions and contributions that put each leaf of a hand-written form in its place."""
+def roles(
+    construction: Construction, conditions: Sequence[Feature], merges: Sequence[Feature] = ()
+) -> Construction | None:
+    """From a hand-written form's roles to their places. None if it leaves words open."""
     form, labels, names = construction.form, dict(construction.roles), construction.variables
-    conditional, contributing = list[Feature](), list[Feature]()
+    conditional, contributing = [feature(FEE, "roleset", ANY), *conditions], list(merges)
     if any(unit.syn_class == "vp-passive" for unit in form.units):
         return None
-    for leg in form.legs():
+    legs = form.legs()
+    is_idiom = any(labels.get(leg.leaf, PREDICATE) == PREDICATE for leg in legs)
+    for leg in legs:
         (_, syn_class, words), name = form.units[leg.leaf], names[leg.leaf]
-        asked, label = dict(words), labels.get(leg.leaf, PREDICATE)
+        asked, label = dict(words), labels.get(leg.leaf)
         marker = asked.pop("marker", "")
-        if label != PREDICATE:
+        unit, path, leaf = name, "", Path(name)
+        if label and label != PREDICATE:
             # A frame may lack the role, so it is reached by a path and not matched.
-            unit, path = FEE, f"{label.lower()}."
+            unit, path, leaf = FEE, f"{label.lower()}.", Path(FEE, (label.lower(),))
+            asked.pop("class", None)
             conditional += [feature(FEE, path + key, choice_of(v)) for key, v in asked.items()]
-            leaf = Path(FEE, (label.lower(),))
         elif said := asked.get("string") or asked.get("lemma") or asked.get("word"):
-            unit, path, leaf = name, "", Path(name)
             contributing += [feature(name, "fixed", _one(said)), feature(FEE, "v", leaf, "+=")]
+            marker = ""
+        elif label and (noun := asked.get("headword")):
+            contributing += [feature(name, "owned", _one(noun)), feature(FEE, "v", leaf, "+=")]
         else:
             return None
         if marker:
@@ -68,9 +71,9 @@ def placing(construction: Construction) -> tuple[list[Feature], list[Feature]] |
         else:
             contributing.append(feature(unit, f"{path}side", LEFT if leg.leftward else RIGHT))
             contributing.append(feature(unit, f"{path}realised", _one(syn_class)))
-        if not leg.leftward and PREDICATE in labels.values():
+        if is_idiom and not leg.leftward:
             contributing.append(feature(FEE, "order", leaf, "+="))
-    return conditional, contributing
+    return _with(construction, conditional, contributing)
 
 
 def slot(construction: Construction, side: str, syn_class: str, marker: str) -> Construction:

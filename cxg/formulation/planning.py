@@ -6,7 +6,6 @@ sense, word ─▶ earlier sets ─▶ slots ─▶ sets ─▶ one of `voices` 
 import math
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
-from itertools import product
 from typing import NamedTuple
 
 from cxg.errors import CxgError
@@ -24,8 +23,9 @@ from cxg.formulation.structure import Message, units_of, word_of
 from cxg.formulation.usage import Place, Usage, collocation
 
 VOICES = "voices"  # the set whose constructions compete: each match is another clause
-COMBINATIONS = 24  # of slots, that are tried for each word
-MARKERS = 2  # that are tried for each role
+COMBINATIONS = 32  # of slots, that are tried for each word
+MODIFIER_RIVAL = 0.1  # times the share of a modifier's likeliest form: no rarer one is tried
+MARKERS = 3  # that are tried for each role
 SUITED = 6.0  # how many times likelier a preposition is if the grammar says that it suits the noun
 
 
@@ -49,6 +49,7 @@ class Plan(NamedTuple):
     """The choices that make one clause."""
 
     score: float
+    cost: float  # which has been taken off the score
     options: tuple[Option, ...]
     voice: tuple[Construction, Bindings]
     constellation: Construction | None
@@ -60,22 +61,22 @@ class Planner:
     def __init__(self, message: Message, word: Word, usage: Usage, sets: "Sets") -> None:
         self.message, self.word, self.usage, self.sets = message, word, usage, sets
         self.predicate, self.roleset = message.predicate, message.meaning.roleset
-        self.applied = self._apply(word.sense) + self._apply(word.lexical)
-        self._fits = len(self.applied) == 2  # an idiom may ask for a role's very words
+        self.applied = [each for step in word.steps for each in self._apply(step)]
+        self._fits = len(self.applied) == len(word.steps)  # an idiom may ask for a role's words
+        self.applied += [each for c in word.corrections for each in self._apply(c) if each.changes]
         self.applied += sets.apply(sets.before_slots, message)
         self._blocked: list[Unit] = []
         self._saved = message.saved()
 
     def plans(self) -> list[Plan]:
-        """The best first."""
+        """Those of the likeliest combinations of slots, in each voice."""
         if not self._fits:
             return []
         labels = self.message.labels
-        options = {role: self._options(role) for role in labels}
-        for role in labels:
-            if labels[role] not in CORE:  # a modifier goes to its usual place
-                del options[role][1:]
-        combinations = nlargest(COMBINATIONS, product(*options.values()), _likelihood)
+        combinations: list[tuple[Option, ...]] = [()]
+        for options in map(self._options, labels):
+            longer = [(*chosen, option) for chosen in combinations for option in options]
+            combinations = nlargest(COMBINATIONS, longer, _likelihood)
         found: list[Plan] = []
         for chosen in combinations:
             if self._fill(chosen) is not None:
@@ -84,7 +85,7 @@ class Planner:
             rivals = [role for role in labels if labels[role] in CORE] or list(labels)
             role = next((role for role in self._blocked if role in labels), rivals[-1])
             raise InTheWay(labels[role], "no construction has a place for it beside the others")
-        return sorted(found, key=lambda plan: -plan.score)
+        return found
 
     def carry_out(self, plan: Plan) -> list[Application]:
         """Merge a plan and the later sets into the message, and give all that applied."""
@@ -122,11 +123,13 @@ class Planner:
             raise InTheWay(label, f"no slot construction gives a clause that role as {kind}")
         total = sum({slot.name: share for share, _, slot in found}.values())
         options = [Option(share * part / total, role, slot) for share, part, slot in found]
-        return sorted(options, key=lambda option: -option.share)
+        options.sort(key=lambda option: -option.share)
+        least = 0.0 if label in CORE else options[0].share * MODIFIER_RIVAL
+        return [option for option in options if option.share >= least]
 
     def _markers(self, role: Unit, word_class: str, place: Place) -> list[tuple[str, float]]:
         if place.syn_class == word_of(role, "kind"):
-            return [(word_of(role, "marked-by") or role.marker, 1.0)]
+            return [(role.marker or word_of(role, "own-marker"), 1.0)]
         if place.syn_class not in ("pp", "sbar"):
             return [("", 1.0)]
         if given := word_of(role, "marked-by"):
@@ -160,9 +163,9 @@ class Planner:
             for bindings in match(voice.parts, self.predicate, self.usage.grammar):
                 if changes := merge(voice.parts, bindings):
                     score, constellation = self._constellation()
-                    score += base
+                    paid = cost(self.predicate)
                     undo(changes)
-                    yield Plan(score, options, (voice, bindings), constellation)
+                    yield Plan(base + score - paid, paid, options, (voice, bindings), constellation)
 
     def _constellation(self) -> tuple[float, Construction | None]:
         """The best of those that match the roles as they now stand, and what the shape scores."""

@@ -74,7 +74,7 @@ class _Page:
 
     def sentence(self) -> Sentence:
         words = [token.text for token in self.tokens]
-        if words[0].islower() or words[0] == "i":  # but not "iPhones"
+        if words[0].islower():  # but not "iPhones"
             words[0] = words[0][0].upper() + words[0][1:]
         gaps = [" " * (place > 0 and not token.tight) for place, token in enumerate(self.tokens)]
         pieces = [gap + word for gap, word in zip(gaps, words, strict=True)]

@@ -88,7 +88,7 @@ class Message:
             self.tokens |= tokens
             _give(predicate, role=unit, **{label.lower(): unit})
             _give(unit, label=label, predicate=predicate, core="yes" if label in CORE else None)
-            _give(unit, tagged=functions.get(label), shape=re.sub(r"\d", "9", unit.words[-1].word))
+            _give(unit, tagged=functions.get(label), shape=_shape(text))
             _give(unit.words[0], place="first")
             _give(unit, opening="yes" if text == meaning.opening else None)
         self.structure = InitialStructure(predicate, [], [], units=[predicate, *self.labels])
@@ -114,6 +114,15 @@ def word_of(unit: Unit, feature: str) -> str:
 def units_of(unit: Unit, feature: str) -> list[Unit]:
     """Those of a feature's values that are units."""
     return [value for value in unit.features.get(feature, ()) if isinstance(value, Unit)]
+
+
+def _shape(text: str) -> str:
+    last = text.split()[-1]
+    return (
+        "capitals"
+        if len(last) > 1 and last.isupper() and last.isalpha()
+        else re.sub(r"\d", "9", last)
+    )
 
 
 def _give(unit: Unit, **features: str | Unit | None) -> None:

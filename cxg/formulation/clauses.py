@@ -1,0 +1,157 @@
+"""The clauses that can say a meaning, the best first.
+
+Each plan is carried out and rendered. The sets of comprehension are then applied to the tree that
+was built, so the argument-structure constructions that a clause is said to have did match it.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from cxg.comprehension.given import GivenFrames
+from cxg.errors import CxgError
+from cxg.fcg.constellations import CORE
+from cxg.formulation.lexicon import Lexicon
+from cxg.formulation.meaning import Meaning
+from cxg.formulation.planning import InTheWay, Plan, Planner, Sets, cost
+from cxg.formulation.rendering import render
+from cxg.formulation.structure import Message, Phrases, word_of
+from cxg.formulation.trace import trace
+from cxg.formulation.usage import Usage
+from cxg.frames import Frame, FrameSet, Record
+from cxg.grammar.grammar import Grammar
+from cxg.parser.parsing import Parse, Parser
+from cxg.sentence import Sentence
+
+POSSIBLE = 0.015  # a rarer form of a role is used only if there is no other
+
+
+@dataclass(frozen=True)
+class Formulation:
+    """A clause with its tree, and its frame with the constructions that it has."""
+
+    sentence: Sentence
+    frame: Frame
+    score: float
+    trace: Sequence[Record] = field(default=(), compare=False)
+
+    @property
+    def text(self) -> str:
+        """The clause as a sentence."""
+        return self.sentence.text
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Formulation({self.text!r})"
+
+    def to_record(self) -> Record:
+        """As `comprehend` would write the clause and its frame, with the score and any trace."""
+        extras: Record = {"score": self.score} | ({"trace": list(self.trace)} if self.trace else {})
+        return FrameSet(self.sentence, (self.frame,), extras=extras).to_record()
+
+
+class Candidate(NamedTuple):
+    """A clause, and what choosing among clauses needs to know of it."""
+
+    clause: Formulation
+    names: frozenset[str]  # of all constructions that made it, or that it has
+    rarest: tuple[float, str]  # the least share of a core role's slot, and that role
+    outline: Hashable  # the same for clauses that differ only in prepositions and modifiers
+    last_resort: bool
+
+
+class Clauses:
+    """A grammar, arranged for formulation. The parser finds the classes and heads of the roles."""
+
+    def __init__(self, grammar: Grammar, parser: Parser) -> None:
+        self.grammar, self.phrases = grammar, Phrases(parser)
+        self.usage, self.given = Usage(grammar), GivenFrames(grammar)
+        if not self.usage.slots:
+            raise CxgError("formulation needs a grammar that was learned with slot constructions")
+        self.lexicon, self.sets = Lexicon(self.usage), Sets(self.given.stages)
+
+    def __call__(
+        self, meaning: Meaning, traced: bool = False, possible: float = POSSIBLE
+    ) -> Iterator[Candidate]:
+        """At least one, lazily. Costs only lower a plan's score, so the order is exact."""
+        obstacles: list[InTheWay] = []
+        waiting: list[Candidate] = []
+        least = None
+        for plan, planner in self._plans(meaning, obstacles):
+            while waiting and waiting[-1].clause.score >= plan.score:
+                yield waiting.pop()
+            rarest = _rarest(plan, planner.message)
+            if least is None or rarest[0] >= least:
+                try:
+                    waiting.insert(0, self._candidate(planner, plan, traced))
+                except InTheWay as obstacle:
+                    obstacles.append(obstacle)
+                    continue
+                waiting.sort(key=lambda each: each.clause.score)
+                least = min(possible, rarest[0]) if least is None else least
+        if least is None:
+            raise obstacles[0] if obstacles else CxgError(f"no word of the grammar fits {meaning}")
+        yield from reversed(waiting)
+
+    def _plans(self, meaning: Meaning, obstacles: list[InTheWay]) -> list[tuple[Plan, Planner]]:
+        words, roleset = self.lexicon.words(meaning), self.grammar.rolesets.get(meaning.roleset)
+        self.phrases.prepare([text for _, text in meaning.roles])
+        plans = []
+        for word in words:
+            planner = Planner(Message(meaning, roleset, self.phrases), word, self.usage, self.sets)
+            try:
+                plans += [(plan, planner) for plan in planner.plans()]
+            except InTheWay as obstacle:
+                obstacles.append(obstacle)
+        return sorted(plans, key=lambda each: -each[0].score)
+
+    def _candidate(self, planner: Planner, plan: Plan, traced: bool) -> Candidate:
+        message, predicate = planner.message, planner.message.predicate
+        applied = planner.carry_out(plan)
+        sentence, frame = render(message, self.phrases)
+        whole = (plan.constellation.name,) if plan.constellation else ()
+        frame = replace(frame, constructions=whole + self._named(sentence, frame))
+        shares = {option.role: option.share for option in plan.options}
+        score = plan.score + plan.cost - cost(predicate)
+        classes = {label: word_of(role, "realised") for role, label in message.labels.items()}
+        core = [(role.label, classes[role.label]) for role in frame.roles if role.label in CORE]
+        return Candidate(
+            Formulation(sentence, frame, score, trace(applied, message, shares) if traced else ()),
+            frozenset([*frame.constructions, *(each.construction.name for each in applied)]),
+            _rarest(plan, message),
+            (word_of(predicate, "say"), len(predicate.values("v")), plan.voice[0].name, *core),
+            bool(word_of(predicate, "last-resort")),
+        )
+
+    def _named(self, sentence: Sentence, frame: Frame) -> tuple[str, ...]:
+        """The constructions that match a clause. They must supply any role that its verb lacks."""
+        roleset = self.grammar.rolesets.get(frame.roleset)
+        defined = roleset.roles if roleset else {}
+        foreign = [
+            role
+            for role in frame.roles
+            if defined and role.label in CORE and role.label not in defined
+            if not self.usage.is_attested(frame.roleset, role.label)
+        ]
+        own = replace(frame, roles=tuple([role for role in frame.roles if role not in foreign]))
+        assert sentence.tree
+        (winners,) = self.given(FrameSet(sentence, (own,)), [Parse(sentence.tree)])
+        found = next((f for w, f in winners.frames() if w.start == frame.predicate.start), own)
+        for role in foreign:
+            if role not in found.roles:
+                listed = ", ".join(f"{label} ({text})" for label, text in defined.items())
+                cause = f"{frame.roleset} has only {listed}, and no construction supplies it"
+                raise InTheWay(role.label, cause)
+        return found.constructions
+
+
+def having(name: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
+    """Those that have a construction."""
+    return (candidate for candidate in candidates if name in candidate.names)
+
+
+def _rarest(plan: Plan, message: Message) -> tuple[float, str]:
+    shares = [(option.share, message.labels[option.role]) for option in plan.options]
+    return min([share for share in shares if share[1] in CORE], default=(1.0, ""))
