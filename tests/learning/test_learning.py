@@ -7,6 +7,7 @@ import pytest
 import cxg
 from cxg.corpus.selection import Selection
 from cxg.evaluation.metrics import score
+from cxg.learning.recipe import Recipe, Source
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,20 @@ def test_the_papers_grammars_on_ewt(corpora, roles, exclude, parser, least):
     assert counts["paper"].f1 >= least
 
 
+def test_a_slot_grammar_gets_the_written_constructions_and_counts_their_instances(toy_corpus):
+    written = toy_corpus.parent.parent / "grammars" / "english"
+    grammar = Recipe([Source(toy_corpus)], written=written).learn()
+    constellation = "arg0(np)+v(v)+arg2(np)+arg1(np)@active[_,_,_,_]"
+    assert grammar.inventory[constellation].frequency == 2
+    assert grammar.network.neighbours("ditransitive")[constellation] == 2
+    features = dict(grammar.weights.slots.features())
+    assert (
+        features[("function", "indirect-object"), ("voice", "active"), ("class", "NP")]["ARG2"] > 0
+    )
+    [frame] = cxg.Comprehender(grammar).comprehend("She sends Peter a letter.")
+    assert frame.constructions == (constellation, "ditransitive")
+
+
 def test_skeletons_teach_verbs_and_structures(corpora):
     skeletons = list(islice(cxg.read_corpus(corpora / "ontonotes" / "dev.gold_skel.xz"), 1500))
     [frame] = cxg.learn(skeletons).comprehend("She said nothing.")
@@ -102,11 +117,12 @@ def test_a_role_that_is_no_constituent_is_reported(toy_corpus, tmp_path, cxg_com
     [
         ("roles = ", "Invalid value"),
         ("role = 'core'", "unknown key 'role'"),
-        ("constructions = 'hole'", "recipe.toml: constructions must be whole or slots"),
-        ("roles = 3", "roles cannot be 3"),
+        ("constructions = 'hole'", "constructions cannot be 'hole': choose from whole, slots"),
+        ("roles = 3", "roles must be a string, not 3"),
         ("[[corpus]]\nparser = 'gold'", "needs a path"),
         ("[[corpus]]\npath = '$NOT_SET/a'", "is not set"),
         ("[[corpus]]\npath = 'missing'", "No such file"),
+        ("constructions = 'whole'\nwritten = 'a'", "are for slot constructions"),
     ],
 )
 def test_a_bad_recipe_gets_a_message_and_keeps_the_old_grammar(
@@ -124,8 +140,8 @@ def test_a_bad_recipe_gets_a_message_and_keeps_the_old_grammar(
 def test_what_cannot_be_learned_from_is_named(corpora):
     with pytest.raises(cxg.CxgError, match="its roles are head words"):
         cxg.learn(corpora / "formats" / "up1-en.conllu", parser="bundled")
-    with pytest.raises(cxg.CxgError, match="give --parser bundled"):
-        cxg.learn(corpora / "formats" / "relaid.conll05.props")
+    with pytest.raises(cxg.CxgError, match="nothing to learn from"):
+        cxg.learn([])
 
 
 def test_a_mistyped_roleset_and_a_mixed_folder_bring_warnings(toy_corpus, tmp_path, caplog):
