@@ -85,16 +85,7 @@ class Comprehender:
         """One frameset for each sentence: lazily, in batches, and in order."""
         details = Details(trace, meaning, n_best)
         items = as_sentences([sentences] if isinstance(sentences, str) else sentences)
-        pairs = parsed(self.parser, items, lambda sentence: sentence)
-        for batch in batches(pairs, lambda pair: len(pair[0].tokens), ENGINE_TOKENS):
-            framesets = self.engine.comprehend_all(batch, details)
-            for (sentence, parses), frameset in zip(batch, framesets, strict=True):
-                if sentence.tokens and not parses:
-                    yield refusal(sentence) or FrameSet(
-                        sentence, error="the input has no tree for it"
-                    )
-                else:
-                    yield frameset
+        yield from comprehended(self.engine, self.parser, items, details)
 
     def teach(self, example: str, *, patch: StrPath | None = None) -> "Lesson":
         """Learn from a corrected sentence in brackets, and comprehend accordingly from now on.
@@ -141,6 +132,20 @@ class Comprehender:
 
     def save(self, path: StrPath) -> None:
         storage.save(self.grammar, path)
+
+
+def comprehended(
+    engine: Engine, parser: Parser, sentences: Iterable[Sentence], details: Details
+) -> Iterator[FrameSet]:
+    """What `Comprehender.pipe` does, for a caller that has engines of its own."""
+    pairs = parsed(parser, sentences, lambda sentence: sentence)
+    for batch in batches(pairs, lambda pair: len(pair[0].tokens), ENGINE_TOKENS):
+        framesets = engine.comprehend_all(batch, details)
+        for (sentence, parses), frameset in zip(batch, framesets, strict=True):
+            if sentence.tokens and not parses:
+                yield refusal(sentence) or FrameSet(sentence, error="the input has no tree for it")
+            else:
+                yield frameset
 
 
 def load(

@@ -3,6 +3,7 @@
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -13,7 +14,10 @@ from cxg.errors import CxgError
 
 def command(
     grammar: options.Grammar = None,
-    patch: options.Patch = None,
+    patch: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Edits to lay over the grammar. Lessons are kept in it."),
+    ] = None,
     heuristic: options.Heuristic = None,
     parser: options.Parser = "bundled",
     corpus: Annotated[
@@ -34,11 +38,14 @@ def command(
     """Serve the workbench, a local web page, and its JSON API."""
     import uvicorn
 
-    from cxg.api import load
+    from cxg.api import Comprehender
     from cxg.backends import BackendSpec
     from cxg.corpus.selection import Selection
     from cxg.english.text import tokenise
     from cxg.english.tokenizer import import_spacy_without_torch
+    from cxg.grammar.patch import with_patch
+    from cxg.workbench.grammars import open_grammar
+    from cxg.workbench.patch_file import PatchFile
     from cxg.workbench.web.app import create_app
     from cxg.workbench.web.guard import Hosts
     from cxg.workbench.workspace import Corpus, Workspace
@@ -46,13 +53,18 @@ def command(
     selection = Selection.parse(roles, exclude or ())
     with _listen(host, port) as listener:
         import_spacy_without_torch()
+        base, file = open_grammar(grammar), PatchFile(patch) if patch else None
+        if patch and patch != "-" and not Path(patch).exists():
+            print(f"{patch} is new: it is written when you first keep a change.", file=sys.stderr)
+        loaded = with_patch(base, file.text, file.path) if file and file.text else base
         workspace = Workspace(
-            load(grammar, heuristic=heuristic, parser=parser, patch=patch),
+            Comprehender(loaded, heuristic=heuristic, parser=parser),
             " + ".join(filter(None, [grammar or "bundled grammar", patch])),
             heuristic,
             [Corpus.read(path) for path in corpus or ()],
             selection,
             BackendSpec(backend="neural", model=model, encoder=encoder),
+            (base, file) if file else None,
         )
         workspace.comprehend([tokenise("This loads the parser.")], typed=True)
         app = create_app(workspace, Hosts(host, allow_host or ()))

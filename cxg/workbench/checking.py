@@ -1,6 +1,7 @@
 """What lessons change in a corpus. Only sentences that mention a taught word are looked at."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from cxg.comprehension.engine import Engine
 from cxg.corpus.coverage import infer_coverage
@@ -14,6 +15,8 @@ from cxg.learning.teaching.examples import mentions
 from cxg.parser.parsers import parsed
 from cxg.parser.parsing import Parse, Parser
 from cxg.workbench.diff import BATCH, NEITHER, CorpusDiff
+
+ALONE = nullcontext()
 
 
 class Checker:
@@ -47,6 +50,7 @@ class Checker:
         words: Collection[str] | None = None,
         progress: Callable[[int, int], object] = lambda done, total: None,
         selection: Selection = EVERYTHING,
+        turn: AbstractContextManager[object] = ALONE,  # is held while the engines and parser work
     ) -> CorpusDiff:
         """Compare two engines on the sentences that mention one of the words, or else on all.
 
@@ -59,9 +63,10 @@ class Checker:
             progress(done, len(places))
             batch = places[done : done + BATCH]
             fresh = [place for place in batch if place not in self._parses]
-            self._parses.update(parsed(self._parser, fresh, lambda place: corpus[place].sentence))
-            given = [(corpus[place].sentence, self._parses[place]) for place in batch]
-            analyses = before.comprehend_all(given), after.comprehend_all(given)
+            with turn:
+                self._parses.update(parsed(self._parser, fresh, lambda p: corpus[p].sentence))
+                given = [(corpus[place].sentence, self._parses[place]) for place in batch]
+                analyses = before.comprehend_all(given), after.comprehend_all(given)
             for place, old, new in zip(batch, *analyses, strict=True):
                 diff.add(corpus[place], old, new, selection)
         progress(len(places), len(places))

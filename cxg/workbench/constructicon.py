@@ -8,7 +8,8 @@ from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.grammar.text.entries import write_entry
-from cxg.workbench.names import bare, meant
+from cxg.heuristics.proposals import is_proposal
+from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named
 from cxg.workbench.portraits import portrait
 
@@ -45,7 +46,7 @@ def _having(grammar: Grammar, query: str, kind: Kind | None) -> list[Constructio
     names_it = re.compile(rf"{spelled}($|[.(@])", re.IGNORECASE).match
 
     def rank(c: Construction) -> tuple[bool, bool, int, str]:
-        is_meant = words and names_it(c.name) and not (is_word and c.roles)
+        is_meant = words and names_it(c.name) and not (is_word and len(c.form.units) > 1)
         return not is_meant, not (words and is_named(c)), -c.frequency, c.name
 
     return sorted(found, key=rank)
@@ -53,8 +54,9 @@ def _having(grammar: Grammar, query: str, kind: Kind | None) -> list[Constructio
 
 def lookup(grammar: Grammar, name: str) -> Construction:
     """The construction of this name. For a name without its tree, the most frequent one."""
-    exact = bare(name) if bare(name) in grammar.inventory else meant(grammar, name)
-    names = named(exact, grammar.inventory, "construction")
+    if exact := known(grammar, bare(name)):
+        return exact
+    names = named(meant(grammar, name), grammar.inventory, "construction")
     found = [grammar.inventory[each] for each in names]
     return max(found, key=lambda construction: construction.frequency)
 
@@ -103,7 +105,7 @@ def definition(construction: Construction) -> str:
 
 def _pattern(construction: Construction) -> str | None:
     """Its name, unless a pattern would read a lemma in it as the predicate's sign."""
-    if construction.written:
+    if construction.written or is_proposal(construction):
         return construction.name if is_named(construction) else None
     lemma, _, syn_class = construction.name.partition("(")
     is_sign = construction.kind is Kind.LEXICAL and lemma in ("v", "rel")
@@ -127,5 +129,7 @@ def summary(grammar: Grammar) -> Record:
 
 def description(grammar: Grammar, construction: Construction) -> str:
     """What it means, or else its roleset, if either is described."""
+    if is_proposal(construction):
+        return "for a phrase that the tree attaches elsewhere, but the role scorer proposes"
     roleset = grammar.rolesets.get(construction.roleset or "")
     return construction.description or (roleset.description if roleset else "")

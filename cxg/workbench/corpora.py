@@ -34,17 +34,16 @@ class Corpus:
         """From a file or folder in any annotated format."""
         return cls(path, list(read_corpus(path)), is_dependency_corpus(path))
 
+    def located(self, frameset: FrameSet) -> Record:
+        """One of its sentences, with its place, since ids may repeat."""
+        place = self._by_identity[id(frameset)]
+        return {"sentence": place, "id": frameset.id, "tokens": frameset.tokens}
+
     def search(self, pattern: str, roleset: str, page: slice, namer: Namer) -> Record:
         """The counts of a search, and a page of its hits, each with its sentence's place."""
         results = self.concordancer.search(pattern, roleset, page, namer)
         hits = [
-            {
-                "sentence": self._by_identity[id(hit.frameset)],  # since ids may repeat
-                "id": hit.frameset.id,
-                "tokens": hit.frameset.tokens,
-                "frame": hit.frame.to_record(),
-            }
-            for hit in results.hits
+            self.located(hit.frameset) | {"frame": hit.frame.to_record()} for hit in results.hits
         ]
         return results.to_record(limit=0) | {"hits": hits}
 

@@ -168,6 +168,12 @@ class ChangedSentence(NamedTuple):
         places = {frame.predicate.start for frame in self.lost + self.gained}
         return [frame for frame in self.gold if frame.predicate.start in places]
 
+    def to_record(self) -> Record:
+        """As JSON."""
+        sides = {"before": self.lost, "after": self.gained, "gold": self.wanted}
+        frames = {side: [frame.to_record() for frame in own] for side, own in sides.items()}
+        return {"id": self.gold.id, "text": self.gold.text, "verdict": self.verdict, **frames}
+
 
 @dataclass
 class CorpusDiff:
@@ -219,17 +225,7 @@ class CorpusDiff:
                 name: {"before": counts.to_record(), "after": self.after[name].to_record()}
                 for name, counts in self.before.items()
             },
-            "changed": [
-                {
-                    "id": each.gold.id,
-                    "text": each.gold.text,
-                    "verdict": each.verdict,
-                    "before": [frame.to_record() for frame in each.lost],
-                    "after": [frame.to_record() for frame in each.gained],
-                    "gold": [frame.to_record() for frame in each.wanted],
-                }
-                for each in self.changed
-            ],
+            "changed": [each.to_record() for each in self.changed],
         }
 
 

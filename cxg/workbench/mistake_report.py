@@ -9,9 +9,10 @@ from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Frame, Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
+from cxg.workbench.constructicon import lookup
 from cxg.workbench.corpora import NOT_GOLD, Corpus
 from cxg.workbench.mistakes import ComparedFrame, Comparison, Mistake
-from cxg.workbench.names import bare, meant
+from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named, named_constructions
 from cxg.workbench.patterns import Term, parse_pattern, role_term, roleset_name, roleset_pattern
 from cxg.workbench.vocabulary import Vocabulary
@@ -40,7 +41,7 @@ def report(
     roleset = roleset_name(filters.roleset)
     evokes = roleset_pattern(roleset or "*").fullmatch
     chosen = _constructions(grammar, filters.construction) if filters.construction.strip() else None
-    wholes = {name for name in chosen or () if _names_frames(grammar.inventory[name])}
+    wholes = {name for name in chosen or () if _names_frames(lookup(grammar, name))}
     wrong, applied = [], Counter[str]()
     for compared in comparison.frames:
         if any(evokes(frame.roleset) for frame in compared.sides):
@@ -78,7 +79,7 @@ def _constructions(grammar: Grammar, text: str) -> Collection[str]:
     """Those that the text names, in full or without a tree, or else those that fit it."""
     inventory, name = grammar.inventory, bare(text)
     for exact in filter(
-        None, [inventory.get(name), named_constructions(grammar).get(name.lower())]
+        None, [known(grammar, name), named_constructions(grammar).get(name.lower())]
     ):
         if exact.kind is not Kind.LEXICAL:
             return {exact.name}

@@ -5,7 +5,6 @@ A missed or spurious frame is one mistake, whatever its roles.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from threading import Thread, main_thread
 from typing import Literal, NamedTuple
 
 from cxg.corpus.selection import Selection
@@ -15,6 +14,7 @@ from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Frame, FrameSet
 from cxg.sentence import Sentence
 from cxg.workbench.analyses import Analysed
+from cxg.workbench.background import Progress
 
 AT_A_TIME = 16
 
@@ -53,25 +53,20 @@ class Comparison:
     done: int = 0
     frames: list[ComparedFrame] = field(default_factory=list)
     scores: dict[str, metrics.Counts] = field(default_factory=dict)
-    failure: Exception | None = None
 
-    def start(
-        self, golds: Sequence[FrameSet], predict: Callable[[list[Sentence]], list[Analysed]]
-    ) -> None:
-        """Work in the background, a little at a time, so that other requests get their turn."""
-
-        def work() -> None:
-            try:
-                for start in range(0, len(golds), AT_A_TIME):
-                    if not main_thread().is_alive():
-                        return
-                    some = golds[start : start + AT_A_TIME]
-                    for pair in zip(some, predict([g.sentence for g in some]), strict=True):
-                        self.add(*pair)
-            except Exception as error:  # it is raised in each request that asks for the result
-                self.failure = error
-
-        Thread(target=work, daemon=False).start()  # a daemon cut off in the parser aborts Python
+    def run(
+        self,
+        golds: Sequence[FrameSet],
+        predict: Callable[[list[Sentence]], list[Analysed]],
+        progress: Progress,
+    ) -> "Comparison":
+        """A little at a time, so that other requests get their turn."""
+        for start in range(0, len(golds), AT_A_TIME):
+            progress(start, len(golds))
+            some = golds[start : start + AT_A_TIME]
+            for pair in zip(some, predict([gold.sentence for gold in some]), strict=True):
+                self.add(*pair)
+        return self
 
     def add(self, gold: FrameSet, analyses: Analysed) -> None:
         """Take in the next sentence."""

@@ -1,17 +1,32 @@
 """From what a user types, such as "gave", `give.1` or `give(v)-cxn`, to a name in the grammar."""
 
-from cxg.fcg.constructions import Kind
+import re
+
+from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
+from cxg.heuristics.proposals import PROPOSED, stand_in
 from cxg.workbench.naming import is_named
 from cxg.workbench.spelling import lemmas_of, padded
 
 WORD_CLASSES = ("v", "n", "adj")
+
+_STAND_IN = re.compile(
+    rf"(?:([\w-]{{1,20}})\(\*\)\+v\(\*\)|v\(\*\)\+([\w-]{{1,20}})\(\*\))@{PROPOSED}\[_,_\]"
+)
 
 
 def bare(text: str) -> str:
     """A name without the ending that a drawn construction has."""
     text = text.strip()
     return text[:-4] if text.lower().endswith("-cxn") else text
+
+
+def known(grammar: Grammar, name: str) -> Construction | None:
+    """The construction of just this name, which may be a stand-in for a proposed role."""
+    if found := _STAND_IN.fullmatch(name):
+        made = stand_in((found[1] or found[2]).upper(), bool(found[1]))
+        return grammar.inventory.get(name, made)
+    return grammar.inventory.get(name)
 
 
 def readings(grammar: Grammar, text: str) -> list[str]:

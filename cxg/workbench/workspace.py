@@ -1,29 +1,34 @@
-"""What the server holds: a grammar under each heuristic, the neural backend, and corpora."""
+"""What the server holds: a grammar with its patch, the neural backend, and corpora."""
 
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import asdict
-from functools import cached_property
-from threading import Lock
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from threading import RLock
 
-from cxg.api import Comprehender
+from cxg.api import Comprehender, comprehended
 from cxg.backends import BackendSpec, Predict
 from cxg.comprehension.engine import PLAIN, Details, Engine
 from cxg.corpus.selection import EVERYTHING, Selection
 from cxg.english.text import as_sentences, split_sentences
 from cxg.errors import CxgError, UsageError
 from cxg.frames import FrameSet, Record
+from cxg.grammar.grammar import Grammar
 from cxg.heuristics.registry import BUILT_IN, LEARNED
-from cxg.heuristics.scoring import Scorer
 from cxg.parser.parsers import load_parser, parsed
-from cxg.parser.parsing import GoldParser
+from cxg.parser.parsing import GoldParser, Parser
 from cxg.sentence import Sentence
+from cxg.workbench import corrections
 from cxg.workbench.analyses import Analysed, analysed
+from cxg.workbench.background import Task
+from cxg.workbench.checking import Checker
 from cxg.workbench.corpora import Corpus
+from cxg.workbench.diff import CorpusDiff
+from cxg.workbench.editing import Editor
+from cxg.workbench.edition import Edition
 from cxg.workbench.explanation import explain
 from cxg.workbench.mistake_report import Filters, report
 from cxg.workbench.mistakes import Comparison
-from cxg.workbench.naming import Namer
+from cxg.workbench.parse_cache import CachingParser
+from cxg.workbench.patch_file import PatchFile
 
 __all__ = ["Corpus", "NoSuch", "Workspace", "sentence_at"]
 
@@ -57,16 +62,26 @@ class Workspace:
         corpora: Sequence[Corpus] = (),
         selection: Selection = EVERYTHING,
         neural: BackendSpec = NEURAL,
+        patch: tuple[Grammar, PatchFile] | None = None,  # what the comprehender was made from
     ) -> None:
-        self.grammar, self.name, self.corpora = comprehender.grammar, name, corpora
-        self.selection, self.namer = selection, Namer(self.grammar)
-        known = [LEARNED, *BUILT_IN] if self.grammar.weights else ["network", *BUILT_IN]
+        self.name, self.corpora, self.selection = name, corpora, selection
+        known = [LEARNED, *BUILT_IN] if comprehender.grammar.weights else ["network", *BUILT_IN]
         self.heuristics = list(dict.fromkeys([heuristic or known[0], *known]))
-        self._engines = {self.heuristics[0]: comprehender.engine}
-        self._given = comprehender
+        parser, engine = comprehender.parser, comprehender.engine
+        is_gold = isinstance(parser, GoldParser)  # which has no trees for typed text
+        self._typed_parser = CachingParser(load_parser("bundled") if is_gold else parser)
+        self._corpus_parser = parser if is_gold else self._typed_parser
+        base, file = patch or (comprehender.grammar, None)
+        self.editor = Editor(base, engine, self._typed_parser, heuristic, file)
+        self.edition = Edition(engine, self._typed_parser)
         self._neural_spec = neural
-        self._comparisons: dict[Corpus, Comparison] = {}
-        self._turn, self._neural_turn = Lock(), Lock()
+        self._effects: dict[Corpus, Task[CorpusDiff]] = {}
+        self._turn, self._neural_turn = RLock(), RLock()
+
+    @property
+    def grammar(self) -> Grammar:
+        """With the patch as it now is."""
+        return self.edition.grammar
 
     def summary(self) -> Record:
         """What is loaded."""
@@ -100,7 +115,9 @@ class Workspace:
     ) -> list[FrameSet]:
         """The grammar's frames. `typed` sentences come without gold trees."""
         with self._turn:
-            return list(self._comprehender(heuristic, typed).pipe(sentences, **asdict(details)))
+            return list(
+                comprehended(self._engine(heuristic), self._parser(typed), sentences, details)
+            )
 
     def explain(
         self,
@@ -115,13 +132,23 @@ class Workspace:
         if (word or 0) >= len(sentence.tokens):
             raise NoSuch("word", f"the sentence has no word at place {word or 0}")
         with self._turn:
-            comprehender = self._comprehender(heuristic, typed)
-            frameset = comprehender.comprehend(sentence)
+            [frameset] = self.comprehend([sentence], typed, heuristic)
             if frameset.error:
                 raise CxgError(frameset.error)
-            [parses] = comprehender.parser.parse([sentence])
-            explained = explain(comprehender.engine, frameset, parses, word, analysis, listed)
+            [parses] = self._parser(typed).parse([sentence])
+            explained = explain(self._engine(heuristic), frameset, parses, word, analysis, listed)
         return {"record": frameset.to_record(), **explained}
+
+    def paraphrases(
+        self, sentence: Sentence, typed: bool, heuristic: str | None, word: int
+    ) -> Record:
+        """Other ways to say the frame of the word at this place."""
+        with self._turn:
+            [frameset] = self.comprehend([sentence], typed, heuristic)
+            for frame in frameset:
+                if frame.predicate.start == word:
+                    return self.edition.paraphrases(frameset, frame)
+        raise NoSuch("word", f"no frame starts at place {word}")
 
     def neural(self, sentences: Sequence[Sentence]) -> list[FrameSet]:
         """The neural backend's frames. It loads on the first call."""
@@ -130,29 +157,57 @@ class Workspace:
 
     def errors(self, place: int, filters: Filters, page: slice, listed: int) -> Record:
         """How far the comparison with a corpus has come and, once it is done, its report."""
-        corpus = self.corpus(place)
-        comparison = self.comparison(corpus)
-        if comparison.failure:
-            raise comparison.failure
-        progress = {"done": comparison.done, "sentences": len(corpus.framesets)}
-        if progress["done"] < progress["sentences"]:
-            return progress
-        found = report(comparison, corpus, self.grammar, filters, page)
-        return progress | found | {"constructions": found["constructions"][:listed]}
+        corpus, edition = self._with_spans(place), self.edition
+        if corpus not in edition.comparisons:
+            predict = partial(self._analysed, edition.engine)
+            work = partial(Comparison(self.selection).run, corpus.framesets, predict)
+            with self._turn:
+                edition.comparisons[corpus] = edition.comparisons.get(corpus) or Task(work)
+        task, sentences = edition.comparisons[corpus], len(corpus.framesets)
+        if not (comparison := task.result()):
+            return {"done": task.done, "sentences": sentences}
+        found = report(comparison, corpus, edition.grammar, filters, page)
+        culprits = {"constructions": found["constructions"][:listed]}
+        return {"done": sentences, "sentences": sentences} | found | culprits
 
-    def comparison(self, corpus: Corpus) -> Comparison:
-        """The grammar against a corpus. The first call starts the work, in the background."""
-        if corpus.head_words:
-            raise UsageError(f"{corpus.name} marks head words, not spans: use cxg evaluate on it")
-        fresh = Comparison(self.selection)
-        if (comparison := self._comparisons.setdefault(corpus, fresh)) is fresh:
-            fresh.start(corpus.framesets, self._analysed)
-        return comparison
-
-    def _analysed(self, sentences: list[Sentence]) -> list[Analysed]:
+    def change(self, act: Callable[[Editor], None]) -> Record:
+        """Do something to the patch, and let all views follow."""
         with self._turn:
-            pairs = parsed(self._given.parser, sentences, lambda sentence: sentence)
-            return [analysed(self._given.engine, *pair) for pair in pairs]
+            act(self.editor)
+            outdated: list[Task[CorpusDiff] | Task[Comparison]] = [*self._effects.values()]
+            if self.editor.engine is not self.edition.engine:
+                outdated += self.edition.comparisons.values()
+                self.edition = Edition(self.editor.engine, self._typed_parser)
+            self._effects = {}
+            for task in outdated:
+                task.stopped = True
+            return self.editor.to_record()
+
+    def effect(self, place: int, page: slice) -> Record:
+        """How far the check of the changes not yet kept has come, and then what it found."""
+        corpus, editor = self._with_spans(place), self.editor
+        if not (task := self._effects.get(corpus)):
+            with self._turn:
+                check = partial(
+                    Checker(corpus.framesets, self._corpus_parser).check,
+                    *(editor.kept_engine, editor.engine, editor.words),
+                    selection=self.selection,
+                    turn=self._turn,
+                )
+                task = self._effects[corpus] = self._effects.get(corpus) or Task(check)
+        diff = task.result()
+        progress = {"done": task.done, "total": task.total, "finished": diff is not None}
+        return progress | (corrections.effect(diff, corpus, page) if diff else {})
+
+    def _with_spans(self, place: int) -> Corpus:
+        if (corpus := self.corpus(place)).head_words:
+            raise UsageError(f"{corpus.name} marks head words, not spans: use cxg evaluate on it")
+        return corpus
+
+    def _analysed(self, engine: Engine, sentences: list[Sentence]) -> list[Analysed]:
+        with self._turn:
+            pairs = parsed(self._corpus_parser, sentences, lambda sentence: sentence)
+            return [analysed(engine, *pair) for pair in pairs]
 
     @cached_property
     def _neural(self) -> Predict:
@@ -164,17 +219,7 @@ class Workspace:
         name = name if name in self.heuristics else name.lower()
         if name not in self.heuristics:
             raise NoSuch("heuristic", f"the heuristic must be one of {', '.join(self.heuristics)}")
-        if name not in self._engines:
-            engine = copy(self._given.engine)  # to share its index
-            engine.scorer = Scorer(self.grammar, engine.index, name)
-            self._engines[name] = engine
-        return self._engines[name]
+        return self.edition.engine if name == self.heuristics[0] else self.edition.under(name)
 
-    def _comprehender(self, heuristic: str | None, typed: bool) -> Comprehender:
-        comprehender = copy(self._given)
-        comprehender.engine = self._engine(heuristic)
-        if typed and isinstance(self._given.parser, GoldParser):  # typed text has no gold tree
-            comprehender.parser = load_parser("bundled")
-        else:
-            comprehender.parser = self._given.parser
-        return comprehender
+    def _parser(self, typed: bool) -> Parser:
+        return self._typed_parser if typed else self._corpus_parser

@@ -38,4 +38,4 @@ def search(
 ) -> Record:
     """The frames that fit a pattern, their rolesets, and the words most attracted to it."""
     page = slice(offset, offset + limit)
-    return workspace.corpus(corpus).search(pattern, roleset, page, workspace.namer)
+    return workspace.corpus(corpus).search(pattern, roleset, page, workspace.edition.namer)

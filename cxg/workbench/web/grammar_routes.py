@@ -8,6 +8,7 @@ from cxg.fcg.constructions import Kind
 from cxg.frames import Record
 from cxg.workbench.constructicon import describe, find, form_units, lookup, outline
 from cxg.workbench.corpora import sentences_among
+from cxg.workbench.gallery import example_frames, gallery
 from cxg.workbench.meanings import meanings
 from cxg.workbench.names import see_also
 from cxg.workbench.surroundings import surroundings
@@ -43,12 +44,19 @@ def constructions(
     return {"total": len(found), "constructions": page, "see_also": see_also(grammar, query)}
 
 
+@router.get("/named")
+def named(workspace: Held) -> list[Record]:
+    """The named constructions, each with its meaning, its commonest verbs and an example."""
+    return gallery(workspace.grammar)
+
+
 @router.get("/construction")
 def construction(workspace: Held, name: Words) -> Record:
     """One construction in full, with those of its examples that a loaded corpus has."""
     found = lookup(workspace.grammar, name)
     return describe(workspace.grammar, found) | {
         "units": form_units(found),
+        "frames": example_frames(workspace.grammar, found),
         "sentences": sentences_among(workspace.corpora, found.examples),
     }
 

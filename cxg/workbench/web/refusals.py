@@ -1,4 +1,4 @@
-"""Refusals as `{"error": ...}`, in plain words, with the `field` at fault if there is one."""
+"""Refusals as `{"error": ...}`, in plain words, with any `field` or `line` at fault."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from cxg.errors import CxgError
+from cxg.errors import CxgError, InputError
 from cxg.workbench.workspace import NoSuch
 
 REFUSED = (CxgError, HTTPException, RequestValidationError)
@@ -34,7 +34,9 @@ def refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         return JSONResponse(_malformed(error.errors()[0]), 422)
-    at_fault = {"field": error.field} if isinstance(error, NoSuch) else {}
+    at_fault: dict[str, object] = {"field": error.field} if isinstance(error, NoSuch) else {}
+    if isinstance(error, InputError) and error.line:
+        at_fault["line"] = error.line
     return JSONResponse({"error": str(error), **at_fault}, 400)
 
 

@@ -58,6 +58,12 @@ class Explanation(Source):
     listed: int = Field(12, ge=0, le=MOST)
 
 
+class Word(Source):
+    """The word whose frame is meant."""
+
+    word: int = Field(ge=0)
+
+
 @router.post("/comprehend")
 def comprehend(asked: Comprehension, workspace: Held) -> list[Record]:
     """One record for each sentence, as `cxg comprehend -f jsonl` writes them."""
@@ -72,6 +78,13 @@ def comprehend(asked: Comprehension, workspace: Held) -> list[Record]:
     else:
         framesets = workspace.neural(sentences)
     return [frameset.to_record() for frameset in framesets]
+
+
+@router.post("/paraphrases")
+def paraphrases(asked: Word, workspace: Held) -> Record:
+    """The clauses that the grammar formulates from one word's frame."""
+    sentence = sentence_at(workspace.sentences(asked.given), asked.sentence or 0)
+    return workspace.paraphrases(sentence, asked.typed, asked.heuristic, asked.word)
 
 
 @router.post("/explain")

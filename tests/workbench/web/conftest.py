@@ -37,9 +37,9 @@ class Client:
         connection.close()
         return response, content
 
-    def __call__(self, route, body=None, status=200):
+    def __call__(self, route, body=None, status=200, **headers):
         method, body = ("GET", None) if body is None else ("POST", json.dumps(body))
-        response, content = self.send(method, f"/api/{route}", body)
+        response, content = self.send(method, f"/api/{route}", body, **headers)
         assert response.status == status, content
         return json.loads(content)
 

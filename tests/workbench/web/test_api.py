@@ -8,7 +8,8 @@ import pytest
 
 import cxg
 from cxg.evaluation.metrics import score
-from cxg.heuristics.learned import RELAXED
+from cxg.heuristics.proposals import is_proposal
+from cxg.workbench.constructicon import lookup
 from cxg.workbench.web.guard import MAX_BODY_BYTES, Hosts
 from cxg.workbench.workspace import Corpus, Workspace
 
@@ -72,10 +73,9 @@ def test_every_winner_is_the_recorded_frame_with_all_its_units_matched(english, 
             assert scores == sorted(scores, reverse=True)
             for step in explained["analyses"][0]["steps"]:
                 variables = [match["variable"] for match in step["matched"] if match["variable"]]
-                features = [each["feature"] for each in step.get("features", ())]
-                form = bundled.inventory[step["construction"]].variables
-                form = form[step["kind"] == "constellation" :]  # whose top is only its voice
-                assert variables == form or RELAXED in features
+                construction = lookup(bundled.grammar, step["construction"])
+                form = construction.variables[step["kind"] == "constellation" :]  # less its voice
+                assert variables == form or is_proposal(construction)
                 checked += 1
     assert checked > 50
 
@@ -196,7 +196,7 @@ def test_every_route_is_documented(toy, pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "workbench.md").read_text(encoding="utf-8")
     paths = toy("openapi.json")["paths"]
     routes = [f"`{method.upper()} {path}`" for path in paths for method in paths[path]]
-    assert len(routes) == 9
+    assert len(routes) == 20
     assert [route for route in routes if route not in manual] == []
 
 

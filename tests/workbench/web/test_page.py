@@ -109,7 +109,7 @@ def test_constructicon_finds_draws_and_links(page, visit, toy):
 
 def test_constructicon_pages_through_the_bundled_grammar(page, visit, english):
     names = [c["name"] for c in english("constructions?limit=50")["constructions"]]
-    visit(english, "constructicon")
+    visit(english, "constructicon", page=1)
     expect(page.locator(".inventory td a")).to_have_text(names[:25])
     page.keyboard.press("n")
     expect(page.locator(".inventory td a")).to_have_text(names[25:])

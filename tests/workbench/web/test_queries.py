@@ -89,7 +89,9 @@ def test_our_own_output_as_the_corpus_gets_a_warning(
     grammar = cxg.Comprehender(toy_grammar, parser="gold")
     golds = list(cxg.read_corpus(toy_corpus))
     output = list(grammar.pipe(gold.sentence for gold in golds))
-    client = serve(Workspace(grammar, corpora=[Corpus("output", output), Corpus("seen", golds[:7])]))
+    client = serve(
+        Workspace(grammar, corpora=[Corpus("output", output), Corpus("seen", golds[:7])])
+    )
     for place, warning in enumerate(["not gold", "no mistake at all"]):
         visit(client, "errors", corpus=place)
         expect(page.locator(".warning")).to_contain_text(warning)
@@ -142,7 +144,9 @@ def test_every_view_fits_a_phone(page, visit, english):
     page.set_viewport_size({"width": 360, "height": 700})
     for view, params, drawn in [
         ("comprehend", {"corpus": 0, "sentence": 1, "role": "V:0:1"}, ".steps"),
-        ("constructicon", {}, ".construction"),
+        ("constructicon", {}, ".gallery"),
+        ("constructicon", {"name": "ditransitive"}, ".construction"),
+        ("teach", {"corpus": 0, "sentence": 1, "from": 0}, ".editor"),
         ("network", {}, ".starts"),
         ("network", {"category": "give"}, ".similar"),
         ("errors", {}, ".culprits"),

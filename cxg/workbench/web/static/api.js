@@ -1,9 +1,9 @@
 // Answers are remembered until a form is next sent, so stepping through a search asks nothing.
 
 const REMEMBERED = 50;
-const answers = new Map();
+let answers = new Map();
 
-export const forget = () => answers.clear();
+export const forget = () => (answers = new Map());
 
 export function query(params) {
   const given = Object.entries(params)
@@ -14,18 +14,23 @@ export function query(params) {
 
 export const get = (route, params = {}) => remembered(route + query(params));
 
-export const post = (route, body) =>
-  remembered(route, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  });
+const posting = (body) => ({
+  method: "POST",
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(body),
+});
+
+export const post = (route, body) => remembered(route, posting(body));
+
+/** For a request that changes something. */
+export const send = (route, body) => ask(route, posting(body));
 
 async function remembered(route, options) {
   const key = route + (options?.body ?? "");
-  const answer = answers.get(key) ?? (await ask(route, options));
-  answers.set(key, answer);
-  if (answers.size > REMEMBERED) answers.delete(answers.keys().next().value);
+  const known = answers; // an answer that was asked for before `forget` is forgotten too
+  const answer = known.get(key) ?? (await ask(route, options));
+  known.set(key, answer);
+  if (known.size > REMEMBERED) known.delete(known.keys().next().value);
   return answer;
 }
 
@@ -36,5 +41,5 @@ async function ask(route, options) {
   if (response.ok) return response.json();
   const refusal = await response.json().catch(() => ({}));
   const cause = refusal.error ?? `The server failed (${response.status}): see its terminal.`;
-  throw Object.assign(new Error(cause), { field: refusal.field });
+  throw Object.assign(new Error(cause), { field: refusal.field, line: refusal.line });
 }

@@ -3,7 +3,6 @@
 import { post } from "./api.js";
 import { framesSection } from "./comparison.js";
 import { html } from "./dom.js";
-import { fit } from "./drafts.js";
 import { learnMeanings } from "./meanings.js";
 import { searchSection } from "./steps.js";
 import { MOST } from "./tables.js";
@@ -19,6 +18,21 @@ let corpusText = ""; // of the corpus sentence on show: while it is unedited, it
 
 const compared = (params) => params.compare?.split(";") ?? [];
 
+/** What the address names for the server to comprehend, if anything. */
+export function sourceOf({ corpus, text, sentence = 0 }) {
+  return corpus ? { corpus, sentence } : text?.trim() && { text, sentence };
+}
+
+export function sentenceField(text) {
+  function onkeydown(event) {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+  const typing = { id: "text", name: "text", rows: 1, onkeydown, "data-key": "/" };
+  return html("label.field.wide", html("span", "Sentence"), html("textarea", typing, text));
+}
+
 export function form(params, { heuristics }) {
   const text = params.corpus ? corpusText : (params.text ?? "");
   /** The place in the sentence stays while the text does. A choice leaves a draft unsent. */
@@ -27,12 +41,6 @@ export function form(params, { heuristics }) {
     const sameSearch = fields.heuristic === (params.heuristic ?? heuristics[0]);
     const within = sameSearch ? {} : { analysis: null, step: null };
     return { ...params, compare: null, ...fields, text: params.text, ...within };
-  }
-  const oninput = ({ target }) => fit(target);
-  function onkeydown(event) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    event.target.form.requestSubmit();
   }
   const tick = (value) =>
     html(
@@ -46,15 +54,10 @@ export function form(params, { heuristics }) {
       ),
       value,
     );
-  const typing = { id: "text", name: "text", rows: 1, onkeydown, oninput, "data-key": "/" };
   return queryForm(
     "comprehend",
     address,
-    html(
-      "label.field.wide",
-      html("span", "Sentence"),
-      html("textarea", typing, text),
-    ),
+    sentenceField(text),
     button("Comprehend"),
     html(
       "div.options",
@@ -77,8 +80,9 @@ export function form(params, { heuristics }) {
 }
 
 export async function results(params, { heuristics }) {
-  const { corpus, heuristic = heuristics[0] } = params;
-  if (!corpus && !params.text?.trim()) {
+  const { heuristic = heuristics[0] } = params;
+  const source = sourceOf(params);
+  if (!source) {
     const invitation =
       "Type a sentence to see who did what to whom, and how the grammar found out.";
     return [
@@ -87,8 +91,6 @@ export async function results(params, { heuristics }) {
     ];
   }
   corpusText = "";
-  const sentence = params.sentence ?? 0;
-  const source = corpus ? { corpus, sentence } : { text: params.text, sentence };
   const { word, analysis } = params;
   const explained = await post("explain", { ...source, heuristic, word, analysis, listed: MOST });
   const { record, gold, sentences = [] } = explained;
@@ -108,19 +110,20 @@ export async function results(params, { heuristics }) {
   const frames = systems.flatMap((system) => system.record.frames);
   await learnMeanings([...frames, ...explained.analyses.map(({ frame }) => frame)]);
   return [
-    sentences.length > 1 && sentenceTabs(params, sentences, Number(sentence)),
+    sentences.length > 1 && sentenceTabs("comprehend", params, sentences),
     failures,
-    framesSection(params, systems, explained.word),
+    await framesSection(params, { ...source, heuristic }, systems, explained.word),
     await searchSection(params, explained),
   ];
 }
 
-function sentenceTabs({ text, heuristic, compare }, sentences, current) {
+export function sentenceTabs(view, params, sentences) {
+  const { text, heuristic, compare, sentence: current = 0 } = params;
   const tab = (words, sentence) =>
     link(
-      "comprehend",
+      view,
       { text, heuristic, compare, sentence },
-      { "aria-current": sentence === current, title: words },
+      { "aria-current": sentence === Number(current), title: words },
       `${sentence + 1}. ${words}`,
     );
   return html("nav.tabs.sentences", { "aria-label": "Sentences" }, sentences.map(tab));

@@ -2,6 +2,8 @@
 
 import { get } from "./api.js";
 import { html } from "./dom.js";
+import { buildsOn, gallery, marked, usage } from "./gallery.js";
+import { learnMeanings } from "./meanings.js";
 import { drawConstruction } from "./structures.js";
 import { MOST, longTable, paged, pager, table } from "./tables.js";
 import { drawTree } from "./tree.js";
@@ -14,7 +16,7 @@ export function form(params, { constructions }) {
     kind,
     `${ui.kindName(kind)} (${ui.number(n)})`,
   ]);
-  const hint = { placeholder: "give, or arg2(pp) vp-passive", "data-key": "/" };
+  const hint = { placeholder: "double object, give, or arg2(pp) vp-passive", "data-key": "/" };
   return ui.queryForm(
     "constructicon",
     (fields) => fields,
@@ -26,6 +28,14 @@ export function form(params, { constructions }) {
 
 export async function results(params, grammar) {
   const { query, kind } = params;
+  const named = !query && !kind && !params.page && (await gallery());
+  if (named && !params.name) {
+    return [named, html("p", ui.link("constructicon", { page: 1 }, "All constructions →"))];
+  }
+  if (named) {
+    const back = ui.link("constructicon", {}, "← The named constructions");
+    return [html("p.back", back), await details(params.name, grammar).catch(ui.failure)];
+  }
   const ask = (page) => get("constructions", { query, kind, ...page });
   const found = await paged(params, PAGE, ask, ({ total }) => total);
   const chosen = params.name ?? found.constructions[0]?.name;
@@ -57,9 +67,10 @@ export async function results(params, grammar) {
 
 async function details(name, { corpora }) {
   const construction = await get("construction", { name });
-  const { category, description, weight, slot, units, text, pattern } = construction;
+  await learnMeanings(construction.frames.map(({ frame }) => frame));
+  const { kind, category, description, weight, slot, units, text, pattern } = construction;
   const facts = [
-    description && `“${description}”`,
+    description && kind !== "written" && `“${description}”`,
     slot && "A slot: it combines freely with others.",
     weight !== 0 && `Its weight adds ${ui.score(weight)} to its score.`,
   ];
@@ -68,18 +79,20 @@ async function details(name, { corpora }) {
       "Construction",
       drawConstruction(construction),
       ui.note(facts.filter(Boolean).join(" ")),
+      buildsOn(construction.builds_on),
       units.length > 1 && formTree(units),
       corpora.length > 0 &&
         html(
           "p.onward",
           pattern && ui.link("search", { pattern }, "Find it in a corpus →"),
-          ui.link("errors", { construction: construction.name }, "See its mistakes →"),
+          (pattern || kind !== "written") &&
+            ui.link("errors", { construction: construction.name }, "See its mistakes →"),
         ),
       html("div.caption", "in the text format"),
       html("pre", text),
     ),
     ui.section("Examples", examples(construction)),
-    ui.section("Links", await links(category)),
+    usage(construction, corpora.length > 0) || ui.section("Links", await links(category)),
   ];
 }
 
@@ -97,8 +110,9 @@ function formTree(units) {
   return drawTree(node(0), bars, "The piece of tree that it matches");
 }
 
-function examples({ examples: ids, sentences }) {
-  if (!ids.length) return ui.note("It has none: it was not learned from a sentence.");
+function examples({ examples: ids, sentences, frames }) {
+  if (frames.length) return frames.map((example) => marked(example));
+  if (!ids.length) return ui.note("The grammar keeps none for it.");
   const shown = ({ corpus, sentence, text }) =>
     html("li", ui.link("comprehend", { corpus, sentence }, text));
   const absent = ids.filter((id) => !sentences.some((each) => each.id === id));
@@ -110,7 +124,7 @@ function examples({ examples: ids, sentences }) {
         absent.map((id) => html("li", html("code", id))),
       ),
       ui.note(
-        "A grammar keeps only ids. To read them, load its corpus with ",
+        "For this kind a grammar keeps only ids. To read them, load its corpus with ",
         html("code", "--corpus"),
         ".",
       ),

@@ -1,14 +1,14 @@
 // Errors: gold against predicted, and the constructions that cause the most mistakes.
 
-import { forget, get } from "./api.js";
+import { get } from "./api.js";
 import { html } from "./dom.js";
 import { doubtLegend, frameLine } from "./frames.js";
 import { learnMeanings } from "./meanings.js";
+import { whenFinished } from "./progress.js";
 import { MOST, longTable, paged, pager, table } from "./tables.js";
 import * as ui from "./widgets.js";
 
 const PAGE = 20;
-const POLL_MS = 700;
 const CULPRITS = ["construction", "#mistakes", "#applied"];
 const KINDS = [
   ...["wrong label", "wrong span", "spurious role", "missed role"],
@@ -36,32 +36,9 @@ export async function results(params, { corpora }) {
     const page = (paging) => get("errors", { ...filters, ...paging });
     const found = await paged(params, PAGE, page, ({ total }) => total);
     await learnMeanings(found.frames?.flatMap(({ gold, predicted }) => [gold, predicted]) ?? []);
-    return found;
+    return found.scores ? { ...found, finished: true } : { ...found, total: found.sentences };
   }
-  const found = await ask();
-  return found.done < found.sentences ? waiting(params, ask, found) : report(params, found);
-}
-
-/** A progress bar that gives way to the report, and leaves alone what is being typed meanwhile. */
-function waiting(params, ask, { done, sentences }) {
-  const bar = html("progress", { value: done, max: sentences });
-  const holder = html(
-    "div",
-    html("label.note", `Comprehending ${ui.count(sentences, "sentence")}… `, bar),
-  );
-  async function poll() {
-    forget();
-    if (!holder.isConnected) return;
-    const found = await ask();
-    bar.value = found.done;
-    if (found.done < sentences) later();
-    else holder.replaceWith(report(params, found));
-  }
-  const fail = (error) => holder.replaceWith(ui.failure(error));
-  const later = () => setTimeout(() => poll().catch(fail), POLL_MS);
-  forget();
-  later();
-  return holder;
+  return whenFinished(ask, "Comprehending", (found) => report(params, found));
 }
 
 function report(params, found) {

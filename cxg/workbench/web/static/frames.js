@@ -48,9 +48,10 @@ export function differences(frame, other) {
 /**
  * `rivals` are other analyses of the same predicate: all are cut from the same words, so that they
  * line up. What one of those `against` it lacks is marked. `asking` gives a part the attributes of
- * a link. A `terse` line keeps meanings to its tooltips.
+ * a link. A `terse` line keeps meanings to its tooltips, and a `whole` one cuts no words.
  */
-export function frameLine(tokens, frame, { rivals = [], against = rivals, asking, terse } = {}) {
+export function frameLine(tokens, frame, options = {}) {
+  const { rivals = [], against = rivals, asking, terse, whole } = options;
   const marked = new Set(against.flatMap((rival) => differences(frame, rival)).map(identity));
   const all = [frame, ...rivals].flatMap(parts);
   const near = (place) => all.some((p) => place >= p.start - CONTEXT && place < p.end + CONTEXT);
@@ -59,7 +60,7 @@ export function frameLine(tokens, frame, { rivals = [], against = rivals, asking
   function plain(end) {
     const words = [];
     for (; place < end; place++) {
-      if (near(place)) words.push(tokens[place]);
+      if (whole || near(place)) words.push(tokens[place]);
       else if (words.at(-1) !== "…") words.push("…");
     }
     if (words.length) line.append(html("span.context", words.join(" ")), " ");

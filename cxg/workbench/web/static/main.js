@@ -7,9 +7,10 @@ import { fit, holdDrafts } from "./drafts.js";
 import * as errors from "./errors.js";
 import * as network from "./network.js";
 import * as search from "./search.js";
+import * as teach from "./teach.js";
 import { count, failure, url, warning } from "./widgets.js";
 
-const VIEWS = new Map(Object.entries({ comprehend, constructicon, network, errors, search }));
+const VIEWS = new Map(Object.entries({ comprehend, constructicon, network, errors, search, teach }));
 // What only an address can get wrong. If the server refuses one, the view is shown without it.
 const DISPENSABLE = ["corpus", "sentence", "word", "analysis", "heuristic", "kind"];
 const main = document.querySelector("main");
@@ -120,6 +121,7 @@ function leave(event) {
 history.scrollRestoration = "manual";
 addEventListener("click", leave);
 addEventListener("hashchange", render);
+addEventListener("input", ({ target }) => target.matches("textarea") && fit(target));
 addEventListener("keydown", shortcut);
 addEventListener("resize", () => main.querySelectorAll("textarea").forEach(fit));
 render();

@@ -7,6 +7,17 @@ const AT_A_TIME = 200; // rolesets in one address
 const rolesets = new Map();
 let shared = {};
 
+export const forgetMeanings = () => rolesets.clear();
+
+/** The labels that a frame may have. One that is not described may have any numbered role. */
+export function rolesOf(roleset) {
+  const own = Object.keys(rolesets.get(roleset)?.roles ?? {}).filter((l) => !l.startsWith("ARGM"));
+  return {
+    numbered: own.length ? own : ["ARG0", "ARG1", "ARG2", "ARG3", "ARG4"],
+    modifiers: Object.keys(shared).filter((label) => /^ARGM-(?!PNC|PRX)/.test(label)),
+  };
+}
+
 /** To be awaited before these frames are drawn. */
 export async function learnMeanings(frames) {
   const names = new Set(frames.filter(Boolean).map(({ roleset }) => roleset));

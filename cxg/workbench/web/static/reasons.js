@@ -67,7 +67,7 @@ export function askedRole(key, tokens) {
   return label && +start < +end && +end <= tokens.length && { label, start: +start, end: +end };
 }
 
-const overlap = (one, other) => one.start < other.end && other.start < one.end;
+export const overlap = (one, other) => one.start < other.end && other.start < one.end;
 
 /** The step that gives a role, or else the one that gives its words another. */
 export function stepBehind(role, steps) {

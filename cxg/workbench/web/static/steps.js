@@ -31,7 +31,7 @@ export async function searchSection(params, explained) {
       `Search for “${tokens[word]}”`,
       { class: "walk" },
       wordPicker(explained, here),
-      verdict(explained, analysis, here),
+      verdict(params, explained, analysis, here),
       html(
         "div.search",
         html(
@@ -66,10 +66,12 @@ function wordPicker({ record, candidates, word }, here) {
   );
 }
 
-function verdict({ analyses, why_no_frame: whyNoFrame }, analysis, here) {
+function verdict({ text, corpus, sentence }, explained, analysis, here) {
+  const { word, analyses, why_no_frame: whyNoFrame } = explained;
   const winner = here({ analysis: null, step: null }, "See the winner.");
   const said = (...parts) => html("p.verdict", parts);
-  if (analysis === analyses[0]) return whyNoFrame && said(whyNoFrame);
+  const teach = link("teach", { text, corpus, sentence, word }, "Teach it one.");
+  if (analysis === analyses[0]) return whyNoFrame && said(whyNoFrame, " ", teach);
   return said(analysis ? "This analysis lost. " : "There is no such alternative. ", winner);
 }
 

@@ -56,12 +56,12 @@ export async function paged(params, limit, ask, totalOf) {
   return { ...(found.page > last ? await turnTo(last) : found), last };
 }
 
-export function pager(view, params, { page, last }) {
+export function pager(view, params, { page, last }, top = "body") {
   const turn = (to, key, text) =>
     link(
       view,
       { ...params, page: to },
-      { id: `page-${key}`, "data-key": key, "data-reveal": "body" },
+      { id: `page-${key}`, "data-key": key, "data-reveal": top },
       text,
     );
   return (

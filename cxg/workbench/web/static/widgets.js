@@ -31,6 +31,14 @@ export function name(text) {
 
 export const constructionLink = (text) => link("constructicon", { name: text }, name(text));
 
+/** Draws an address from fresh answers, even if it is the one on show. */
+export function go(address) {
+  const before = location.hash;
+  forget();
+  location.hash = address;
+  if (location.hash === before) dispatchEvent(new Event("hashchange"));
+}
+
 /**
  * A form whose fields become the address. Choosing from a list or ticking a box sends it.
  * `address` may change the fields, and is told if it was such a choice.
@@ -43,10 +51,7 @@ export function queryForm(view, address, ...parts) {
     for (const each of form.querySelectorAll(".wide :is(input, textarea)")) {
       if (each.value === params[each.name]) each.defaultValue = each.value; // a draft no longer
     }
-    const before = location.hash;
-    forget();
-    location.hash = url(view, params);
-    if (location.hash === before) dispatchEvent(new Event("hashchange"));
+    go(url(view, params));
   }
   function onsubmit(event) {
     event.preventDefault();
@@ -81,11 +86,11 @@ export const choice = (label, key, params, options) =>
     ),
   );
 
-export const corpusChoice = (params, { corpora }) =>
+export const corpusChoice = (params, { corpora }, key = "corpus") =>
   corpora.length > 1 &&
   choice(
     "Corpus",
-    "corpus",
+    key,
     params,
     corpora.map((corpus, place) => [place, corpus.name]),
   );
