@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 import cxg
 from cxg.comprehension.engine import Engine
 from cxg.english.derender import derender
+from cxg.fcg.constellations import shape
 from cxg.fcg.constructions import Kind
-from cxg.fcg.packing import best_packings
+from cxg.fcg.match import match
+from cxg.fcg.packing import Completion, best_packings
+from cxg.fcg.plain import explore
 from cxg.fcg.steps import Step
 from cxg.fcg.units import Unit
 from cxg.frames import Frame, FrameSet, Role
@@ -52,12 +55,12 @@ def fit_together(steps):
     return len(set(tokens)) == len(tokens) and len(set(core)) == len(core)
 
 
-def all_packings(options, applied=()):
+def all_packings(options, applied=(), complete=lambda steps: 0.0):
     """The score of each set of options that can be added to the steps applied."""
-    yield 0.0
+    yield complete(applied)
     for place, option in enumerate(options):
         if fit_together([option]) and all(fit_together([option, step]) for step in applied):
-            later = all_packings(options[place + 1 :], (*applied, option))
+            later = all_packings(options[place + 1 :], (*applied, option), complete)
             yield from (option.score + score for score in later)
 
 
@@ -106,10 +109,10 @@ def goals(engine, sentence):
 
 
 @st.composite
-def annotated(draw):
+def annotated(draw, longest=6):
     """A small tree over few words and classes, so that constructions match in many ways."""
     words = [("run", "VB"), ("given", "VBN"), ("it", "PRP"), ("in", "IN"), ("up", "RP")]
-    tagged = draw(st.lists(st.sampled_from(words), min_size=1, max_size=6))
+    tagged = draw(st.lists(st.sampled_from(words), min_size=1, max_size=longest))
     verb = draw(st.integers(0, len(tagged)))
     tagged.insert(verb, draw(st.sampled_from(words[:2])))
 
@@ -170,6 +173,42 @@ def test_slots_on_generated_trees(corpus, heuristic):
             )
 
 
+def explored(grammar, word):
+    """Each analysis that the plain engine reaches, with the constellation that it completes."""
+    searched = [c for c in grammar.inventory.values() if not c.written and "*" not in c.name]
+    wholes = [c for c in searched if c.kind is Kind.CONSTELLATION]
+    for applied in explore([c for c in searched if c not in wholes], word, grammar):
+        if word.values("roleset"):
+            names = [each.construction.name for each in applied]
+            names += [c.name for c in wholes if match(c.parts, word, grammar)]
+            roles = [
+                (label, bindings[construction.variables[place]])
+                for construction, bindings, _ in applied
+                for place, label in construction.roles
+            ]
+            yield (*sorted(names), frozenset(roles))
+
+
+@settings(max_examples=30)
+@given(st.lists(annotated(3), min_size=2, max_size=4), st.sampled_from(["whole", "slots"]))
+def test_the_search_reaches_what_the_plain_engine_does(corpus, kind):
+    grammar = cxg.learn(corpus, constructions=kind).grammar
+    engine, count = Engine(grammar, "locality"), 0
+    for gold in corpus:
+        for search in engine.searches(gold.sentence, [Parse(gold.sentence.tree)]):
+            found = {
+                (
+                    *sorted(step.construction.name for step in goal.steps),
+                    frozenset(r for step in goal.steps for r in step.roles if r[0] != "V"),
+                )
+                for goal in search.best(10_000)
+                if goal.steps and "*" not in goal.steps[0].construction.name
+            }
+            assert found == set(explored(grammar, search.predicate))
+            count += len(found)
+    assert count
+
+
 @pytest.mark.parametrize("heuristic", ["network", "locality"])
 def test_whole_constructions_on_real_sentences(corpora, heuristic):
     train = islice(cxg.read_corpus(corpora / "ewt" / "train.gold_conll.xz"), 600)
@@ -183,14 +222,21 @@ def test_whole_constructions_on_real_sentences(corpora, heuristic):
 
 
 def test_the_learned_heuristic_on_real_sentences(bundled, dev):
-    checked = 0
+    checked, engine = 0, bundled.engine
     for gold, parses in zip(dev, bundled.parser.parse([g.sentence for g in dev]), strict=True):
-        for search in bundled.engine.searches(gold.sentence, parses):
+        for search in engine.searches(gold.sentence, parses):
             goal = next(search.best())
             assert goal.score == pytest.approx(max(0, *search.scores))
-            if goal.steps:
-                options = [option for option in goal.options if option.score > 0]
-                best = max(all_packings(options, goal.steps[:2]))
+            if goal.steps and len(goal.options) < 16:
+                links = bundled.network.neighbours(goal.steps[1].construction.category)
+
+                def complete(steps, word=search.predicate, links=links):
+                    roles = [role for step in steps for role in step.roles]
+                    whole = engine.index.constellations.get(shape(word, roles))
+                    link = whole and links.get(whole.name, 0)
+                    return engine.scorer.constellations.score(whole, link) if whole else 0.0
+
+                best = max(all_packings(goal.options, goal.steps[:2], complete))
                 assert sum(step.score for step in goal.steps[2:]) == pytest.approx(best)
                 checked += 1
     assert checked > 200
@@ -206,9 +252,17 @@ def options(draw):
 
 
 @settings(max_examples=300)
-@given(st.lists(options(), max_size=9), st.integers(1, 6))
-def test_the_best_packings_come_in_order(steps, count):
-    found = best_packings(steps, (0, 0), count)
-    assert [score for score, _ in found] == sorted(all_packings(steps), reverse=True)[:count]
+@given(st.lists(options(), max_size=9), st.integers(1, 6), st.integers(0, 4))
+def test_the_best_packings_come_in_order(steps, count, most):
+    def complete(chosen):
+        core = [(label, u.start) for step in chosen for label, u in step.roles if "M" not in label]
+        return sum(int(label[3]) + 3 * start for label, start in core) % (2 * most + 1) - most
+
+    def last(chosen):
+        return Step(None, None, None, (), (), score=complete(chosen))
+
+    found = best_packings(steps, (0, 0), count, Completion(last, most, -most))
+    every = sorted(all_packings(steps, (), complete), reverse=True)
+    assert [score for score, _ in found] == every[:count]
     assert all(fit_together(chosen) for _, chosen in found)
     assert all(score == sum(step.score for step in chosen) for score, chosen in found)

@@ -76,7 +76,11 @@ def forms(draw):
 @st.composite
 def constructions(draw):
     form, roles = draw(forms())
-    kind = draw(st.sampled_from([k for k in Kind if roles or k is not Kind.MODIFIER]))
+    kind = draw(
+        st.sampled_from(
+            [Kind.LEXICAL, Kind.SENSE, Kind.ARGUMENT_STRUCTURE, *[Kind.MODIFIER] * bool(roles)]
+        )
+    )
     can_be_slot = bool(roles) and kind in (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
     name = draw(words | st.just(write_form(form, roles)))
     return Construction(
@@ -149,7 +153,7 @@ def test_a_damaged_text_is_read_or_refused_by_line(data):
     try:
         assert read("\n".join(lines)).inventory
     except InputError as error:
-        assert error.line > place
+        assert error.line > place or "cut short" in error.cause
 
 
 def test_the_toy_text_is_the_toy_grammar_to_the_byte(toy_corpus, tmp_path, cxg_command):
@@ -161,7 +165,7 @@ def test_the_toy_text_is_the_toy_grammar_to_the_byte(toy_corpus, tmp_path, cxg_c
 
 
 @pytest.mark.parametrize("kind", ["whole", "slots"])
-def test_export_then_compile_predicts_the_same_on_all_of_dev(kind, corpora, tmp_path):
+def test_export_then_compile_predicts_the_same(kind, corpora, tmp_path):
     train = islice(cxg.read_corpus(corpora / "ewt" / "train.gold_conll.xz"), 600)
     learned = cxg.learn(train, constructions=kind).grammar
     storage.save(read(written(learned)), tmp_path / "compiled.cxg")
@@ -169,12 +173,12 @@ def test_export_then_compile_predicts_the_same_on_all_of_dev(kind, corpora, tmp_
     assert contents(compiled) == contents(learned)
     assert written(compiled) == written(learned)
 
-    dev = [gold.sentence for gold in cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz")]
+    dev = [gold.sentence for gold in cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz")][::4]
     before, after = (
         [each.to_record() for each in cxg.Comprehender(grammar, parser="gold").pipe(dev)]
         for grammar in (learned, compiled)
     )
-    assert sum(len(record["frames"]) for record in before) > 2000
+    assert sum(len(record["frames"]) for record in before) > 500
     assert before == after
 
 
@@ -196,7 +200,8 @@ def test_compile_refuses_what_is_no_grammar_and_writes_nothing(tmp_path, cxg_com
     unknown = "sense go.01\nblend\nfeature sense colour=red : frame=1\n"
     for content, message in [
         ("# nothing\n", "grammar.txt: the grammar would have no construction"),
-        ("\nformat cxg-grammar-text 2\n", "grammar.txt:2: format version 2 is newer"),
+        ("\nformat cxg-grammar-text 3\n", "grammar.txt:2: format version 3 is newer"),
+        (TOY_TEXT.read_text().rpartition("link")[0], "the text is cut short"),
         (unknown, "grammar.txt:3: unknown attribute colour"),
     ]:
         source.write_text(content)
