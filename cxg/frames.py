@@ -22,6 +22,7 @@ class Role:
     head: Span | None = field(default=None, compare=False)  # its head word, or the whole name
     column: str | None = field(default=None, compare=False)  # in the table of events
     antecedent: "Role | None" = field(default=None, compare=False)  # of a relative pronoun
+    entity: str | None = field(default=None, compare=False)  # its head is a name, noun or pronoun
 
     @property
     def start(self) -> int:
@@ -39,7 +40,7 @@ class Role:
         return {
             "label": self.label,
             **_span_record(self.span),
-            **_present(self, "construction", "confidence", "description", "column"),
+            **_present(self, "construction", "confidence", "description", "column", "entity"),
             **({"head": _span_record(self.head)} if self.head else {}),
             **({"antecedent": self.antecedent.to_record()} if self.antecedent else {}),
         }

@@ -35,6 +35,7 @@ class Raw(NamedTuple):
     offset: int | None = None  # in the prose that it is from
     kept: tuple[Any, ...] = ()  # its row's values for --keep
     error: str | None = None  # why it is refused unread
+    row: int | None = None  # of the table that it is from
 
 
 Item = Raw | FrameSet
@@ -143,7 +144,7 @@ def _table(rows: Iterable[tables.Row], prefix: str) -> Iterator[Item]:
             yield Raw(id, "", None, row.kept, UNDECODED.sub("\ufffd", row.error))
         else:
             for offset, text in list(prose.sentences([row.text])) or [(0, row.text)]:
-                yield _raw(id, text, offset, row.kept)
+                yield _raw(id, text, offset, row.kept)._replace(row=number)
 
 
 def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:

@@ -46,8 +46,8 @@ class Job:
             raise UsageError("only -f table and -f jsonl can hold --trace, --meaning or --n-best")
         if self.keep and format.names is None:
             raise UsageError(f"-f {self.format} has no place for the columns of --keep")
-        if self.format == "conll" and (spec.inventory or "").lower() == "all":
-            raise UsageError("-f conll holds one inventory: name one, or give -f jsonl")
+        if (self.format == "conll" or format.of_events) and (spec.inventory or "").lower() == "all":
+            raise UsageError(f"-f {self.format} holds one inventory: name one, or give -f jsonl")
 
     def header(self) -> bytes:
         """What the output starts with."""
@@ -107,9 +107,8 @@ class Job:
                 framesets[index] = replace(framesets[index], extras=extras)
         refusals = [f"sentence {each.id}: {each.error}" for each in framesets if each.error]
         kept = [item.kept if isinstance(item, Raw) else () for item in chunk]
-        return Result(
-            render(framesets, self.format, self.keep, kept).encode(), len(chunk), refusals
-        )
+        data = render(framesets, self.format, self.keep, kept, map(_text, chunk))
+        return Result(data.encode(), len(chunk), refusals)
 
     def _input(self, item: Item) -> FrameSet:
         if isinstance(item, Raw) and item.error:
@@ -120,6 +119,13 @@ class Job:
             return item
         # Written out again, the input's tree would pass for the parser's.
         return replace(item, sentence=replace(item.sentence, tree=None))
+
+
+def _text(item: Item) -> str:
+    """A text is a row of a table, or else the file or document that a sentence's id starts with."""
+    if isinstance(item, Raw) and item.row:
+        return f"{item.row} {item.id}"
+    return item.id.rpartition(":")[0]
 
 
 def _guarded(predict: Predict, inputs: list[FrameSet]) -> Iterator[FrameSet]:

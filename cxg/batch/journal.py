@@ -44,7 +44,7 @@ class ResumableFile:
         self.refused = 0  # by the chunks that earlier runs did
         self._header = {"format_version": FORMAT_VERSION, "run": run}
         self._resume = resume and path.exists()
-        self._compress = _COMPRESSORS.get(path.suffix.lower(), bytes)
+        self._compress = compressor(path)
         self._inputs: deque[str] = deque()  # the checksums of chunks under way
         self._output_end = self._journal_end = 0
         # With no journal, --resume can only do everything again and see that it agrees.
@@ -167,9 +167,19 @@ class ResumableFile:
         return InputError(f"cannot resume: {cause}. Leave out --resume to start again", self.path)
 
 
+def compressor(output: Path) -> Callable[[bytes], bytes]:
+    """What packs data as an output's name asks."""
+    return _COMPRESSORS.get(output.suffix.lower(), bytes)
+
+
 def journal_path(output: Path) -> Path:
     """Where an unfinished output has its journal."""
     return output.with_name(f"{output.name}.resume")
+
+
+def part_path(output: Path) -> Path:
+    """Where the chunks wait, if the output can be written only when all are done."""
+    return output.with_name(f"{output.name}.part")
 
 
 def _digest(data: bytes) -> str:

@@ -9,19 +9,29 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cxg.brackets import as_brackets
 from cxg.display import as_table
 from cxg.errors import UsageError
+from cxg.events import graph, table, with_status
 from cxg.files import harmless, inert, plain_name
 from cxg.frames import FrameSet, Record
 from cxg.interop.rows import COLUMNS, role_rows
 
-Entries = Iterable[tuple[FrameSet, Record]]  # each with its kept values, by their output names
+
+class Entry(NamedTuple):
+    """A frameset to write."""
+
+    frameset: FrameSet
+    kept: Record  # its row's values for --keep, by their output names
+    text: str  # a key that the sentences of one text share
+
+
+Entries = Iterable[Entry]
 
 _RECORD_KEYS = "id text tokens frames error offset pieces meaning score alternatives trace"
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
@@ -39,6 +49,8 @@ class Format:
     names: Sequence[str] | None = ()  # its own columns or keys; None if it cannot hold kept ones
     detailed: bool = False  # it holds --trace, --meaning and --n-best
     header: Callable[[Sequence[str]], str] = lambda kept: ""
+    of_events: bool = False  # its frames need a status
+    assemble: Callable[[Iterable[bytes]], bytes] | None = None  # the file, from all chunks' lines
 
     def kept_names(self, keep: Sequence[str]) -> list[str]:
         """What the kept columns are called here: one that clashes gets input_ before it.
@@ -64,18 +76,18 @@ def rows_format(
     """A CSV table. The kept columns come after its first column."""
     first, *others = columns
 
-    def written(table: Iterable[Iterable[object]]) -> str:
-        csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(table)
+    def written(lines: Iterable[Iterable[object]]) -> str:
+        csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(lines)
         return text.getvalue()
 
-    def table(entries: Entries) -> Iterator[list[object]]:
-        for frameset, kept in entries:
-            cells = list(map(_kept_cell, kept.values()))
+    def cells(entries: Entries) -> Iterator[list[object]]:
+        for frameset, kept, _ in entries:
+            own = list(map(_kept_cell, kept.values()))
             for row in rows(frameset):
-                yield [inert(row.get(first)), *cells, *(inert(row.get(name)) for name in others)]
+                yield [inert(row.get(first)), *own, *(inert(row.get(name)) for name in others)]
 
     return Format(
-        lambda entries: written(table(entries)),
+        lambda entries: written(cells(entries)),
         ending,
         columns,
         header=lambda kept: written([map(inert, [first, *kept, *others])]),
@@ -91,7 +103,7 @@ def _kept_cell(value: Any) -> object:
 
 def _for_reading(entries: Entries) -> str:
     text = io.StringIO()
-    for frameset, kept in entries:
+    for frameset, kept, _ in entries:
         sentence, *frames = as_table(frameset).split("\n")
         notes = [f"{name}: {'' if value is None else value}" for name, value in kept.items()]
         notes = [f"  ({harmless(' '.join(note.split()))})" for note in notes]
@@ -100,20 +112,29 @@ def _for_reading(entries: Entries) -> str:
 
 
 def _json_lines(entries: Entries) -> str:
-    records = ({"id": each.id, **kept, **each.to_record()} for each, kept in entries)
+    records = ({"id": each.id, **kept, **each.to_record()} for each, kept, _ in entries)
     text = "".join([json.dumps(record, ensure_ascii=False) + "\n" for record in records])
     return _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _brackets(entries: Entries) -> str:
-    return harmless("".join([as_brackets(frameset) for frameset, _ in entries]))
+    return harmless("".join([as_brackets(entry.frameset) for entry in entries]))
 
 
 def _conll(entries: Entries) -> str:
     from cxg.corpus import gold_conll
 
-    gold_conll.dump((frameset for frameset, _ in entries), text := io.StringIO())
+    gold_conll.dump((entry.frameset for entry in entries), text := io.StringIO())
     return text.getvalue()
+
+
+def _sketches(entries: Entries) -> str:
+    sketches = (graph.sketch(frameset, text) for frameset, _, text in entries)
+    return "".join([json.dumps(each) + "\n" for each in sketches if each.entities])
+
+
+def _graphml(lines: Iterable[bytes]) -> bytes:
+    return graph.graphml(graph.Sketch(*json.loads(line)) for line in lines)
 
 
 FORMATS = {
@@ -123,6 +144,8 @@ FORMATS = {
     "brackets": Format(_brackets, names=None),
     "csv": rows_format(list(COLUMNS), role_rows, r"\.csv"),
     "tsv": rows_format(list(COLUMNS), role_rows, r"\.tsv", "\t"),
+    "events": replace(rows_format(table.COLUMNS, table.event_rows), of_events=True),
+    "graphml": Format(_sketches, r"\.graphml", names=None, of_events=True, assemble=_graphml),
 }
 
 
@@ -157,8 +180,10 @@ def render(
     format: str,
     keep: Sequence[str] = (),
     kept: Iterable[Sequence[Any]] | None = None,
+    texts: Iterable[str] | None = None,
 ) -> str:
-    """One chunk. `kept` has each frameset's values of the columns in `keep`, or none of them."""
+    """One chunk. For each frameset, `kept` has its values of `keep`, and `texts` its text's key."""
     names = FORMATS[format].kept_names(keep)
     values = (dict(zip(names, each or repeat(None), strict=False)) for each in kept or repeat(()))
-    return FORMATS[format].render(zip(framesets, values, strict=False))
+    framesets = with_status(framesets) if FORMATS[format].of_events else framesets
+    return FORMATS[format].render(map(Entry, framesets, values, texts or repeat("")))

@@ -4,7 +4,7 @@ import os
 import stat
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,9 +14,10 @@ from typing import Any, Protocol
 from cxg.batch.chunks import Chunk, chunked, with_pauses
 from cxg.batch.inputs import Source
 from cxg.batch.job import Job, Result
-from cxg.batch.journal import ResumableFile, journal_path
+from cxg.batch.journal import ResumableFile, compressor, journal_path, part_path
+from cxg.batch.rendering import FORMATS
 from cxg.errors import InputError, UsageError, require_extra
-from cxg.files import checksum, files_below, harmless
+from cxg.files import checksum, files_below, harmless, replacing
 
 
 class Workers(Protocol):
@@ -62,6 +63,19 @@ class Run:
     def _to_file(self, path: Path) -> Iterator[Result]:
         if not path.absolute().parent.is_dir():
             raise InputError("cannot write: no such folder", path.parent)
+        if not self._assemble:
+            yield from self._by_chunks(path)
+            return
+        yield from self._by_chunks(part := part_path(path))
+        with part.open("rb") as lines, replacing(path) as scratch:
+            scratch.write_bytes(compressor(path)(self._assemble(lines)))
+        part.unlink()
+
+    @property
+    def _assemble(self) -> Callable[[Iterable[bytes]], bytes] | None:
+        return FORMATS[self.job.format].assemble
+
+    def _by_chunks(self, path: Path) -> Iterator[Result]:
         run = _identity(self.source) | self.job.identity()
         with closing(ResumableFile(path, run, self.resume)) as file:
             start = self.job.header()
@@ -83,11 +97,15 @@ class Run:
                 stream.write(harmless(data.decode()).encode() if stream.isatty() else data)
                 stream.flush()
 
+            lines: list[bytes] = []
             for result in self._results(chunked(with_pauses(self.source) if live else self.source)):
-                write(start + result.data)
+                if self._assemble:
+                    lines += result.data.splitlines()
+                else:
+                    write(start + result.data)
                 start = b""
                 yield result
-            write(start)
+            write(self._assemble(lines) if self._assemble else start)
 
     def _results(self, chunks: Iterator[Chunk]) -> Iterator[Result]:
         first = list(islice(chunks, 2))
@@ -133,7 +151,8 @@ def _require_other_file(output: str, source: Source, job: Job) -> None:
     """The output may be no input under any name, nor lie in the input's folder."""
     own = [file for path in job.paths().values() for file in files_below(path)]
     read = {_inode(file, 0) for file in [*source.files(), *map(str, own)]}
-    written = [output] if output == "-" else [output, str(journal_path(Path(output).absolute()))]
+    beside = [str(name(Path(output).absolute())) for name in (journal_path, part_path)]
+    written = [output] if output == "-" else [output, *beside]
     if any(inode and inode in read for inode in (_inode(file, 1) for file in written)):
         name = "standard output" if output == "-" else output
         raise UsageError(f"writing {name} would overwrite an input: choose another file")

@@ -66,7 +66,7 @@ def command(
         Option(
             "-f",
             "--format",
-            metavar="table|jsonl|conll|csv|tsv|brackets",
+            metavar="table|jsonl|conll|csv|tsv|brackets|events|graphml",
             help="By default table, unless the output's name tells otherwise.",
         ),
     ] = None,

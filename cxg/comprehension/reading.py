@@ -22,18 +22,20 @@ def read_off(
     def span(unit: Unit | None) -> Span | None:
         return sentence.span(unit.start, unit.end) if unit else None
 
-    def head(unit: Unit, whole: Span) -> Span:
-        start, end = role_head(unit, structure)
-        return whole if end - start == whole.end - whole.start else sentence.span(start, end)
+    def head(unit: Unit, whole: Span) -> tuple[Span, str | None]:
+        start, end, entity = role_head(unit, structure)
+        is_whole = end - start == whole.end - whole.start
+        return whole if is_whole else sentence.span(start, end), entity
 
     roles = []
     for role, unit in zip(frame.roles, units, strict=True):
         antecedent = None
         if noun := _unit(unit, "referent"):
-            whole = sentence.span(noun.start, noun.end)
-            antecedent = Role(role.label.removeprefix("R-"), whole, head=head(noun, whole))
+            own, entity = head(noun, whole := sentence.span(noun.start, noun.end))
+            antecedent = Role(role.label.removeprefix("R-"), whole, head=own, entity=entity)
+        own, entity = head(unit, role.span)
         found = role.label, role.span, role.construction, role.confidence, role.description
-        roles.append(Role(*found, head(unit, role.span), columns.get(unit), antecedent))
+        roles.append(Role(*found, own, columns.get(unit), antecedent, entity))
     # Spelt out, since `replace` takes several times as long.
     return Frame(
         *(frame.roleset, frame.predicate, tuple(roles), frame.head, frame.guessed),

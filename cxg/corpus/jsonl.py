@@ -136,6 +136,7 @@ def read_role(record: Record, sentence: Sentence) -> Role:
         _optional_span(record, "head", sentence),
         _optional(record, "column", str),
         read_role(noun, sentence) if (noun := _optional(record, "antecedent", dict)) else None,
+        _optional(record, "entity", str),
     )
 
 

@@ -7,22 +7,29 @@ from cxg.fcg.units import InitialStructure, Unit
 
 _JOINERS = {"-", "&"}
 # Before "of", these begin a name that goes on: "Bank of America", but not "Maria Lopez of Acme".
-_BODIES = {
+BODIES = {
     *("academy", "association", "bank", "board", "bureau", "chamber", "church", "city", "college"),
     *("commission", "committee", "council", "court", "department", "district", "federation"),
     *("gulf", "house", "institute", "isle", "kingdom", "league", "ministry", "museum", "office"),
     *("republic", "school", "sea", "secretary", "society", "state", "states", "union"),
     "university",
 }
+_ENTITIES = {"name": "name", "n": "noun", "pron": "pronoun", "poss": "pronoun"}
+_ENTITIES |= dict.fromkeys(["dt", "wp", "wp$", "wdt"], "pronoun")
+_INDEFINITE = {
+    *("one", "none", "other"),
+    *(a + b for a in ("some", "any", "every", "no") for b in ("one", "body", "thing")),
+}
 
 
-def role_head(role: Unit, structure: InitialStructure) -> tuple[int, int]:
-    """The first token of a role's head, and the one after its last."""
-    if role.end - role.start == 1:
-        return role.start, role.end
-    word = _head_word(role if role.children else _longest_part(role, structure))
-    start, end = _name(word) if word.syn_class == "name" else (word.start, word.end)
-    return max(start, role.start), min(end, role.end)
+def role_head(role: Unit, structure: InitialStructure) -> tuple[int, int, str | None]:
+    """The tokens at which a role's head starts and ends, and the kind of entity that it is."""
+    word = _head_word(role if role.label else _longest_part(role, structure))
+    entity = "pronoun" if word.lemma in _INDEFINITE else _ENTITIES.get(word.syn_class)
+    if entity != "name" or role.end - role.start == 1:
+        return word.start, word.end, entity
+    start, end = _name(word)
+    return max(start, role.start), min(end, role.end), entity
 
 
 def _longest_part(role: Unit, structure: InitialStructure) -> Unit:
@@ -51,7 +58,7 @@ def _name(word: Unit) -> tuple[int, int]:
     for sister in word.values("after"):  # "Apollo 11"
         if sister.syn_class == "cd" and sister.start == end:
             end = sister.end
-    if word.word in _BODIES and word.parent:
+    if word.word in BODIES and word.parent:
         for after in word.parent.values("next"):
             if after.marker == "of" and after.content.syn_class == "name":
                 end = _name(after.content)[1]

@@ -8,7 +8,6 @@ follows from PropBank's labels alone: a continuation (C-) stays with its role, a
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cxg.errors import UsageError
 from cxg.frames import Frame, FrameSet, Role
 from cxg.sentence import Span
 
@@ -26,11 +25,6 @@ class Event(NamedTuple):
 
 def events(frameset: FrameSet) -> Iterator[Event]:
     """A sentence's events, in the order of their predicates."""
-    if any(frame.status is None for frame in frameset):
-        raise UsageError(
-            f"the frames of sentence {frameset.id} have no status: comprehend with a grammar that"
-            " has the status constructions, or pass the framesets through cxg.events.with_status"
-        )
     frames = [frame for frame in frameset if not frame.auxiliary]
     carriers = _carriers(frames)
     carrying = {verb.evoking_token for verb in carriers.values()}

@@ -1,7 +1,8 @@
 """Framesets in other tools. The spaCy component needs no import: it is `nlp.add_pipe("cxg")`."""
 
 from cxg.interop.bio import to_bio
+from cxg.interop.events import to_events, to_graph
 from cxg.interop.rows import to_dataframe
 from cxg.interop.trees import from_nltk, to_nltk
 
-__all__ = ["from_nltk", "to_bio", "to_dataframe", "to_nltk"]
+__all__ = ["from_nltk", "to_bio", "to_dataframe", "to_events", "to_graph", "to_nltk"]

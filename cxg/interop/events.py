@@ -1,0 +1,36 @@
+"""Events for pandas and NetworkX."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from cxg.events.graph import graph, sketch
+from cxg.events.status import with_status
+from cxg.events.table import COLUMNS, event_rows
+from cxg.frames import FrameSet
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+
+
+def to_events(framesets: Iterable[FrameSet] | FrameSet) -> "pandas.DataFrame":
+    """A row for each event, with the columns of `-f events`."""
+    import pandas
+
+    rows = [row for frameset in _each(framesets) for row in event_rows(frameset)]
+    types = dict.fromkeys(COLUMNS, "string") | {"confidence": "Float64"}
+    return pandas.DataFrame(rows, columns=list(COLUMNS)).astype(types)
+
+
+def to_graph(
+    framesets: Iterable[FrameSet] | FrameSet, text: Callable[[FrameSet], object] = lambda _: None
+) -> "networkx.MultiDiGraph":
+    """Entities joined by events, as in `-f graphml`.
+
+    Short names are resolved within a text: a run of framesets for which `text` gives one value.
+    """
+    return graph(sketch(frameset, str(text(frameset))) for frameset in _each(framesets))
+
+
+def _each(framesets: Iterable[FrameSet] | FrameSet) -> Iterable[FrameSet]:
+    return with_status([framesets] if isinstance(framesets, FrameSet) else framesets)
