@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 Opening = tuple[Step, ...]
 
+EVOKES = "evokes"  # the feature by which an earlier construction says that a word must have a frame
+
 
 class Search:
     """The search for one predicate. Ties go to the more frequent sense, then to the first found."""
@@ -44,6 +46,8 @@ class Search:
         self.index, self.scorer = index, scorer
         self.structure, self.predicate = structure, predicate
         self._modifiers: dict[Step, list[Step]] = {}
+        if EVOKES in predicate.features:
+            self.rivals = ()
         self.openings = [steps for match in lexicals for steps in self._openings(match)]
         self.scores: list[float] = []  # of the openings, once `prepare` has been called
         self.slots: dict[int, list[Step]] = {}  # by the place of the opening that they may follow

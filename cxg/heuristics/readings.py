@@ -5,6 +5,7 @@ the parser's doubt, and any other would take them for free.
 """
 
 from cxg.english.words import lemma
+from cxg.fcg.search import EVOKES
 from cxg.fcg.units import InitialStructure, Unit
 
 LEAST_ODDS = -5.0  # of the second tag against the best
@@ -32,4 +33,5 @@ def readings(structure: InitialStructure) -> list[Reading]:
         if odds > LEAST_ODDS
         and _EVOKING.get(tag[:2], word.syn_class) != word.syn_class
         and not tag.startswith("NNP")
+        and EVOKES not in word.features
     ]
