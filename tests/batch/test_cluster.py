@@ -62,6 +62,12 @@ def test_a_cluster_through_to_the_death_of_its_last_worker(work, cluster, start,
     rows = csv.reader(io.StringIO(kept.communicate(table, 180)[0].decode()), delimiter="\t")
     assert [row[1:3] for row in rows] == [["day", "a,b"], *[["Mon", "x"]] * 3]
 
+    events = run("--input-format", "csv", "-f", "events", "--keep", "day")
+    [row] = csv.DictReader(io.StringIO(events.communicate(table, 180)[0].decode()))
+    assert (row["day"], row["who"], row["status"]) == ("Mon", "Sarah", "asserted")
+    graph = run("--input-format", "csv", "-f", "graphml").communicate(table, 180)[0]
+    assert b'source="Sarah" target="Peter"' in graph
+
     process = run("-i", "in.txt")
     busy = wait_for(lambda: [worker for worker, tasks in client.processing().items() if tasks])
     pid = client.run(os.getpid, workers=busy[:1])[busy[0]]

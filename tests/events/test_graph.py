@@ -1,0 +1,56 @@
+import networkx
+import pytest
+
+from cxg.english.aliases import full_names
+from cxg.interop import to_graph
+
+TEXT = ["Maria Lopez sued Acme Corp. in May.", "Ms. Lopez sued Acme.", "Lopez did not pay Acme."]
+
+
+def edges(graph):
+    found = graph.edges(data=True)
+    return {(a, b, d["roleset"], d["status"]): (d["count"], d["sentences"]) for a, b, d in found}
+
+
+def test_one_person_is_one_node_and_edges_are_counted(bundled):
+    assert edges(to_graph(bundled.pipe(TEXT))) == {
+        ("Maria Lopez", "Acme Corp.", "sue.02", "asserted"): (2, "1; 2"),
+        ("Maria Lopez", "Acme Corp.", "pay.01", "negated"): (1, "3"),
+    }
+
+
+def test_a_short_name_is_resolved_only_in_its_own_text(bundled):
+    graph = to_graph(bundled.pipe(TEXT), text=lambda frameset: frameset.id)
+    assert {"Maria Lopez", "Ms. Lopez", "Lopez"} <= set(graph)
+
+
+def test_pronouns_never_merge(bundled):
+    graph = to_graph(bundled.pipe(["She sold the car.", "She sold the car."]))
+    assert sorted(label for _, label in graph.nodes(data="label")) == ["She", "She", "car"]
+
+
+@pytest.mark.parametrize(
+    "names, short, full",
+    [
+        (["Maria Lopez", "Juan Lopez", "Lopez"], "Lopez", "Lopez"),
+        (["Mr. Lopez", "Mrs. Lopez", "Lopez"], "Mrs. Lopez", "Mrs. Lopez"),
+        (["New Mexico", "Mexico"], "Mexico", "Mexico"),
+        (["Acme Corp.", "Acme"], "Acme", "Acme Corp."),
+        (["Maria Elena Lopez", "Maria Lopez", "Dr. Lopez"], "Dr. Lopez", "Maria Elena Lopez"),
+    ],
+)
+def test_a_name_grows_only_if_one_fits(names, short, full):
+    assert full_names(names)[short] == full_names(reversed(names))[short] == full
+
+
+def test_the_file_is_the_same_on_two_cores_and_after_a_resume(cxg_command, tmp_path):
+    rows = [f"r{n},{' '.join(TEXT[n % 2 :])}" for n in range(110)]
+    (tmp_path / "in.csv").write_text("\n".join(["id,text", *rows, 'x,"<b>&\x01 sued Lopez."']))
+    run = ["comprehend", "-i", "in.csv", "-o", "out.graphml"]
+    cxg_command(*run, "--jobs", 2, cwd=tmp_path)
+    whole = (tmp_path / "out.graphml").read_bytes()
+    cxg_command(*run, "--jobs", 1, "--resume", cwd=tmp_path)
+    assert (tmp_path / "out.graphml").read_bytes() == whole
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.graphml"]
+    found = edges(networkx.read_graphml(tmp_path / "out.graphml", force_multigraph=True))
+    assert found["Maria Lopez", "Acme Corp.", "sue.02", "asserted"][0] == 110

@@ -1,0 +1,94 @@
+import csv
+import io
+from itertools import islice
+
+import pytest
+
+import cxg
+from cxg.events.event import events
+from cxg.events.table import COLUMNS, event_rows
+from cxg.interop import to_events
+
+CELLS = ("who", "what", "whom", "when", "where", "how", "why", "other")
+
+
+def cells(grammar, sentence, predicate):
+    [row] = [r for r in event_rows(grammar.comprehend(sentence)) if r["predicate"] == predicate]
+    return {name: row[name] for name in CELLS if name in row}
+
+
+@pytest.mark.parametrize(
+    "sentence, predicate, expected",
+    [
+        ("The train arrived in Paris.", "arrived", {"who": "The train", "where": "in Paris"}),
+        (
+            "Sarah gave Peter a watch on Monday.",
+            "gave",
+            {"who": "Sarah", "whom": "Peter", "what": "a watch", "when": "on Monday"},
+        ),
+        (
+            "The firm was bought by Acme Corp. last year.",
+            "bought",
+            {"who": "by Acme Corp.", "what": "The firm", "when": "last year"},
+        ),
+        (
+            "She left quickly because it rained.",
+            "left",
+            {"who": "She", "how": "quickly", "why": "because it rained"},
+        ),
+        ("The clerk who stole the money left.", "stole", {"who": "The clerk", "what": "the money"}),
+        ("She gave the job up.", "gave up", {"who": "She", "what": "the job"}),
+        ("She did not pay.", "pay", {"who": "She", "other": "not"}),
+    ],
+)
+def test_roles_go_to_their_columns(bundled, sentence, predicate, expected):
+    assert cells(bundled, sentence, predicate) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence, rolesets",
+    [("The car has been sold.", ["sell.01"]), ("She made a decision.", ["decide.01"])],
+)
+def test_auxiliaries_and_light_verbs_are_no_events(bundled, sentence, rolesets):
+    assert list(to_events(bundled.comprehend(sentence)).roleset) == rolesets
+
+
+@pytest.mark.parametrize(
+    "sentence, heads",
+    [
+        ("Two senior engineers were hired by Acme Corp. today.", ["engineers", "Acme Corp."]),
+        ("Maria Lopez, the founder, sold the old house.", ["Maria Lopez", "house"]),
+    ],
+)
+def test_a_head_is_a_word_or_a_whole_name(bundled, sentence, heads):
+    *_, frame = bundled.comprehend(sentence)
+    assert [role.head.text for role in frame.roles][:2] == heads
+
+
+def test_no_role_of_a_corpus_is_lost(corpora):
+    from cxg.events import with_status
+
+    golds = islice(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"), 300)
+    found = [event for frameset in with_status(golds) for event in events(frameset)]
+    assert len(found) > 500
+    for frame, _, columns in found:
+        placed = {role.span for roles in columns.values() for role in roles}
+        for role in frame.roles:
+            in_predicate = role.label in ("C-V", "ARGM-LVB", "ARGM-PRR")
+            assert role.span in placed or in_predicate or role.antecedent or role.label[0] == "R"
+
+
+def test_the_command_keeps_columns_and_writes_no_formula(cxg_command, bundled, tmp_path):
+    (tmp_path / "in.csv").write_text("id,Date,text\na,=NOW(),@Sarah paid. No one left.\n")
+    run = cxg_command("comprehend", "-i", tmp_path / "in.csv", "--keep", "date", "-f", "events")
+    rows = list(csv.DictReader(io.StringIO(run.stdout)))
+    assert list(rows[0]) == ["id", "date", *COLUMNS[1:]]
+    assert [(r["date"], r["sentence"], r["status"]) for r in rows] == [
+        ("'=NOW()", "'@Sarah paid.", "asserted"),
+        ("'=NOW()", "No one left.", "negated"),
+    ]
+
+
+def test_no_events_are_an_empty_table_with_its_columns(bundled):
+    table = to_events(bundled.pipe(["Oh!"]))
+    assert table.empty and tuple(table.columns) == COLUMNS

@@ -1,0 +1,96 @@
+import json
+from copy import copy
+
+import pytest
+
+from cxg.errors import CxgError
+from cxg.formulation.formulator import is_same
+
+GIFT = 'give.01 ARG0="Sarah" ARG1="a watch" ARG2="Peter"'
+
+
+def said(grammar, frame, **options):
+    return [clause.text for clause in grammar.formulate(frame, **options)]
+
+
+@pytest.mark.parametrize(
+    "frame, clause",
+    [
+        ("give.01 ARG0=me ARG1=it ARG2=she", "I give it to her."),
+        ('eat.01 ARG0="the children" ARG1=fish ARGM-NEG=not', "The children do not eat fish."),
+        ("eat.01 ARG0=her ARG1=fish ARGM-NEG=not", "She does not eat fish."),
+        ("be.01 ARG1=I ARG2=happy", "I am happy."),
+        ('sell.01 ARG1="the cars" tense=past', "The cars were sold."),
+        ("go.02 ARG0=they ARG4=Rome ARGM-TMP=Monday ARGM-MOD=will", "They will go to Rome on Monday."),
+        ('put.01 ARG0=he ARG1=it ARG2="the table" aspect=perfect', "He has put it on the table."),
+        ("give_up.07 ARG0=she ARG1=it tense=past", "She gave it up."),
+        (
+            'buy.01 ARG0="Sarah and Peter" ARG1="a car" ARG2=Tom aspect=progressive',
+            "Sarah and Peter are buying a car from Tom.",
+        ),
+        ('persuade.01 ARG0=we ARG1=he ARG2="to sell"', "We persuade him to sell."),
+    ],
+)
+def test_order_prepositions_agreement_and_case(bundled, frame, clause):
+    assert said(bundled, frame) == [clause]
+
+
+@pytest.mark.parametrize(
+    "construction, clause",
+    [
+        ("ditransitive", "Sarah gave Peter a watch."),
+        ("Caused-Motion", "Sarah gave a watch to Peter."),
+    ],
+)
+def test_a_construction_can_be_asked_for(bundled, construction, clause):
+    [found] = bundled.formulate(GIFT, construction=construction, tense="past")
+    assert found.text == clause and construction.lower() in found.frame.constructions
+
+
+def test_alternations_are_comprehended_as_the_same_frame(bundled):
+    clauses = bundled.formulate(GIFT, n_best=5)
+    assert {clause.text for clause in clauses} == {
+        "Sarah gives Peter a watch.",
+        "Sarah gives a watch to Peter.",
+        "Peter is given a watch by Sarah.",
+        "A watch is given to Peter by Sarah.",
+    }
+    for clause in clauses:
+        assert any(is_same(frame, clause.frame) for frame in bundled.comprehend(clause.text))
+
+
+def test_a_record_keeps_its_tense_aspect_and_negation(bundled):
+    text = "The board has not sold the firm to Acme."
+    assert said(bundled, json.dumps(bundled.comprehend(text).to_record())) == [text]
+
+
+def test_what_was_taught_is_said(bundled):
+    grammar = copy(bundled)
+    grammar.teach("[ARG1 The old dog] <kicked the bucket:die.01>.")
+    grammar.teach("[ARG0 She] <zorbed:zorb.01> [ARG1 the rent].")
+    assert "He kicks the bucket." in said(grammar, "die.01 ARG1=he", n_best=3)
+    assert said(grammar, "zorb.01 ARG0=he ARG1=they tense=past") == ["He zorbed them."]
+
+
+@pytest.mark.parametrize(
+    "frame, options, message",
+    [
+        ("give.01 ARG0=Sarah ARG1=it", {"construction": "ditransitive"}, "needs ARG2"),
+        (GIFT, {"construction": "transitive"}, "ARG. is in the way"),
+        ("sleep.01 ARG0=Sarah ARG5=bed", {}, "ARG5 is in the way"),
+        ("giv.01 ARG0=Sarah", {}, "did you mean give.01"),
+        (GIFT, {"construction": "ditransitve"}, "did you mean ditransitive"),
+        (GIFT, {"tense": "pluperfect"}, "tense"),
+    ],
+)
+def test_a_refusal_names_its_cause(bundled, frame, options, message):
+    with pytest.raises(CxgError, match=message):
+        bundled.formulate(frame, **options)
+
+
+def test_the_command_goes_on_past_a_bad_line_and_traces(cxg_command, tmp_path):
+    lines = ["\ufeff# gifts", "", 'give.01 ARG0="Sarah', "\tSLEEP.01  a0=Sarah"]
+    (tmp_path / "in").write_text("\r\n".join(lines), "utf-8")
+    run = cxg_command("formulate", "-i", "in", "--trace", status=1, cwd=tmp_path)
+    assert run.stderr == "cxg: in:3: column 14: this quotation mark is never closed\n"
+    assert run.stdout.startswith("Sarah sleeps.\n") and "merged" in run.stdout
