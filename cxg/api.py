@@ -53,14 +53,17 @@ class Comprehender:
 
     @cached_property
     def parser(self) -> Parser:
+        """The parser, loaded on first use."""
         return load_parser(self._parser) if isinstance(self._parser, str) else self._parser
 
     @property
     def inventory(self) -> dict[str, Construction]:
+        """The constructions by name."""
         return self.grammar.inventory
 
     @property
     def network(self) -> CategorialNetwork:
+        """The links between the constructions' categories."""
         return self.grammar.network
 
     def comprehend(
@@ -131,6 +134,7 @@ class Comprehender:
         ]
 
     def save(self, path: StrPath) -> None:
+        """Write the grammar, with what was patched or taught, as one file."""
         storage.save(self.grammar, path)
 
 

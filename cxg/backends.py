@@ -16,6 +16,8 @@ _OWN_OPTIONS = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BackendSpec:
+    """A backend's options as plain values, which can travel to a worker."""
+
     backend: str = "grammar"
     grammar: str | None = None
     patch: str | None = None

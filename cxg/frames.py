@@ -14,6 +14,8 @@ ROLE_COLUMNS = ("who", "whom", "what", "when", "where", "how", "why")  # a role 
 
 @dataclass(frozen=True, slots=True)
 class Role:
+    """A label and the words that fill it. Only those two count when roles are compared."""
+
     label: str
     span: Span
     construction: str | None = field(default=None, compare=False)
@@ -26,17 +28,21 @@ class Role:
 
     @property
     def start(self) -> int:
+        """The place of its first token."""
         return self.span.start
 
     @property
     def end(self) -> int:
+        """The place after its last token."""
         return self.span.end
 
     @property
     def text(self) -> str:
+        """Its words as the sentence has them."""
         return self.span.text
 
     def to_record(self) -> Record:
+        """The role as JSON."""
         return {
             "label": self.label,
             **_span_record(self.span),
@@ -71,9 +77,11 @@ class Frame:
 
     @property
     def evoking_token(self) -> int:
+        """The place of the word that evokes the frame."""
         return self.predicate.start if self.head is None else self.head
 
     def to_record(self) -> Record:
+        """The frame as JSON."""
         named = self.constructions or self.status
         return {
             "roleset": self.roleset,
@@ -101,14 +109,17 @@ class FrameSet:
 
     @property
     def id(self) -> str:
+        """The sentence's id."""
         return self.sentence.id
 
     @property
     def text(self) -> str:
+        """The sentence's text."""
         return self.sentence.text
 
     @property
     def tokens(self) -> tuple[str, ...]:
+        """The sentence's tokens."""
         return self.sentence.tokens
 
     def __iter__(self) -> Iterator[Frame]:
@@ -134,7 +145,8 @@ class FrameSet:
 class Backend(Protocol):
     """Sentences in, framesets out: lazily, in order, and one for one."""
 
-    def pipe(self, sentences: Iterable[Sentence | str]) -> Iterator[FrameSet]: ...
+    def pipe(self, sentences: Iterable[Sentence | str]) -> Iterator[FrameSet]:
+        """A frameset for each sentence."""
 
 
 def _span_record(span: Span) -> Record:

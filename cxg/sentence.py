@@ -9,6 +9,8 @@ HIDDEN_WORD = "[WORD]"  # what a skeleton corpus has in place of each word
 
 
 class Phrase(NamedTuple):
+    """A labelled node of a tree, over the tokens from `start` up to `end`."""
+
     label: str
     start: int
     end: int
@@ -66,9 +68,11 @@ class Sentence:
 
     @property
     def is_skeleton(self) -> bool:
+        """Whether the corpus left its words out."""
         return self.lemmas is not None
 
     def span(self, start: int, end: int) -> Span:
+        """The tokens from `start` up to `end`, with their characters."""
         start_char = self.offsets[start]
         end_char = self.offsets[end - 1] + len(self.tokens[end - 1])
         return Span(start, end, start_char, end_char, self.text[start_char:end_char])

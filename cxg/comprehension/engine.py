@@ -79,7 +79,8 @@ class Engine:
         self.grammar = grammar
         self.index, self.stages = index or Index(grammar), Stages(grammar)
         self.scorer = Scorer(grammar, self.index, heuristic)
-        self._search = SlotSearch if any(c.slot for c in grammar.inventory.values()) else Search
+        slotted = self.index.constellations or any(c.slot for c in grammar.inventory.values())
+        self._search = SlotSearch if slotted else Search
 
     def searches(self, sentence: Sentence, parses: Sequence[Parse]) -> list[Search]:
         """A search for each word that could evoke a frame. They never constrain each other."""

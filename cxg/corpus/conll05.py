@@ -31,6 +31,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(lines: Lines, path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
+    """The sentences of a props file, with the words from the file beside it."""
     words: Iterator[Table] | None = None
     for table in _tables(lines, path):
         table.width(1, "CoNLL-2005")
@@ -62,6 +63,7 @@ def dump(framesets: Iterable[FrameSet], file: IO[str], words: IO[str] | None = N
 
 
 def is_props_row(row: Row) -> bool:
+    """Whether a row could be one of a props file."""
     return row[-1] == "-" or (len(row) > 1 and bool(_BRACKETS.fullmatch(row[-1])))
 
 

@@ -18,6 +18,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
+    """The sentences of a file's lines."""
     for table in tables.read_tables(lines, path):
         table.width(14, "CoNLL-2009")
         table.require_whole(head_column=8)

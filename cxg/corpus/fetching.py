@@ -26,12 +26,16 @@ HOST = "https://github.com"
 
 
 class Source(NamedTuple):
+    """The files that we take from one commit of a repository."""
+
     repository: str
     commit: str
     wanted: str  # a pattern for the paths that we take from it
 
 
 class Corpus(NamedTuple):
+    """How a corpus is built from its sources, and the checksums of the result."""
+
     sources: list[Source]
     build: Callable[[Path, Path], object]  # from the folder of sources to the folder of results
     folder: str
@@ -108,6 +112,7 @@ CORPORA = {
 
 
 def cache_folder() -> Path:
+    """Where downloads are kept."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cxg")
 
 

@@ -13,6 +13,8 @@ from cxg.frames import FrameSet
 
 
 class Format(NamedTuple):
+    """A format's reader, its writer, and the names of its files."""
+
     parse: Callable[[Lines, StrPath], Iterator[FrameSet]]
     dump: Callable[[Iterable[FrameSet], IO[str]], None]
     file_name: str  # a pattern for how its files' names end

@@ -27,6 +27,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(numbered: Lines, path: StrPath) -> Iterator[FrameSet]:
+    """The sentences of a file's lines."""
     document, position = "", 0
     for rows, lines in sentence_rows(numbered, path):
         position = position + 1 if rows[0][0] == document else 0

@@ -76,11 +76,13 @@ def split_files(release: StrPath, corpus: str) -> dict[str, list[StrPath]]:
 
 
 def skeleton_sentences(files: Iterable[StrPath]) -> Iterator[list[Row]]:
+    """The rows of each sentence of these files."""
     sentences = chain.from_iterable(sentence_rows(read_lines(file), file) for file in files)
     return (rows for rows, _ in sentences)
 
 
 def sentence_text(rows: Iterable[Row]) -> str:
+    """A sentence's rows as a file holds them."""
     return "".join(" ".join(row) + "\n" for row in rows) + "\n"
 
 

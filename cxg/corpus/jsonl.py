@@ -37,6 +37,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(lines: Lines, path: StrPath) -> Iterator[FrameSet]:
+    """The framesets of a file's lines."""
     stripped = ((number, line.lstrip("\ufeff").strip()) for number, line in lines)
     records = ((number, line) for number, line in stripped if line and line[0] != "#")
     for position, (number, line) in enumerate(records, 1):
@@ -56,6 +57,7 @@ def parse(lines: Lines, path: StrPath) -> Iterator[FrameSet]:
 
 
 def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
+    """Write a record a line."""
     for frameset in framesets:
         file.write(json.dumps(frameset.to_record(), ensure_ascii=False) + "\n")
 
@@ -127,6 +129,7 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
 
 
 def read_role(record: Record, sentence: Sentence) -> Role:
+    """A role from its record."""
     return Role(
         long_label(_required(record, "label", str)),
         _span(record, sentence),

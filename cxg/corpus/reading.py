@@ -62,6 +62,7 @@ def is_dependency_corpus(path: StrPath, encoding: str = "utf-8-sig") -> bool:
 
 
 def in_other_language(file: Path, root: StrPath) -> bool:
+    """Whether a file is in OntoNotes' Arabic or Chinese part."""
     return not {"arabic", "chinese"}.isdisjoint(file.relative_to(root).parts[:-1])
 
 

@@ -17,6 +17,8 @@ AUXILIARIES = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Selection:
+    """The roles and rolesets that count."""
+
     core_only: bool = False
     excluded: frozenset[str] = frozenset()
 

@@ -15,6 +15,8 @@ _TREE_PART = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|[()]")
 
 
 class Words(NamedTuple):
+    """A source's sentence."""
+
     tokens: list[str]
     tags: list[str]
     text: str
@@ -41,6 +43,7 @@ class WordFiles:
             self._by_name[plain_name(file).rpartition(".")[0]].append(file.absolute())
 
     def sentences(self, document: str) -> list[Words] | None:
+        """A document's sentences, or None if no file has them."""
         *folders, name = document.lower().split("/")
         files = self._by_name.get(name, [])
         if self.corpus == "ontonotes":  # bc/cnn and bn/cnn both have a cnn_0000

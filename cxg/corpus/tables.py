@@ -26,6 +26,8 @@ _NO_TOKEN = re.compile(r"\d+[-.]\d+")  # CoNLL-U's multiword ranges and empty no
 
 @dataclass
 class Table:
+    """One sentence's comments and rows, with the lines that they came from."""
+
     path: StrPath
     position: int
     comments: dict[str, str] = field(default_factory=dict)
@@ -33,13 +35,16 @@ class Table:
     lines: list[int] = field(default_factory=list)
 
     def column(self, index: int) -> list[str]:
+        """A column's cells, with `_` for those that are missing."""
         return [row[index] if index < len(row) else "_" for row in self.rows]
 
     def sentence(self, word_column: int = 1) -> Sentence:
+        """The words, under the table's id or else its position."""
         id = self.comments.get("sent_id") or str(self.position)
         return Sentence.from_tokens(self.column(word_column), id)
 
     def error(self, cause: str, row: int = 0) -> InputError:
+        """An error that names a row's line."""
         return InputError(cause, self.path, self.lines[row])
 
     def width(self, least: int, format: str) -> int:
@@ -125,6 +130,7 @@ def read_frames(table: Table, roleset_column: int, marked: bool) -> FrameSet:
 def head_frame(
     sentence: Sentence, roleset: str, head: int, labelled: Iterable[tuple[int, str]]
 ) -> Frame:
+    """A frame whose roles are single tokens."""
     roles = [Role(long_label(label), sentence.span(at, at + 1)) for at, label in sorted(labelled)]
     return Frame(roleset_name(roleset), sentence.span(head, head + 1), tuple(roles))
 
@@ -147,6 +153,7 @@ def frames_by_token(frameset: FrameSet) -> dict[int, Frame]:
 
 
 def role_token(role: Role, frameset: FrameSet) -> int:
+    """The one token of a role. A longer role is refused."""
     if role.end - role.start > 1:
         raise CxgError(
             f"sentence {frameset.id}: {role.label} is a span, where this format holds head words"

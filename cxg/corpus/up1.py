@@ -28,10 +28,12 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
+    """The sentences of a file's lines."""
     return _merged(map(_frameset, tables.read_tables(lines, path)))
 
 
 def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
+    """Write a table for each sentence, with a column for each frame."""
     for frameset in framesets:
         frames = tables.frames_by_token(frameset)
         columns = [tables.role_cells(frame, frameset, short_label) for frame in frames.values()]

@@ -25,6 +25,7 @@ def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
 
 
 def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
+    """The sentences of a file's lines."""
     names = COLUMNS.split()
     for table in tables.read_tables(lines, path):
         if declared := table.comments.get("global.columns"):
@@ -42,6 +43,7 @@ def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
 
 
 def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
+    """Write a table for each sentence."""
     file.write(f"# global.columns = {COLUMNS}\n")
     for frameset in framesets:
         rows = [[word, *"_" * 9] for word in frameset.tokens]

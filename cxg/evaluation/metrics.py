@@ -21,6 +21,7 @@ class Counts:
 
     @classmethod
     def of(cls, gold: Items, predicted: Items) -> "Counts":
+        """The items that both sides have, and each side's total."""
         return cls((gold & predicted).total(), predicted.total(), gold.total())
 
     def __add__(self, other: "Counts") -> "Counts":
@@ -30,17 +31,21 @@ class Counts:
 
     @property
     def precision(self) -> float:
+        """In per cent."""
         return 100 * self.correct / max(self.predicted, 1)
 
     @property
     def recall(self) -> float:
+        """In per cent."""
         return 100 * self.correct / max(self.gold, 1)
 
     @property
     def f1(self) -> float:
+        """In per cent."""
         return 200 * self.correct / max(self.predicted + self.gold, 1)
 
     def to_record(self) -> dict[str, float]:
+        """The scores and counts as JSON."""
         names = ("precision", "recall", "f1", "correct", "predicted", "gold")
         return {name: getattr(self, name) for name in names}
 
@@ -59,20 +64,24 @@ def arguments(frame: Frame) -> list[tuple[str, list[tuple[int, int]]]]:
 
 
 def span(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    """Roles with their labels and exact spans."""
     return Counter(_span_items(kept.frames(gold))), Counter(_span_items(kept.frames(predicted)))
 
 
 def conll05(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    """Roles as the CoNLL-2005 scorer counts them, of gold predicates alone."""
     positions = {frame.predicate.start for frame in kept.frames(gold)}
     known = [frame for frame in kept.frames(predicted) if frame.predicate.start in positions]
     return Counter(_span_items(kept.frames(gold))), Counter(_span_items(known))
 
 
 def sense(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    """Predicates with their rolesets."""
     return Counter(_sense_items(kept.frames(gold))), Counter(_sense_items(kept.frames(predicted)))
 
 
 def paper(gold: FrameSet, predicted: FrameSet, kept: Selection) -> tuple[Items, Items]:
+    """The items of Moerman et al., for lemmas that the gold sentence has."""
     lemmas = {frame.lemma for frame in gold}  # an excluded frame still makes its lemma known
     known = [frame for frame in kept.frames(predicted) if frame.lemma in lemmas]
     return Counter(_word_items(kept.frames(gold))), Counter(_word_items(known))

@@ -21,12 +21,16 @@ Words = tuple[tuple[str, str], ...]  # pairs of one of `WORD_FEATURES` and its v
 
 
 class UnitPattern(NamedTuple):
+    """What a form asks of one unit."""
+
     parent: int  # -1 for the topmost unit
     syn_class: str  # a passive verb phrase is "vp-passive"
     words: Words = ()
 
 
 class Leg(NamedTuple):
+    """The way from the evoker to another leaf."""
+
     leaf: int
     ups: tuple[str, ...]  # classes from the evoker's up to that of the unit where the way turns
     leftward: bool
@@ -34,11 +38,14 @@ class Leg(NamedTuple):
 
 
 class Form(NamedTuple):
+    """A piece of tree, and the place of the frame-evoking element in it."""
+
     units: tuple[UnitPattern, ...]
     evoker: int
 
     @classmethod
     def word(cls, syn_class: str, **words: str) -> "Form":
+        """The form of a single word."""
         return cls((UnitPattern(-1, syn_class, tuple(words.items())),), 0)
 
     @property
@@ -47,6 +54,7 @@ class Form(NamedTuple):
         return len(self.units) + ("particle" in dict(self.units[self.evoker].words))
 
     def legs(self) -> list[Leg]:
+        """A leg for each leaf but the evoker."""
         units = self.units
         parents = {unit.parent for unit in units}
         spine = [self.evoker]

@@ -29,6 +29,7 @@ class CategorialNetwork:
 
     @classmethod
     def of(cls, links: Mapping[Link, int]) -> "CategorialNetwork":
+        """The network with these links and weights."""
         categories = sorted({category for link in links for category in link})
         places = {category: place for place, category in enumerate(categories)}
         rows = {

@@ -38,11 +38,13 @@ def split(line: str) -> list[str]:
 
 
 def quote(text: str) -> str:
+    """A word as a line has it: in quotes only if it must be."""
     bare = _BARE.fullmatch(text) and text.isprintable()
     return text if bare else json.dumps(text, ensure_ascii=False)
 
 
 def unquote(token: str) -> str:
+    """The word that a token stands for."""
     if _BARE.fullmatch(token):
         return token
     try:
@@ -55,12 +57,14 @@ def unquote(token: str) -> str:
 
 
 def pair(token: str) -> tuple[str, str]:
+    """The two sides of `key=value`."""
     if not (match := _PAIR.fullmatch(token)):
         raise Mistake(f"{token} stands where key=value is due, with no space around the =")
     return unquote(match[1]), unquote(match[2])
 
 
 def options(tokens: Iterable[str], known: Collection[str]) -> dict[str, str]:
+    """Pairs by their keys, each of which must be known and stand once."""
     found: dict[str, str] = {}
     for key, value in map(pair, tokens):
         if (key := one_of(key, known, "option")) in found:
@@ -81,6 +85,7 @@ def one_of(word: str, known: Collection[str], what: str) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message that names what may have been meant, if anything is near."""
     # Comparing with a whole inventory would take seconds.
     likely = [name for name in known if name[:1] == word[:1] and abs(len(name) - len(word)) < 3]
     close = get_close_matches(word, likely[:2000], 1, 0.7)
@@ -88,6 +93,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def number(text: str) -> float:
+    """A number of bounded size."""
     try:
         value = float(text.replace("−", "-"))
     except ValueError:
@@ -98,6 +104,7 @@ def number(text: str) -> float:
 
 
 def count(text: str) -> int:
+    """A whole number from 0 up."""
     if (value := number(text)) < 0 or not value.is_integer():
         raise Mistake(f"{text} stands where a whole number from 0 up is due")
     return int(value)

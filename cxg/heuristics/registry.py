@@ -23,19 +23,23 @@ HALF_A_UNIT = 10  # the distance in tokens that costs half as much as a matched 
 
 
 def frequency(step: Step) -> float:
+    """Prefer constructions that were often seen."""
     return step.construction.frequency / 100
 
 
 def locality(step: Step) -> float:
+    """Prefer roles near the predicate, by less than a unit."""
     distance = step.distance
     return -distance / (distance + HALF_A_UNIT)
 
 
 def network(step: Step) -> float:
+    """Prefer heavy links, on a log scale."""
     return sum(map(math.log1p, step.links))
 
 
 def network_raw(step: Step) -> float:
+    """Prefer heavy links, by their plain weights."""
     return sum(step.links)
 
 
@@ -49,6 +53,8 @@ BUILT_IN: dict[str, Heuristic] = {
 
 
 class Term(NamedTuple):
+    """One heuristic of a weighted sum."""
+
     name: str
     weight: float
     heuristic: Heuristic | None  # None for the learned one, which is part of the grammar

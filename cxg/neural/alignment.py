@@ -20,6 +20,8 @@ from cxg.frames import FrameSet
 
 
 class Edge(NamedTuple):
+    """How often a sense of one inventory came with one of another."""
+
     source_inventory: str
     source: str
     target_inventory: str
@@ -40,11 +42,13 @@ def _links(annotated: FrameSet, labelled: FrameSet) -> Iterator[tuple[str, str]]
 
 
 def write_table(found: Iterable[Edge], path: Path) -> None:
+    """Write the edges as CSV."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([Edge._fields, *(map(inert, edge) for edge in found)])
 
 
 def write_graph(found: Iterable[Edge], path: Path) -> None:
+    """Write the edges as a graph, with a node for each sense."""
     graph = networkx.DiGraph()
     for edge in found:
         for inventory, sense in edge[:2], edge[2:4]:

@@ -35,6 +35,8 @@ _LOAD_ERRORS = (OSError, ValueError, RuntimeError)
 
 
 class Window(NamedTuple):
+    """The stretch that the encoder reads, and the part whose vectors are kept."""
+
     read: range
     kept: range
 

@@ -14,6 +14,7 @@ LARGEST_WEIGHT = 63  # 127 would overflow on CPUs without VNNI
 
 
 def is_fast(device: torch.device) -> bool:
+    """Whether 8-bit products pay on this device."""
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
 
 
@@ -36,6 +37,8 @@ def quantise(model: nn.Module, run_sample: Callable[[], object]) -> None:
 
 
 class Int8Linear(nn.Module):
+    """A linear layer in 8 bits, scaled to suit a sample of its inputs."""
+
     def __init__(self, layer: nn.Linear, sample: Tensor) -> None:
         super().__init__()
         self.centre = sample.median(0).values
@@ -51,6 +54,7 @@ class Int8Linear(nn.Module):
         self.weight = self.centre.new_empty(0)  # some architectures ask for its dtype
 
     def forward(self, values: Tensor) -> Tensor:
+        """Quantise each row on its own scale, and multiply."""
         rows = (values.flatten(0, -2).float() - self.centre).mul_(self.damping)
         lowest = rows.amin(1, keepdim=True)
         step = (rows.amax(1, keepdim=True) - lowest).clamp_(min=1e-12) / 255

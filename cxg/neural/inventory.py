@@ -22,11 +22,14 @@ _NUMBERED = re.compile(r"ARG\d")
 
 
 def form(word: str) -> str:
+    """A word as the inventory looks it up."""
     return plain(word).lower()
 
 
 @dataclass(frozen=True)
 class Inventory:
+    """Senses and labels, and the senses that each word may have."""
+
     name: str
     dependency: bool  # roles are head words, not spans
     senses: list[str]
@@ -36,6 +39,7 @@ class Inventory:
 
     @classmethod
     def of(cls, name: str, corpus: Sequence[FrameSet], dependency: bool) -> "Inventory":
+        """What a corpus attests."""
         attested: defaultdict[str, set[str]] = defaultdict(set)
         labels: set[str] = set()
         for frameset in corpus:
@@ -57,14 +61,17 @@ class Inventory:
 
     @property
     def tag_count(self) -> int:
+        """One tag for no role, and one or two for each label."""
         return 1 + len(self.labels) * (1 if self.dependency else 2)
 
     @cached_property
     def sense_numbers(self) -> dict[str, int]:
+        """Each sense's place."""
         return {sense: number for number, sense in enumerate(self.senses)}
 
     @cached_property
     def label_numbers(self) -> dict[str, int]:
+        """Each label's place."""
         return {label: number for number, label in enumerate(self.labels)}
 
     def prior(self, word: str) -> float:

@@ -23,12 +23,16 @@ PAIRS_A_BATCH = 4096
 
 
 class Place(NamedTuple):
+    """A predicate's sentence in the batch, and its token."""
+
     sentence: int
     head: int
 
 
 @dataclass(frozen=True)
 class Labeller:
+    """A model, set up to label under some of its inventories."""
+
     model: Model
     inventories: Sequence[int]  # their numbers in the model
     vectors: Vectors

@@ -12,6 +12,7 @@ class Dropout(nn.Module):
         self.rate = rate
 
     def forward(self, values: Tensor) -> Tensor:
+        """Drop values at random, in training."""
         if not self.training or not self.rate:
             return values
         draws = torch.empty(values.numel() // 4 + 1, dtype=torch.int64, device=values.device)
@@ -23,6 +24,8 @@ class Dropout(nn.Module):
 
 
 class Projection(nn.Sequential):
+    """A linear layer, Swish and dropout."""
+
     def __init__(self, inputs: int, outputs: int, dropout: float) -> None:
         super().__init__(nn.Linear(inputs, outputs), nn.SiLU(), Dropout(dropout))
 
@@ -54,6 +57,7 @@ class ConcatenatingBiLSTM(nn.Module):
         self.size = inputs + 2 * size * layers
 
     def forward(self, rows: Tensor, lengths: Tensor) -> Tensor:
+        """The new rows, for sequences of these lengths."""
         owners, places = positions(lengths)
         shape = _rounded(int(lengths.max())), _rounded(len(lengths))
         ahead = places * shape[1] + owners

@@ -20,6 +20,8 @@ SHIPPED = DATA / "neural" / FILE_NAME
 
 
 class Model(nn.Module):
+    """An encoder and the network above it."""
+
     def __init__(self, settings: Settings, inventories: Sequence[Inventory]) -> None:
         super().__init__()
         self.settings, self.inventories = settings, list(inventories)
@@ -49,6 +51,7 @@ class Model(nn.Module):
         storage.write(path, "model", tensors, self.description())
 
     def description(self) -> dict[str, object]:
+        """What the file holds beside the tensors."""
         inventories = [asdict(inventory) for inventory in self.inventories]
         return {
             "settings": asdict(self.settings),

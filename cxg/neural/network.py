@@ -29,6 +29,7 @@ class Predicate(NamedTuple):
 
     @classmethod
     def at(cls, word: int, length: int, first_row: int = 0) -> "Predicate":
+        """A word, with the rows that are within its reach."""
         start, end = max(word - REACH, 0), min(word + REACH + 1, length)
         return cls(first_row + word, first_row + start, first_row + end)
 
@@ -44,6 +45,8 @@ class Decoder(nn.Module):
 
 
 class Network(nn.Module):
+    """The shared layers, and a decoder for each inventory."""
+
     mean: Tensor
     scale: Tensor
 

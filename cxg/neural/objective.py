@@ -28,6 +28,7 @@ class Example(NamedTuple):
 
     @classmethod
     def of(cls, frameset: FrameSet, number: int, inventory: Inventory) -> "Example":
+        """A frameset's right answers under an inventory."""
         length = len(frameset.tokens)
         heads = [frame.evoking_token for frame in frameset]
         answers = dict.fromkeys(frameset.extras.get(WITHHELD, ()), IGNORED)

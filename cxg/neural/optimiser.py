@@ -12,6 +12,8 @@ MAX_GRADIENT_NORM = 2.0
 
 
 class Optimiser:
+    """Adam, and the moving average of the weights."""
+
     def __init__(self, model: Model, steps_an_epoch: int) -> None:
         self.settings, self.steps_an_epoch = model.settings, steps_an_epoch
         groups = [{"params": model.network.parameters(), "rates": self.settings.rates}]
@@ -22,6 +24,7 @@ class Optimiser:
         self.averages = [w.detach().clone() for w in self.weights if self.settings.averaging]
 
     def step(self, loss: Tensor, number: int) -> None:
+        """Take the step of this number."""
         slant = self.settings.slant((number + 0.5) / self.steps_an_epoch)
         for group in self.adam.param_groups:
             lowest, highest = group["rates"]
@@ -50,6 +53,7 @@ class Optimiser:
             average.copy_(current)
 
     def state(self) -> dict[str, Tensor]:
+        """All that a checkpoint needs."""
         moments = self.adam.state_dict()["state"]
         return {
             **{f"average.{number}": average for number, average in enumerate(self.averages)},
@@ -57,6 +61,7 @@ class Optimiser:
         }
 
     def restore(self, state: Mapping[str, Tensor]) -> None:
+        """Go on from a checkpoint's state."""
         for number, average in enumerate(self.averages):
             average.copy_(state[f"average.{number}"])
         moments: dict[int, dict[str, Tensor]] = {}

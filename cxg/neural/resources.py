@@ -16,6 +16,8 @@ WITHHELD = "withheld"  # the key in `extras` for predicates that training must p
 
 @dataclass(frozen=True)
 class Resource:
+    """A corpus's training and dev sentences."""
+
     name: str
     dependency: bool
     train: list[FrameSet]
@@ -41,6 +43,7 @@ class Resource:
         return replace(self, train=train)
 
     def as_verbatlas(self, path: StrPath) -> "Resource":
+        """The same sentences under VerbAtlas's frames and roles."""
         mapping = verbatlas.load(path)
         train, dev = ([verbatlas.relabel(f, mapping) for f in s] for s in (self.train, self.dev))
         if not any(frameset.frames for frameset in train):

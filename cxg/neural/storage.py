@@ -16,6 +16,7 @@ VERSION = 1
 
 
 def write(path: Path, kind: str, tensors: Mapping[str, Tensor], description: object) -> None:
+    """Write a file of this kind, whole or not at all."""
     copies = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     text = json.dumps([VERSION, description], ensure_ascii=False, separators=(",", ":"))
     with replacing(path) as scratch:
@@ -23,6 +24,7 @@ def write(path: Path, kind: str, tensors: Mapping[str, Tensor], description: obj
 
 
 def read(path: Path, kind: str) -> tuple[dict[str, Tensor], Any]:
+    """The tensors and the description in a file of this kind."""
     if not path.is_file():
         raise InputError(f"no neural {kind} here", path)
     try:

@@ -19,6 +19,8 @@ OUTSIDE, BEGIN_V = 0, 1
 
 
 class Segment(NamedTuple):
+    """A label's number, and its tokens."""
+
     label: int
     start: int
     end: int

@@ -40,6 +40,8 @@ SENTENCES_A_CHUNK = 512
 
 
 class Epoch(NamedTuple):
+    """What is reported after an epoch."""
+
     number: int
     loss: float
     f1: dict[str, float]  # on each inventory's dev set
@@ -48,6 +50,8 @@ class Epoch(NamedTuple):
 
 @dataclass
 class Progress:
+    """How far a run has come."""
+
     run: str  # a digest of the settings, the seed and the data
     step: int = 0  # within the epoch
     epoch: int = 0
@@ -56,6 +60,8 @@ class Progress:
 
 
 class Training:
+    """One run, which keeps its state in a folder."""
+
     def __init__(
         self,
         resources: Sequence[Resource],

@@ -226,7 +226,8 @@ def test_the_learned_heuristic_on_real_sentences(bundled, dev):
     for gold, parses in zip(dev, bundled.parser.parse([g.sentence for g in dev]), strict=True):
         for search in engine.searches(gold.sentence, parses):
             goal = next(search.best())
-            assert goal.score == pytest.approx(max(0, *search.scores))
+            scores = [*search.scores, *(rival.score for rival in search.rivals)]
+            assert goal.score == pytest.approx(max(scores))
             if goal.steps and len(goal.options) < 16:
                 links = bundled.network.neighbours(goal.steps[1].construction.category)
 

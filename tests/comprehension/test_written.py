@@ -21,6 +21,7 @@ frame die.01 arg1(subject) kick(v) "the bucket"(object)
 class vehicle bus train tram
 modifier vp[v(v) argm-prp(pp marker=off|into headword=@vehicle)]
 
+set gifts after=argument-structure
 construction gift "A double object with give.01"
     ?verb roleset=give.01 valency=ditransitive arg1=?thing
     => ?verb construction+=gift meaning+=own(?verb.arg2,?thing)

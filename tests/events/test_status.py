@@ -75,7 +75,9 @@ def test_frames_from_elsewhere_get_the_status_that_the_grammars_own_have(bundled
     own = bundled.comprehend("Officials said that police failed to arrest him.")
     bare = [replace(frame, status=None, cue=None, source=None) for frame in own]
     [given] = with_status([replace(own, frames=tuple(bare))])
-    assert [(f.status, f.cue, f.source) for f in given] == [(f.status, f.cue, f.source) for f in own]
+    assert [(f.status, f.cue, f.source) for f in given] == [
+        (f.status, f.cue, f.source) for f in own
+    ]
 
 
 def test_most_asserted_events_happened(bundled, corpora):

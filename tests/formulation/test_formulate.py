@@ -21,7 +21,10 @@ def said(grammar, frame, **options):
         ("eat.01 ARG0=her ARG1=fish ARGM-NEG=not", "She does not eat fish."),
         ("be.01 ARG1=I ARG2=happy", "I am happy."),
         ('sell.01 ARG1="the cars" tense=past', "The cars were sold."),
-        ("go.02 ARG0=they ARG4=Rome ARGM-TMP=Monday ARGM-MOD=will", "They will go to Rome on Monday."),
+        (
+            "go.02 ARG0=they ARG4=Rome ARGM-TMP=Monday ARGM-MOD=will",
+            "They will go to Rome on Monday.",
+        ),
         ('put.01 ARG0=he ARG1=it ARG2="the table" aspect=perfect', "He has put it on the table."),
         ("give_up.07 ARG0=she ARG1=it tense=past", "She gave it up."),
         (

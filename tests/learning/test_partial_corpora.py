@@ -19,14 +19,14 @@ def rolesets(sources, gold):
 
 
 @pytest.mark.parametrize(
-    ("annotated", "found"), [("listed", ["give.01"]), ("verbs", []), ("all", [])]
+    ("annotated", "found"), [("listed", ["tell.01"]), ("verbs", []), ("all", [])]
 )
 def test_a_verb_without_a_frame_is_unknown_only_in_a_list(toy, annotated, found):
     unlabelled = Source([replace(toy[0], frames=())] * 30, annotated=annotated)
     assert rolesets([Source(toy), unlabelled], toy[0]) == found
 
 
-@pytest.mark.parametrize(("annotated", "found"), [("verbs", ["give.01"]), ("all", [])])
+@pytest.mark.parametrize(("annotated", "found"), [("verbs", ["tell.01"]), ("all", [])])
 def test_a_noun_without_a_frame_is_unknown_among_verbs(toy, annotated, found):
     tree = toy[0].sentence.tree
     tags = tuple("NN" if tag.startswith("VB") else tag for tag in tree.tags)

@@ -20,11 +20,14 @@ OWN_HEURISTIC = {"whole": "network", "slots": "learned"}
 
 
 class Configuration(NamedTuple):
+    """Which roles and rolesets are learned and scored."""
+
     roles: str
     exclude: str
 
     @property
     def exclusion(self) -> str:
+        """What is left out, in words."""
         return f"{self.exclude} excluded" if self.exclude else "all rolesets"
 
     def __str__(self) -> str:
@@ -43,10 +46,13 @@ class System(NamedTuple):
 
     @property
     def parses(self) -> bool:
+        """Whether it needs the corpus's parses."""
         return self.predictions is None and self.spec.backend == "grammar"
 
 
 class Cell(NamedTuple):
+    """One system on one corpus, in one configuration."""
+
     corpus: str
     configuration: Configuration
     system: System
@@ -55,6 +61,8 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
+    """All that an experiment file asks for."""
+
     title: str
     corpora: dict[str, Corpus]
     configurations: list[Configuration]
@@ -85,6 +93,7 @@ class Design:
         return max(self.resamples, min(needed, MAX_RESAMPLES))
 
     def cells(self) -> Iterator[Cell]:
+        """Each cell to run, with those of the learning curve."""
         for corpus, configuration, system in product(
             self.corpora, self.configurations, self.systems
         ):

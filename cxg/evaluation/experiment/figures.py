@@ -24,6 +24,7 @@ def draw(tables: Tables, metric: str) -> Iterator[tuple[str, Figure]]:
 
 
 def scores(tables: Tables, looks: dict[str, Look]) -> Figure:
+    """Each system's F1, by configuration."""
     table = tables["scores"]
     configurations = list(table.configuration.unique())
     figure, axes = style.canvas(1.3 + len(configurations) * max(0.6, 0.15 * len(looks) + 0.2))
@@ -43,6 +44,7 @@ def scores(tables: Tables, looks: dict[str, Look]) -> Figure:
 
 
 def learning_curve(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """F1 against the number of training sentences."""
     table = tables["curve"]
     if table.sentences.nunique() < 2:
         return None
@@ -57,6 +59,7 @@ def learning_curve(tables: Tables, looks: dict[str, Look]) -> Figure | None:
 
 
 def speed(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """The systems' speeds, in the fullest configuration."""
     table = tables["speed"]
     if table.empty:
         return None
@@ -74,6 +77,7 @@ def speed(tables: Tables, looks: dict[str, Look]) -> Figure | None:
 
 
 def confusion(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """Which labels the best system takes for which."""
     rivals = tables["scores"][tables["scores"].configuration == _fullest(tables)]
     best = rivals.nlargest(1, "f1")[CELL]
     table = tables["confusion"].merge(best)

@@ -42,6 +42,7 @@ _CAPTIONS = {
 
 
 def page(title: str, sections: list[str]) -> str:
+    """The HTML round the sections."""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -56,6 +57,8 @@ def page(title: str, sections: list[str]) -> str:
 def section(
     corpus: str, notes: list[str], tables: Tables, figures: Mapping[str, str], design: Design
 ) -> str:
+    """One corpus's notes, tables and figures."""
+
     def figure(name: str) -> str:
         if name not in figures:
             return ""
@@ -96,6 +99,7 @@ def section(
 
 
 def f1_by_metric(scores: pd.DataFrame) -> pd.DataFrame:
+    """A row for each cell, with a column for each metric."""
     return scores.pivot_table("f1", CELL, "metric", sort=False).reset_index()
 
 

@@ -13,6 +13,7 @@ LISTED_FRAMES = 25
 
 
 def cps_by_configuration(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """Each setting's composite score in each configuration."""
     table = tables["cps"][tables["cps"].setting.isin(list(looks))]
     if table.empty:
         return None
@@ -31,6 +32,7 @@ def cps_by_configuration(tables: Tables, looks: dict[str, Look]) -> Figure | Non
 
 
 def frame_performance(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """How well each frame does, by its group."""
     frames = tables["frames"]
     if frames.empty:
         return None
@@ -54,6 +56,7 @@ def frame_performance(tables: Tables, looks: dict[str, Look]) -> Figure | None:
 
 
 def top_frame_cps(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """The settings' composite scores on the commonest frames."""
     frames, table = tables["frames"].frame, tables["frame_cps"]
     if table.empty:
         return None
@@ -73,6 +76,7 @@ def top_frame_cps(tables: Tables, looks: dict[str, Look]) -> Figure | None:
 
 
 def coverage(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """How much of the corpus each setting leads on."""
     table = tables["leaders"]
     if tables["frame_cps"].empty or table.empty:
         return None
@@ -91,6 +95,7 @@ def coverage(tables: Tables, looks: dict[str, Look]) -> Figure | None:
 
 
 def best_by_frame(tables: Tables, looks: dict[str, Look]) -> Figure | None:
+    """The best result for each of the commonest frames."""
     frames = tables["frames"].head(LISTED_FRAMES)
     if frames.empty:
         return None

@@ -19,6 +19,7 @@ _VECTORS = ("fences", "words", "evokes")
 
 
 def frameset_line(frameset: FrameSet) -> str:
+    """A frameset as one compact line."""
     sentence = frameset.sentence
     frames = [
         [f.roleset, f.predicate.start, f.predicate.end, f.head]
@@ -31,6 +32,7 @@ def frameset_line(frameset: FrameSet) -> str:
 
 
 def frameset(line: str) -> FrameSet:
+    """The frameset of such a line."""
     id, tokens, tree, lemmas, rows, error = json.loads(line)
     sentence = Sentence.from_tokens(tokens, id, tree and _tree(*tree), lemmas and tuple(lemmas))
     span = sentence.span
@@ -42,11 +44,13 @@ def frameset(line: str) -> FrameSet:
 
 
 def lines(path: Path) -> Iterator[str]:
+    """A file's lines, lazily."""
     with path.open() as file:
         yield from file
 
 
 def framesets(path: Path) -> Iterator[FrameSet]:
+    """A file's framesets, lazily."""
     return map(frameset, lines(path))
 
 
@@ -89,6 +93,7 @@ class Replay:
         self.known: dict[tuple[str, ...], list[Parse]] = {}
 
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
+        """The stored parses of these sentences."""
         return [self.known[sentence.tokens] for sentence in sentences]
 
 

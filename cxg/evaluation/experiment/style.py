@@ -36,16 +36,20 @@ _SETTINGS: dict[Any, Any] = {
 
 
 class Look(NamedTuple):
+    """How a system is drawn."""
+
     color: str
     marker: str
 
 
 def looks(names: Iterable[str]) -> dict[str, Look]:
+    """A colour and a marker for each name."""
     return dict(zip(names, map(Look, cycle(COLOURS), cycle("os^DvPX*<")), strict=False))
 
 
 @contextmanager
 def styled() -> Iterator[None]:
+    """Draw under our settings, whatever the user's are."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_SETTINGS)
@@ -54,6 +58,7 @@ def styled() -> Iterator[None]:
 
 
 def canvas(height: float) -> tuple[Figure, Axes]:
+    """A figure of the page's width."""
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.add_subplot()
 
@@ -65,12 +70,14 @@ def short(name: str, width: int = 34) -> str:
 
 
 def folded(name: str, width: int) -> str:
+    """A long name over several lines."""
     return "\n".join(
         textwrap.fill(p, width, max_lines=2, placeholder="…") for p in name.split(", ")
     )
 
 
 def legend(figure: Figure, shown: dict[str, Look]) -> None:
+    """Add a legend, in as many columns as fit."""
     handles = [Line2D([], [], ls="", color=c, marker=m, markersize=7) for c, m in shown.values()]
     columns = min(5, 100 // (10 + max(len(short(name)) for name in shown)))
     figure.legend(handles, list(map(short, shown)), loc="outside lower center", ncols=columns)
@@ -96,6 +103,7 @@ def heat_map(axes: Axes, numbers: pd.DataFrame, shades: Any, scheme: str, form: 
 
 
 def svg(figure: Figure) -> str:
+    """A figure as SVG without a date, so that the same results give the same bytes."""
     text = io.StringIO()
     figure.savefig(
         text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])

@@ -96,7 +96,10 @@ class Prospects:
         if name in BUILT_IN or any(self._places[s] < place + (s != SEARCHED) for s in sources):
             return
         if sources:
-            yield f"{name} is given only by the set {sources[0]}, which does not come before it"
+            yield (
+                f"{name} is given only by the set {sources[0]}, which does not come before it:"
+                f" put the line `set mine after={sources[0]}` above this construction"
+            )
         elif self._first or name not in ("subject", "object", "indirect-object", "oblique"):
             known = [*BUILT_IN, *FRAME_FEATURES, *self._first]
             yield f"no construction gives a feature {name}{suggestion(name, known)}"

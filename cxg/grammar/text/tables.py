@@ -86,11 +86,13 @@ class TableDraft:
         self._layout = cache(self._find_layout)
 
     def add_labels(self, tokens: list[str]) -> None:
+        """Add the labels that the table lacks."""
         self.labels = list(dict.fromkeys([*self.labels, *map(unquote, tokens)]))
         if len(self.labels) > _MAX_LABELS:
             raise Mistake(f"a table may have at most {_MAX_LABELS} labels")
 
     def set_heuristics(self, tokens: list[str]) -> None:
+        """Read the weights of the paper's heuristics for a roleset."""
         if not tokens:
             raise Mistake(f"a roleset is due, or {EVERY_ROLESET} for all of them")
         roleset = ANY_FRAME if tokens[0] == EVERY_ROLESET else unquote(tokens[0])
@@ -102,6 +104,7 @@ class TableDraft:
         ]
 
     def set_feature(self, tokens: list[str]) -> None:
+        """Read one feature's conditions and weights."""
         if ":" not in tokens[1:4] or tokens[-1] == ":":
             raise Mistake("a feature is one to three conditions, a : between spaces, and weights")
         colon = tokens.index(":", 1)
@@ -147,6 +150,7 @@ class TableDraft:
         return column << 16 | round(exact) & 0xFFFF
 
     def table(self) -> Table:
+        """The table with all edits."""
         base = self.base
         keys, weights = base.keys, base.weights
         if self._keys or self.labels != base.labels:
