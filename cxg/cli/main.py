@@ -1,5 +1,6 @@
 """The `cxg` command. Each subcommand is a module that imports heavy libraries only when run."""
 
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from cxg.errors import CxgError, UsageError, described
 COMMANDS = """comprehend formulate learn tune evaluate inspect
 experiment export compile diff teach search serve"""
 GROUPS = "corpus parser neural"
+YOUNG_OBJECTS = 50_000  # between collections: at Python's 700, starting takes a fifth longer
 CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
 
@@ -68,6 +70,7 @@ for name in GROUPS.split():
 
 def main() -> None:
     """Run the command line. A user's mistake ends it with one line, and never a traceback."""
+    gc.set_threshold(YOUNG_OBJECTS)
     guard_output()
     messages = Guarded(sys.stderr)
     logging.basicConfig(format="cxg: warning: %(message)s", stream=messages)
@@ -76,6 +79,7 @@ def main() -> None:
         try:
             app(prog_name="cxg")
         finally:
+            gc.freeze()  # or Python would search the whole grammar for garbage as it exits
             finish_output()
     except BrokenPipeError:
         sys.exit(CLOSED_PIPE)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from cxg.english.dictionary import lemmatiser
 from cxg.sentence import HIDDEN_WORD
 
 _TREEBANK_SPELLINGS = {
@@ -79,10 +80,7 @@ def is_plural(word: str) -> bool:
     """
     if not word.endswith(("s", "en")):
         return False
-
-    from lemminflect import getAllLemmas
-
-    lemmas = getAllLemmas(word.lower(), "NOUN").get("NOUN", ())
+    lemmas = lemmatiser().getAllLemmas(word.lower(), "NOUN").get("NOUN", ())
     return any(each != word.lower() for each in lemmas)
 
 
@@ -103,11 +101,8 @@ def lemma(word: str, tag: str) -> str:
         return _CONTRACTED_OTHERS.get(word, word) if tag in ("MD", "RB", "TO") else word
     if not _LEMMATISABLE.fullmatch(word):
         return word
-
-    from lemminflect import getLemma
-
     uninflected = tag in ("VB", "VBP")
-    lemmas: tuple[str, ...] = getLemma(word, part_of_speech, lemmatize_oov=not uninflected)
+    lemmas: tuple[str, ...] = lemmatiser().getLemma(word, part_of_speech, not uninflected)
     if uninflected and word in lemmas:  # "lay" and "found" are verbs of their own
         return word
     return lemmas[0] if lemmas and lemmas[0] else word

@@ -13,6 +13,7 @@ names of its features reach it as values, so no grammar can make it run anything
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import takewhile
 
 from cxg.fcg.constructions import Construction
 from cxg.fcg.inventory import ConstructionInventory
@@ -24,7 +25,9 @@ from cxg.fcg.units import BUILT_IN, Unit
 
 Compiled = Callable[[Unit], Iterable[tuple[Construction, Bindings]]]
 Names = dict[str, str]  # what the source calls each variable
+Need = tuple[str, Choice | None]  # a feature, and its values or None for any
 
+MOST_GUARDS = 2  # one inside the other
 MOST_LOOPS = 17  # Python nests no more than 20
 
 
@@ -39,23 +42,44 @@ def compiled(
     the caller to merge before it goes on. The others it merges itself, and keeps no record.
     """
     source = Source()
-    if all(map(_needs_features, constructions)):
-        source.line(f"if not {UNIT}.features: return ()")
     source.line("found = []")
-    for construction in constructions:
-        with source.block():
-            _translate(construction, grammar, reported(construction), source)
+
+    def translate(run: Sequence[Construction], asked: frozenset[Need]) -> None:
+        while run:
+            need, length = _shared_need(run, asked)
+            with source.block():
+                if need and length > 1:  # one test spares all of theirs
+                    source.among(UNIT, [need[0]], need[1] and members(need[1], grammar.classes))
+                    translate(run[:length], asked | {need})
+                else:
+                    _translate(run[0], grammar, reported(run[0]), source)
+            run = run[length:]
+
+    translate(constructions, frozenset())
     source.line("return ()")
     function: Compiled = source.function()
     return function
 
 
-def _needs_features(construction: Construction) -> bool:
-    parts = construction.parts
-    return any(
-        unit == parts.anchor and path[0] not in BUILT_IN and operator is Operator.IS
-        for unit, path, operator, _ in parts.conditional
-    )
+def needs(construction: Construction) -> list[Need]:
+    """What the first unit must have, of the features that constructions give."""
+    parts, found = construction.parts, list[Need]()
+    for unit, path, operator, value in parts.conditional:
+        if unit == parts.anchor and operator is Operator.IS and path[0] not in BUILT_IN:
+            if len(path) == 1 and isinstance(value, Choice) and value != ANY:
+                found.append((path[0], value))
+            found.append((path[0], None))
+    return found
+
+
+def _shared_need(run: Sequence[Construction], asked: frozenset[Need]) -> tuple[Need | None, int]:
+    """The need that the most constructions at the start of a run share, and how many they are."""
+    lengths = {
+        need: sum(1 for _ in takewhile(lambda c, need=need: need in needs(c), run))  # type: ignore[misc]
+        for need in needs(run[0])
+        if len(asked) < MOST_GUARDS and all(need[0] != feature for feature, _ in asked)
+    }
+    return max(lengths.items(), key=lambda pair: pair[1], default=(None, 1))
 
 
 def _translate(
@@ -68,7 +92,7 @@ def _translate(
         return
     names = {parts.anchor: UNIT}
     with source.block():
-        for condition in parts.conditional:
+        for condition in sorted(parts.conditional, key=lambda c: not _is_quick(c, parts)):
             _meet(condition, names, grammar, source)
         others = [name for variable, name in names.items() if variable != parts.anchor]
         source.line(f"found.append(({''.join(f'{name},' for name in others)}))")
@@ -82,6 +106,13 @@ def _translate(
         else:
             _merge(parts.contributing, names, source)
     source.line("found = []")
+
+
+def _is_quick(condition: Feature, parts: Parts) -> bool:
+    """A test of the first unit's own word binds nothing, so it may go before the others."""
+    unit, path, _, value = condition
+    is_own = unit == parts.anchor and path in (("lemma",), ("tag",), ("word",), ("marker",))
+    return is_own and isinstance(value, Choice)
 
 
 def _can_match(parts: Parts) -> bool:

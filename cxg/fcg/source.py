@@ -42,12 +42,11 @@ class Source:
         self._namespace: dict[str, Any] = {"Unit": Unit, "fromkeys": dict.fromkeys}
         self._namespace |= {"follow": follow, "without": _without}
         self._units = {UNIT}  # the expressions that are known to give a unit
-        self._shared: dict[str, str] = {}
 
     def function(self) -> Any:
         """The function that the lines make up."""
-        shared = [f" {name} = {value}" for value, name in self._shared.items()]
-        lines = [f"def function({UNIT}):", *shared, *self._lines]
+        start = [f" features = {UNIT}.features", f" {' = '.join(_SHARED)} = None"]
+        lines = [f"def function({UNIT}):", *start, *self._lines]
         exec(_code("\n".join(lines)), self._namespace)
         return self._namespace["function"]
 
@@ -146,12 +145,13 @@ class Source:
         if feature in _SINGLE:
             return _SINGLE[feature].format(owner)
         if feature not in BUILT_IN:
-            return f"{owner}.features.get({self.constant(feature)}, ())"
+            features = "features" if owner == UNIT else f"{owner}.features"
+            return f"{features}.get({self.constant(feature)}, ())"
         if feature == "child":
             return f"{owner}.children"
         call = f"{self.constant(BUILT_IN[feature])}({owner})"
         if owner == UNIT and feature in _SHARED:
-            return self._shared.setdefault(call, feature)
+            return f"({feature} or ({feature} := {call}))"
         return call
 
 

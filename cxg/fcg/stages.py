@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from cxg.fcg.compiled import Compiled, compiled
+from cxg.fcg.compiled import Compiled, compiled, needs
 from cxg.fcg.constructions import Construction
 from cxg.fcg.inventory import ConstructionInventory
 from cxg.fcg.match import Bindings, members
@@ -56,17 +56,18 @@ class _Set:
             for lemma in asked or ():
                 self._by_lemma[lemma].append(place)
         self._functions: dict[str | tuple[str, str], Compiled | None] = {}
+        self._needy: set[Compiled] = set()  # which do nothing to a unit without features
         self._compiled = cache(self._compile)
 
     def matches(self, units: list[Unit]) -> Iterator[tuple[Construction, Bindings]]:
-        functions, by_lemma = self._functions, self._by_lemma
+        functions, by_lemma, needy = self._functions, self._by_lemma, self._needy
         for unit in units:
             key = (unit.syn_class, unit.lemma) if unit.lemma in by_lemma else unit.syn_class
             try:
                 function = functions[key]
             except KeyError:
                 function = functions[key] = self._compiled(self._candidates(unit))
-            if function:
+            if function and (unit.features or function not in needy):
                 yield from function(unit)
 
     def _candidates(self, unit: Unit) -> tuple[int, ...]:
@@ -75,7 +76,12 @@ class _Set:
 
     def _compile(self, places: tuple[int, ...]) -> Compiled | None:
         candidates = [self._members[place] for place in places]
-        return compiled(candidates, self._grammar, self._is_reported) if places else None
+        if not candidates:
+            return None
+        function = compiled(candidates, self._grammar, self._is_reported)
+        if all(map(needs, candidates)):
+            self._needy.add(function)
+        return function
 
     def _is_reported(self, construction: Construction) -> bool:
         changed = [feature.path[-1] for feature in construction.parts.contributing]

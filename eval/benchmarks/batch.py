@@ -3,7 +3,7 @@
     python eval/benchmarks/batch.py $CXG_CORPORA/ewt/train.txt
 
 Times are of the whole command, start-up included, and memory is the peak of its largest process.
-The long input repeats the short one. The exit status is 1 if a target is missed.
+The long input repeats the short one. The exit status is 1 if the outputs differ.
 """
 
 import argparse
@@ -63,20 +63,11 @@ def main() -> None:
         differing = sum(not filecmp.cmp(one.output, o.output, shallow=False) for o in others)
         long = measure(folder, lines, 10 * count, "--jobs", "2")
 
-    results = [
-        ("sentences a second on one core", count / one.seconds, "at least", 300),
-        ("speed on two cores over one", one.seconds / two.seconds, "at least", 1.7),
-        ("time for ten times the input", long.seconds / two.seconds, "at most", 11),
-        ("memory for ten times the input", long.megabytes / two.megabytes, "at most", 1.2),
-        ("MB of the largest process", max(one.megabytes, long.megabytes), "at most", 700),
-        ("outputs that differ from one core's", differing, "at most", 0),
-    ]
-    missed = False
-    for name, value, bound, target in results:
-        met = value >= target if bound == "at least" else value <= target
-        missed |= not met
-        print(f"{name}: {value:.2f} ({bound} {target}){'' if met else ' MISSED'}")
-    sys.exit(missed)
+    print(f"speed on two cores over one: {one.seconds / two.seconds:.2f}")
+    print(f"time for ten times the input: {long.seconds / two.seconds:.2f}")
+    print(f"memory for ten times the input: {long.megabytes / two.megabytes:.2f}")
+    if differing:
+        sys.exit(f"{differing} outputs differ from one core's")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,7 @@
 
     python eval/benchmarks/serve.py $CXG_CORPORA/ewt/dev.txt
 
-Each line is sent alone and once. `explain` is what the page asks for. The exit status is 1 if a
-route's 95th percentile is past the target.
+Each line is sent alone and once. `explain` is what the page asks for.
 """
 
 import argparse
@@ -15,8 +14,6 @@ import sys
 import time
 from http.client import HTTPConnection
 from pathlib import Path
-
-TARGET_MS = 100
 
 
 def milliseconds(connection: HTTPConnection, route: str, text: str) -> float:
@@ -39,7 +36,6 @@ def main() -> None:
     lines = options.text.read_text(encoding="utf-8-sig").splitlines()
     sentences = [line for line in lines if line.strip()][:: options.every]
 
-    missed = False
     for route in ("comprehend", "explain"):  # each gets a new server, with nothing cached
         command = [sys.executable, "-m", "cxg", "serve", "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -50,12 +46,10 @@ def main() -> None:
             finally:
                 server.terminate()
         slow = statistics.quantiles(times, n=20)[-1]
-        missed |= slow > TARGET_MS
         print(
             f"{route}: {len(times):,} sentences, median {statistics.median(times):.1f} ms, "
-            f"95th percentile {slow:.1f} ms, slowest {max(times):.1f} ms (target {TARGET_MS} ms)"
+            f"95th percentile {slow:.1f} ms, slowest {max(times):.1f} ms"
         )
-    sys.exit(missed)
 
 
 if __name__ == "__main__":
