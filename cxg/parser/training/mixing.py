@@ -9,8 +9,10 @@ from cxg.parser.pieces import WINDOW
 from cxg.parser.training.copies import cropped, recased, reworded
 from cxg.parser.training.corpora import Corpus, Example
 from cxg.parser.training.settings import Settings
+from cxg.parser.training.verb_swaps import VerbSwaps
 
 SAMPLE = 8
+SWAPS = 10  # times as many sentences as are reworded are tried for a copy with other verbs
 RARE = 5  # a roleset is rare if the sentences with trees have it fewer times
 
 
@@ -24,6 +26,7 @@ class Mixture:
         chance = Random(settings.seed)
         corpora = _trimmed(corpora, chance) if settings.trim else corpora
         self.corpora = [Corpus(chance.sample(each, len(each)), weight) for each, weight in corpora]
+        self._swap = VerbSwaps(example.gold for each, _ in corpora for example in each)
 
     def sample(self) -> list[Example]:
         """A few examples of each corpus, and always the same."""
@@ -38,6 +41,8 @@ class Mixture:
             for examples, weight in self.corpora
             for place in range(*(round(e * weight * len(examples)) for e in (epoch, epoch + 1)))
         ]
+        share = SWAPS * settings.reworded
+        drawn += [c for e in drawn if chance.random() < share and (c := self._swap(e, chance))]
         chance.shuffle(drawn)
         batches: list[list[Example]] = []
         room = 0
