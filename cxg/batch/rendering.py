@@ -37,7 +37,7 @@ _RECORD_KEYS = "id text tokens frames error offset pieces meaning score alternat
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
 _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _OTHER_PACKING = (".zip", ".zst", ".zstd", ".lz4", ".lzma", ".br", ".7z", ".tar", ".tgz")
-_OTHER_FORMATS = r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|conllup?)"
+_OTHER_FORMATS = r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|conllup?|gexf|gml)"
 
 
 @dataclass(frozen=True)
@@ -161,6 +161,8 @@ def output_format(name: str | None, path: str) -> str:
     if name is not None:
         if name.lower() not in FORMATS:
             raise UsageError(f"-f must be one of {choices}, not {name!r}")
+        if name.lower() == "events" and suffix in (".tsv", ".json", ".jsonl"):
+            raise UsageError(f"-f events writes CSV: name the file .csv, not {suffix}")
         return name.lower()
     for known, format in FORMATS.items():
         if format.ending and re.search(f"({format.ending})$", file):

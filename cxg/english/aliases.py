@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import dropwhile
 from typing import NamedTuple
 
 from cxg.english.names import BODIES
@@ -40,6 +41,16 @@ def full_names(names: Iterable[str]) -> dict[str, str]:
     for name in map(_parsed, dict.fromkeys(names)):
         families[name.words[-1]].append(name)
     return {name: full for family in families.values() for name, full in _resolved(family)}
+
+
+def untitled(name: str) -> str:
+    """A full name without its titles, so that it is the same in every text.
+
+    >>> untitled("President Barack Obama"), untitled("Ms. Lopez")
+    ('Barack Obama', 'Ms. Lopez')
+    """
+    rest = [*dropwhile(lambda word: word.casefold().strip(".") in _TITLES, name.split())]
+    return " ".join(rest) if len(rest) > 1 and not _parsed(name).suffixed else name
 
 
 def _parsed(text: str) -> _Name:

@@ -7,10 +7,11 @@ Each sentence is first boiled down to a `Sketch`, which workers can make and a f
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count, groupby
+from itertools import count, groupby, product
 from typing import TYPE_CHECKING, NamedTuple
 
-from cxg.english.aliases import full_names
+from cxg.english.aliases import full_names, untitled
+from cxg.english.names import CONJUNCTIONS
 from cxg.events.event import events
 from cxg.events.table import BETWEEN
 from cxg.frames import FrameSet, Role
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import networkx
 
 _JOINED = ("who", "what", "whom", "where")  # the first that has an entity is where edges start
+_BETWEEN_NAMES = re.compile(rf" ?,? (?:{'|'.join(CONJUNCTIONS)}) | ?, ")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -33,24 +35,24 @@ class Sketch(NamedTuple):
 
 def sketch(frameset: FrameSet, text: str) -> Sketch:
     """What the graph needs of one sentence."""
-    entities: dict[tuple[int, int], tuple[str, str]] = {}
-    places: dict[tuple[int, int], int] = {}
+    places: dict[tuple[int, str, str], int] = {}
 
-    def place(role: Role) -> int:
-        head = role.head or role.span
-        key = head.start, head.end
-        entities.setdefault(key, (role.entity or "", _clean(" ".join(head.text.split()))))
-        return places.setdefault(key, len(places))
+    def entities(role: Role) -> list[int]:
+        head, kind = role.head or role.span, role.entity or ""
+        text = _clean(" ".join(head.text.split()))
+        names = _BETWEEN_NAMES.split(text) if kind == "name" else [text]
+        return [places.setdefault((head.start, kind, name), len(places)) for name in names]
 
     edges = []
     for frame, _, columns in events(frameset):
         for role in (role for roles in columns.values() for role in roles):
             if role.entity == "name":  # even in no edge, it may be the full form of another
-                place(role)
-        ends = [(name, place(r)) for name in _JOINED for r in columns.get(name, ()) if r.entity]
+                entities(role)
+        ends = [(name, entities(r)) for name in _JOINED for r in columns.get(name, ()) if r.entity]
         about = _clean(frame.roleset), _clean(frame.description or ""), frame.status or ""
-        edges += [(ends[0][1], end, *about, column) for column, end in ends[1:]]
-    return Sketch(_clean(frameset.id), text, list(entities.values()), edges)
+        for column, targets in ends[1:]:
+            edges += [(*pair, *about, column) for pair in product(ends[0][1], targets)]
+    return Sketch(_clean(frameset.id), text, [(kind, name) for _, kind, name in places], edges)
 
 
 def _clean(text: str) -> str:
@@ -91,7 +93,7 @@ def _with_nodes(
         for each in text:
             nodes = []
             for kind, head in each.entities:
-                label = full[head] if kind == "name" else head.lower() if kind == "noun" else head
+                label = untitled(full[head]) if kind == "name" else head.lower() if kind == "noun" else head
                 name = f"{label} #{next(mentions)}" if kind == "pronoun" else label
                 nodes.append((name, {"label": label, "kind": kind}))
             yield each, nodes

@@ -49,7 +49,10 @@ def compiled(
             need, length = _shared_need(run, asked)
             with source.block():
                 if need and length > 1:  # one test spares all of theirs
-                    source.among(UNIT, [need[0]], need[1] and members(need[1], grammar.classes))
+                    feature, values = need
+                    source.among(
+                        UNIT, [feature], members(values, grammar.classes) if values else None
+                    )
                     translate(run[:length], asked | {need})
                 else:
                     _translate(run[0], grammar, reported(run[0]), source)

@@ -1,6 +1,6 @@
 """The categorial network: weighted links between lexical, grammatical and sense categories."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 Link = tuple[str, str]
+
+# A patch's new words take all the links of a model. They share one mapping, outside the table.
+Borrowed = Mapping[str, Mapping[str, int]]
+
+
+def lent(borrowed: Borrowed) -> set[str]:
+    """The categories at the far end of borrowed links."""
+    return set[str]().union(*{id(links): links for links in borrowed.values()}.values())
+
+
+def borrowed_links(borrowed: Borrowed, far_ends: Container[str], category: str) -> dict[str, int]:
+    """The borrowed links that a category has, at either end."""
+    borrowers = borrowed.items() if category in far_ends else ()
+    found = {other: links[category] for other, links in borrowers if category in links}
+    return found | {**borrowed.get(category, {})}
 
 
 class CategorialNetwork:
@@ -18,8 +33,10 @@ class CategorialNetwork:
     ({'give(v)': 3}, 3.0)
     """
 
-    def __init__(self, categories: Sequence[str], table: NDArray[np.int32]) -> None:
-        self.categories = categories
+    def __init__(
+        self, categories: Sequence[str], table: NDArray[np.int32], borrowed: Borrowed = {}
+    ) -> None:
+        self.categories, self.borrowed = categories, borrowed
         self.table = table  # one row for each link: two places in `categories`, and a weight
         both_ways = np.concatenate([table, table[:, [1, 0, 2]]])
         self._rows = both_ways[np.argsort(both_ways[:, 0], kind="stable")]
@@ -39,21 +56,37 @@ class CategorialNetwork:
         return cls(categories, table.reshape(-1, 3))
 
     def __len__(self) -> int:
-        return len(self.table)
+        return len(self.table) + sum(map(len, self.borrowed.values()))
 
     def neighbours(self, category: str) -> Mapping[str, int]:
         """The categories linked to this one, with the weights. A link may weigh 0."""
         if (found := self._neighbours.get(category)) is None:
-            if category not in self._ranges:
-                return {}
-            rows = self._rows[self._ranges[category]].tolist()
-            found = self._neighbours[category] = {self.categories[b]: w for _, b, w in rows}
+            rows = self._rows[self._ranges.get(category, slice(0))].tolist()
+            found = {self.categories[b]: w for _, b, w in rows}
+            if more := borrowed_links(self.borrowed, self._lent, category):
+                in_table_order = sorted(found | more, key=lambda other: (other < category, other))
+                found = {other: found.get(other, more.get(other, 0)) for other in in_table_order}
+            if found:
+                self._neighbours[category] = found
         return found
+
+    @cached_property
+    def _lent(self) -> set[str]:
+        return lent(self.borrowed)
+
+    def spelt_out(self) -> "CategorialNetwork":
+        """The same network, with the borrowed links in its table too."""
+        if not self.borrowed:
+            return self
+        own = CategorialNetwork(self.categories, self.table).links()
+        links = {(a, b): w for a, linked in self.borrowed.items() for b, w in linked.items()}
+        return CategorialNetwork.of(links | {(a, b): weight for a, b, weight in own})
 
     def links(self) -> Iterator[tuple[str, str, int]]:
         """Each link once, with its categories in alphabetical order."""
-        for first, second, weight in self.table.tolist():
-            yield self.categories[first], self.categories[second], weight
+        whole = self.spelt_out()
+        for first, second, weight in whole.table.tolist():
+            yield whole.categories[first], whole.categories[second], weight
 
     @cached_property
     def graph(self) -> Any:

@@ -64,7 +64,8 @@ class Usage:
     def markers(self, roleset: str, word_class: str, label: str, of: str) -> dict[str, float]:
         """The share of each preposition or subordinator, where the role is a phrase of a class."""
         counts = self._marker_counts(word_class, label, of)
-        *general, own = [counts.get(key, {}) for key in self._keys(roleset, label)]
+        found: list[Mapping[str, float]] = [counts.get(k, {}) for k in self._keys(roleset, label)]
+        *general, own = found
         # "entity given to", "broken away from what?"
         ending = self._description(roleset, label).removesuffix(" what").split()[-1:]
         named = {word: TRUST for word in ending if word in general[0] and of == "pp"}

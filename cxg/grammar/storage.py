@@ -104,8 +104,9 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
     classes = {name: sorted(words) for name, words in grammar.classes.items()}
     yield "written.json", {"sets": grammar.sets, "classes": classes, "constructions": in_full}
     yield "sentences.json", {n: c.sentences for n, c in grammar.inventory.items() if c.sentences}
-    yield "categories.json", grammar.network.categories
-    yield "links.npy", np.asfortranarray(grammar.network.table)
+    network = grammar.network.spelt_out()
+    yield "categories.json", network.categories
+    yield "links.npy", np.asfortranarray(network.table)
     yield "rolesets.json", {name: roleset[:3] for name, roleset in grammar.rolesets.items()}
     if grammar.weights:
         yield "blend.json", grammar.weights.blend._asdict()

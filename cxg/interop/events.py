@@ -33,4 +33,10 @@ def to_graph(
 
 
 def _each(framesets: Iterable[FrameSet] | FrameSet) -> Iterable[FrameSet]:
-    return with_status([framesets] if isinstance(framesets, FrameSet) else framesets)
+    return with_status(map(_checked, [framesets] if isinstance(framesets, FrameSet) else framesets))
+
+
+def _checked(frameset: FrameSet) -> FrameSet:
+    if not isinstance(frameset, FrameSet):
+        raise TypeError(f"give framesets, as from grammar.pipe(texts), not {frameset!r:.40}")
+    return frameset

@@ -130,7 +130,7 @@ class Learner:
         """With `paths`, a role that none of them reaches is counted as a proposed one."""
         if lesson.frames and not lesson.use.model_labelled:
             for frame in lesson.observed(self.rolesets, self.inventory.skipped)[1]:
-                reached = paths and {unit for _, unit in paths.reach(frame.word)}
+                reached = {unit for _, unit in paths.reach(frame.word)} if paths else None
                 constructions, links = self.inventory.learn(frame, lesson.id, reached)
                 if self.slots:
                     self._folds[lesson.fold].update([*[c.name for c in constructions], *links])

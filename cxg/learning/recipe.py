@@ -80,7 +80,7 @@ class Recipe:
                 [Source(each.path, **each.model_dump(exclude={"path"})) for each in tables]
                 for tables in (keys.corpus, keys.tune)
             )
-            blend = Blend(**keys.blend.model_dump())
+            blend = Blend(**vars(keys.blend))
             options = keys.constructions, keys.roles, keys.exclude, keys.frames
             return cls(sources, *options, blend, keys.written, held_out)
 
@@ -128,7 +128,7 @@ def tune(
         golds = list(_golds(source, renamed))
         coverage = coverage_of(golds, source.path or "the corpus", source.annotated)
         pairs = parsed(load_parser(source.parser), golds, lambda gold: gold.sentence)
-        sentences += [HeldOut(*pair, coverage) for pair in track(pairs, "Parsing")]
+        sentences += [HeldOut(gold, found, coverage) for gold, found in track(pairs, "Parsing")]
     return replace(tuned(grammar, sentences, track), recipe=grammar.recipe | {"tuned_on": records})
 
 

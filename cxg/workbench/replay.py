@@ -22,7 +22,7 @@ def written_steps(applied: Sequence[Application], units: DrawnUnits) -> list[Rec
     """Call it just after they applied: it finds each one's before and after by undoing them."""
     steps, after = [], State()
     for application in reversed(applied):
-        before, given = dict(after), {}
+        before, given = dict(after), dict[Unit, str]()
         for unit, name, old, new in reversed(application.changes):
             before[unit] = {**before.get(unit, unit.features), name: old}
             if is_role(name):

@@ -110,7 +110,10 @@ def test_deleting_a_construction_removes_exactly_its_analyses(bundled, dev, tmp_
     before, after = analyses(bundled), analyses(cxg.load(patch=tmp_path / "patch"))
     users = {word for word, steps in before.items() if name in [step[0] for step in steps]}
     assert users
-    assert {word for word in before if before[word] != after.get(word, [])} == users
+    changed = {word for word in before if before[word] != after.get(word, [])}
+    assert users <= changed
+    for word in changed - users:  # a phrase that only its path reached may now be proposed
+        assert any("@proposed" in step[0] for step in after[word])
     assert name not in [step[0] for steps in after.values() for step in steps]
 
 

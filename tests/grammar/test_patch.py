@@ -7,7 +7,8 @@ from nltk import Tree as Brackets
 import cxg
 from cxg.errors import InputError
 from cxg.fcg.network import CategorialNetwork
-from cxg.grammar.patch import patched
+from cxg.grammar import storage
+from cxg.grammar.patch import patched, with_patch
 from cxg.sentence import Phrase, Sentence, Tree
 
 DITRANSITIVE = "arg0(np)+v(v)+arg2(np)+arg1(np)@s[_,vp[_,_,_]]"
@@ -146,8 +147,8 @@ def test_the_network_is_as_if_made_afresh_and_the_base_is_untouched(toy, patch):
     links = {link: w for link, w in before.items() if "prepare.01" not in link}
     del links["tell(v)", "tell.01"]
     fresh = CategorialNetwork.of(links | {("a.01", "run(v)"): 4, ("give(v)", "give.01"): 0})
-    assert grammar.network.categories == fresh.categories
-    assert grammar.network.table.tolist() == fresh.table.tolist()
+    assert grammar.network.spelt_out().categories == fresh.categories
+    assert grammar.network.spelt_out().table.tolist() == fresh.table.tolist()
     assert {(a, b): weight for a, b, weight in toy.network.links()} == before
     assert (toy.inventory["give(v)"].weight, "patches" in toy.recipe) == (0, False)
     assert grammar.recipe["patches"][0]["name"] == "fix.patch"
@@ -220,3 +221,19 @@ def test_a_patch_reaches_the_commands(toy, toy_corpus, tmp_path, cxg_command):
     rolesets = {f["roleset"] for line in laid.splitlines() for f in json.loads(line)["frames"]}
     assert laid == baked
     assert rolesets & {"run.01", "run.02"} == {"run.01"}
+
+
+def test_new_words_share_their_models_links_and_can_be_edited_and_saved(toy_corpus, tmp_path):
+    base = cxg.learn(toy_corpus).grammar
+    slot, other, *_ = (c for c in base.network.neighbours("give.01") if base.inventory[c].slot)
+    words = "".join(f"frame {word}.01 {word}(v) like=give.01\n" for word in ("yeet", "zap", "bung"))
+    grown = with_patch(base, words, "words")
+    assert len(grown.network.table) == len(base.network) + 3
+    edited = with_patch(grown, f'unlink zap.01 "{slot}"\nremove "{other}"', "edits")
+    assert [slot in edited.network.neighbours(c) for c in ("yeet.01", "zap.01")] == [True, False]
+    for grammar in grown, edited:
+        storage.save(grammar, tmp_path / "saved.cxg")
+        plain, shared = storage.load(tmp_path / "saved.cxg").network, grammar.network
+        assert len(plain) == len(shared) and not plain.borrowed
+        for category in [*plain.categories, other]:
+            assert [*shared.neighbours(category).items()] == [*plain.neighbours(category).items()]

@@ -111,7 +111,7 @@ def test_the_grown_engine_is_the_one_that_its_text_gives(taught, bundled, dev):
 
 def test_wrong_frames_of_a_real_corpus_are_mended_and_stay_so(bundled, dev):
     teacher = Teacher(bundled.grammar, bundled.parser, engine=bundled.engine)
-    for gold in dev[:3]:
+    for gold in dev[:8]:
         found = {(frame.roleset, frame.predicate) for frame in bundled.comprehend(gold.sentence)}
         for frame in gold:
             if (frame.roleset, frame.predicate) in found:  # a new sense takes longer

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from random import Random
 
 import nltk
@@ -18,6 +19,7 @@ from cxg.parser.training.examples import UNKNOWN, collate
 from cxg.parser.training.mixing import Mixture
 from cxg.parser.training.settings import Settings
 from cxg.parser.training.train import Training
+from cxg.parser.training.verb_swaps import VerbSwaps
 
 
 @pytest.fixture(scope="module")
@@ -131,10 +133,19 @@ def test_a_sentence_becomes_a_headline_and_an_imperative(storm):
     assert shown(order) == ["VB", "Damage", "ARG1 a bridge", "ARGM-TMP on Monday"]
 
 
-def test_copies_of_real_sentences_keep_trees_and_roles_whole(dev):
-    changed = 0
+def test_an_order_gets_a_verb_that_could_be_a_noun(storm):
+    order = copies.imperative(storm, Random(0))
+    others = [replace(storm.gold.frames[0], roleset=name) for name in ("ship.01", "destroy.01")]
+    swap = VerbSwaps([replace(storm.gold, frames=tuple(others))])
+    assert swap.rolesets == ["ship.01"]
+    assert shown(swap(order, Random(0))) == ["VB", "Ship", "ARG1 a bridge", "ARGM-TMP on Monday"]
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+def test_copies_of_real_sentences_keep_trees_and_roles_whole(dev, swapped):
+    changed, rewrite = 0, VerbSwaps(dev) if swapped else copies.reworded
     for seed, gold in enumerate(dev):
-        copy = copies.reworded(Example.whole(gold), Random(seed)).gold
+        copy = (rewrite(Example.whole(gold), Random(seed)) or Example.whole(gold)).gold
         changed += copy.tokens != gold.tokens
         tree = copy.sentence.tree
         spans = [(p.start, p.end) for p in tree.phrases]

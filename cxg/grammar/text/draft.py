@@ -1,13 +1,13 @@
 """A grammar under edit. The grammar that it starts from is left as it was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import compress
 
 import numpy as np
 
 from cxg.fcg.constructions import Construction, Kind, in_order
-from cxg.fcg.network import CategorialNetwork
+from cxg.fcg.network import CategorialNetwork, borrowed_links, lent
 from cxg.fcg.tokens import Mistake, suggestion
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.tables import TableDraft
@@ -53,6 +53,8 @@ class Draft:
         if base.weights:
             self.start_tables(base.weights.senses, base.weights.slots)
         self._links: defaultdict[str, dict[str, int]] = defaultdict(dict)  # the changes, both ways
+        self._borrowed, self._lent = dict(base.network.borrowed), lent(base.network.borrowed)
+        self._models: dict[str, dict[str, dict[str, int]]] = {}  # what `links_to_structures` gave
         self._structures: dict[str, dict[str, Construction]] = {}
 
     def start_tables(self, senses: Table, slots: Table) -> None:
@@ -82,6 +84,7 @@ class Draft:
                 del self.categories[category]
         if construction.kind in STRUCTURES:
             self._structures.clear()
+            self._models.clear()
 
     def structures(self, syn_class: str) -> dict[str, Construction]:
         """By category, those that a word of this class could be linked to, most frequent first."""
@@ -96,12 +99,36 @@ class Draft:
 
     def link(self, first: str, second: str, weight: int) -> None:
         """Set a link's weight, which may be `UNLINKED`."""
+        for one, other in (first, second), (second, first):
+            self._models.pop(one, None)
+            if other in (links := self._borrowed.get(one, {})):  # it now needs links of its own
+                del self._borrowed[one]
+                for category, borrowed in links.items():
+                    self.link(one, category, borrowed)
         self._links[first][second] = self._links[second][first] = weight
+
+    def borrow(self, category: str, links: Mapping[str, int]) -> None:
+        """Give a category these links. A new one shares the mapping, which is far smaller."""
+        if self.neighbours(category) or category in self._links:
+            for other, weight in links.items():
+                self.link(category, other, weight)
+        elif links:
+            self._borrowed[category] = links
+            self._lent.update(links)
+            self._models.pop(category, None)
 
     def neighbours(self, category: str) -> dict[str, int]:
         """The categories that are now linked to this one, with the weights."""
         found = {**self.base.network.neighbours(category), **self._links.get(category, {})}
+        found = borrowed_links(self._borrowed, self._lent, category) | found
         return {c: w for c, w in found.items() if w != UNLINKED and c in self.categories}
+
+    def links_to_structures(self, category: str, syn_class: str) -> Mapping[str, int]:
+        """Those of a category's links that lead to the `structures` of a class."""
+        if syn_class not in (known := self._models.setdefault(category, {})):
+            linked, structures = self.neighbours(category), self.structures(syn_class)
+            known[syn_class] = {c: weight for c, weight in linked.items() if c in structures}
+        return known[syn_class]
 
     def grammar(self) -> Grammar:
         """The grammar as it now stands."""
@@ -124,7 +151,7 @@ class Draft:
     def _network(self) -> CategorialNetwork:
         """As `CategorialNetwork.of` would make it, without a step for each of the base's links."""
         base = self.base.network
-        if not self._links and self.categories.keys() >= {*base.categories}:
+        if not self._links and self.categories.keys() >= {*base.categories, *self._lent}:
             return base
         names = sorted({*base.categories, *self._links})
         places = {name: place for place, name in enumerate(names)}
@@ -142,4 +169,9 @@ class Draft:
         rows = rows[(rows[:, 2] != UNLINKED) & alive[rows[:, :2]].all(1)]
         used = np.bincount(rows[:, :2].ravel(), minlength=len(names)) > 0
         rows[:, :2] = (used.cumsum() - 1)[rows[:, :2]]
-        return CategorialNetwork(list(compress(names, used)), rows.astype(np.int32))
+        borrowed = {c: links for c, links in self._borrowed.items() if c in self.categories}
+        if gone := self._lent - self.categories.keys():
+            kept = {id(links): links for links in borrowed.values()}
+            kept = {i: {c: w for c, w in each.items() if c not in gone} for i, each in kept.items()}
+            borrowed = {category: kept[id(links)] for category, links in borrowed.items()}
+        return CategorialNetwork(list(compress(names, used)), rows.astype(np.int32), borrowed)

@@ -1,6 +1,6 @@
 """Help for hand-written constructions: checking that they can apply, and the `frame` statement."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -79,22 +79,21 @@ def add_frame(draft: Draft, tokens: list[str]) -> Construction:
     own = f"{name}:sense" if roleset in draft.inventory else roleset
     draft.add(word)
     draft.add(replace(sense(roleset), name=own, category=own))
+    draft.borrow(name, borrowed)
+    draft.borrow(own, borrowed)
     draft.link(name, own, 1)
-    for category, times in borrowed.items():
-        draft.link(name, category, times)
-        draft.link(own, category, times)
     if roleset not in draft.rolesets and model in draft.rolesets:
         draft.rolesets[roleset] = draft.rolesets[model]._replace(description="", aliases=())
     return word
 
 
-def _borrowed_links(draft: Draft, word: Construction, model: str) -> dict[str, int]:
+def _borrowed_links(draft: Draft, word: Construction, model: str) -> Mapping[str, int]:
     """The model's links. Slots need no more, but a whole structure applies only over a link."""
-    structures = draft.structures(word.form.units[word.form.evoker].syn_class)
-    links = {c: weight for c, weight in draft.neighbours(model).items() if c in structures}
+    syn_class = word.form.units[word.form.evoker].syn_class
+    structures, shared = draft.structures(syn_class), draft.links_to_structures(model, syn_class)
     if draft.has_slots:
-        return links
-    links = links or {name: c.frequency for name, c in islice(structures.items(), COMMONEST)}
+        return shared
+    links = {**shared} or {name: c.frequency for name, c in islice(structures.items(), COMMONEST)}
     if len(word.form.units) > 1:  # its own words may stand where the model has a role
         borrowed = [_paths(structures[c].form, structures[c].roles) for c in links]
         everything = frozenset[Hashable]().union(*borrowed)

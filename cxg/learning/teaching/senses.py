@@ -33,7 +33,7 @@ def sense_changes(scene: Scene) -> Iterator[Candidate]:
 
 
 def _wins_clearly(scene: Scene) -> bool:
-    return scene.has_sense and bool(scene.found) and (scene.found.confidence or 0) >= SURE
+    return scene.has_sense and scene.found is not None and (scene.found.confidence or 0) >= SURE
 
 
 def _evoking(scene: Scene, roleset: str) -> Iterator[Change]:

@@ -121,7 +121,7 @@ class Network(nn.Module):
 
     def _sense_loss(self, vectors: Tensor, senses: Tensor) -> Tensor:
         word, rolesets = senses[:, 0], senses[:, 1:]
-        distinct, places = rolesets.unique(return_inverse=True)
+        distinct, places = torch.unique(rolesets, return_inverse=True)
         scores = (vectors[word] @ self.senses(distinct).T).gather(1, places).float()
         return _choice_loss(scores.masked_fill(rolesets < 0, -1e9), torch.zeros_like(word))
 

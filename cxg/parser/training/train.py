@@ -163,7 +163,7 @@ class Training:
 
 
 def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
-    parts = [
+    parts: list[tuple[list[torch.nn.Module], float, float]] = [
         ([network.encoder], settings.rate, ENCODER_WARM_UP),
         ([network.fence, network.word], settings.head_rate * PROJECTION_RATE, HEAD_WARM_UP),
         ([network.heads, network.described], settings.head_rate, HEAD_WARM_UP),

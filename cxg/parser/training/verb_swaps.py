@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
-from cxg.corpus.selection import AUXILIARIES
 from cxg.english.dictionary import lemmatiser
 from cxg.frames import Frame, FrameSet
 from cxg.parser.training.copies import LONGEST_HEADLINE, headline, rewritten
@@ -84,8 +83,8 @@ def _core(frame: Frame) -> set[str]:
 
 def _is_plain(frame: Frame, tag: str, nouns: set[tuple[int, int]]) -> bool:
     """Whether another verb could stand there with the same roles."""
-    is_light = frame.roleset in AUXILIARIES or frame.roleset.endswith(".LV")
-    if is_light or not tag.startswith("VB") or "_" in frame.lemma or frame.lemma == "do":
+    is_light = frame.lemma in ("be", "have", "do", "get") or frame.roleset.endswith(".LV")
+    if is_light or not tag.startswith("VB") or "_" in frame.lemma:
         return False
     things = [role for role in frame.roles if role.label == "ARG1"]
     objects = [r for r in things if (r.start, r.end) in nouns and r.start >= frame.predicate.end]

@@ -158,7 +158,7 @@ export function editorSection({ name, file, text, revision }) {
       "div.actions",
       action("Apply", "patch/edit", () => ({ text: box.value, revision }), { refused }),
       html("button.plain", { type: "button", onclick: discard }, "Discard the edit"),
-      file && action("Read the file again", "patch/reread", undefined, { plain: true }),
+      file && action("Drop all that is not kept, and read the file", "patch/reread", undefined, { plain: true }),
       html("a", { href: "api/patch/text", download: name }, "Download"),
     ),
   );

@@ -66,7 +66,11 @@ function legend() {
   const line = (weight) => svg("svg", { viewBox: "0 0 30 10" }, stroke("M0 5H30", weight, 2));
   return html(
     "p.legend",
-    html("span", "A link’s number is its weight: how often the two met in the training corpus."),
+    html(
+      "span",
+      "A link’s number is its weight: how often the two met in the training corpora. ",
+      "Constellations and named constructions are counted only in those that have words.",
+    ),
     html("span", line(1), "thicker is heavier"),
     html("span", line(0), "weight 0: allowed, as by the frame files, but never seen"),
   );
