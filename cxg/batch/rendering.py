@@ -37,7 +37,9 @@ _RECORD_KEYS = "id text tokens frames error offset pieces meaning score alternat
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
 _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _OTHER_PACKING = (".zip", ".zst", ".zstd", ".lz4", ".lzma", ".br", ".7z", ".tar", ".tgz")
-_OTHER_FORMATS = r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|conllup?|gexf|gml)"
+_OTHER_FORMATS = (
+    r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|conllup?|gexf|gml)"
+)
 
 
 @dataclass(frozen=True)

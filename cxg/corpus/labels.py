@@ -4,6 +4,10 @@ import re
 from functools import lru_cache
 
 _LABEL = re.compile(r"((?:[CR]-)*)A(?:RG)?((?:\d|A)(?:-\w+)?|M(?:-\w+)?)", re.IGNORECASE)
+MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR REC TMP"
+_PROPBANK = re.compile(
+    rf"(?:C-)?V|(?:[CR]-)*ARG(?:[\dA](?:-DSP)?|M-(?:{'|'.join(MODIFIERS.split())}))"
+)
 _ROLESET = re.compile(r"(.+)\.(\d+|[a-z]{2})", re.IGNORECASE)
 
 
@@ -26,6 +30,15 @@ def short_label(label: str) -> str:
     """
     match = _LABEL.fullmatch(label)
     return f"{match[1]}A{match[2]}".upper() if match else label
+
+
+def is_propbank_label(label: str) -> bool:
+    """Whether PropBank has this label, in its long spelling.
+
+    >>> is_propbank_label("R-ARGM-TMP"), is_propbank_label("ARGM-TEMP")
+    (True, False)
+    """
+    return bool(_PROPBANK.fullmatch(label))
 
 
 def roleset_name(name: str) -> str:

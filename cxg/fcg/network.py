@@ -11,6 +11,7 @@ Link = tuple[str, str]
 
 # A patch's new words take all the links of a model. They share one mapping, outside the table.
 Borrowed = Mapping[str, Mapping[str, int]]
+NONE_BORROWED: Borrowed = {}
 
 
 def lent(borrowed: Borrowed) -> set[str]:
@@ -34,7 +35,10 @@ class CategorialNetwork:
     """
 
     def __init__(
-        self, categories: Sequence[str], table: NDArray[np.int32], borrowed: Borrowed = {}
+        self,
+        categories: Sequence[str],
+        table: NDArray[np.int32],
+        borrowed: Borrowed = NONE_BORROWED,
     ) -> None:
         self.categories, self.borrowed = categories, borrowed
         self.table = table  # one row for each link: two places in `categories`, and a weight

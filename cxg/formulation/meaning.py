@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cxg.corpus.labels import long_label, roleset_name
+from cxg.corpus.labels import is_propbank_label, long_label, roleset_name
 from cxg.errors import CxgError
 from cxg.fcg.constellations import CORE
 from cxg.fcg.tokens import QUOTED, Mistake, one_of
@@ -17,7 +17,7 @@ TENSES = ("present", "past")
 ASPECTS = ("perfect", "progressive")
 MAX_ROLES = 20
 
-_LABEL = re.compile(r"(?:C-)?ARG(?:[0-9A]|M-[A-Z]+)(?:-DSP)?")
+
 _SPACE = re.compile(r"[\s,]*")
 _NAME = re.compile(r"""[^\s,="'“”‘’]+""")
 _EQUALS = re.compile(r"\s*=")
@@ -60,7 +60,7 @@ class Meaning:
 
 def role_fault(label: str, text: str, earlier: list[tuple[str, str]]) -> str | None:
     """Why a role cannot join those before it, if it cannot."""
-    if not _LABEL.fullmatch(label):
+    if not (label.startswith(("ARG", "C-ARG")) and is_propbank_label(label)):
         return f"{label} is no role: write ARG0 to ARG5, or a modifier such as ARGM-TMP"
     if label in CORE and label in dict(earlier):
         return f"{label} is given twice"

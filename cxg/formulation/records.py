@@ -74,12 +74,19 @@ def _meaning(frame: Mapping[str, Any]) -> Meaning:
     return Meaning(
         roleset_name(frame["roleset"]),
         tuple(roles),
+        _tense(frame.get("tense")),
         status=status if isinstance(status, str) and not is_said else None,
         predicate=str(predicate.get("text", "")) if isinstance(predicate, Mapping) else "",
         opening=next((role["text"] for role in spans if role.get("start") == 0), None),
         guessed=frame.get("guessed") is True,
         from_noun="v(n)" in str(frame.get("constructions")),
     )
+
+
+def _tense(given: object) -> str | None:
+    if given is not None and str(given).lower() not in TENSES:
+        raise CxgError(f'"tense" must be {" or ".join(TENSES)}, not {given!r:.40}')
+    return None if given is None else str(given).lower()
 
 
 def _roles(roles: object) -> Iterator[Mapping[str, Any]]:
@@ -101,7 +108,8 @@ def _holds(role: Mapping[str, Any], cue: object) -> bool:
 
 def _timed(meaning: Meaning, word: Unit | None) -> Meaning:
     features = word.features if word else {}
-    tense = next((tense for tense in features.get("tense", ()) if tense in TENSES), None)
+    found = features.get("tense", ())  # the future is a role, "will", in the present
+    tense = next((tense if tense in TENSES else "present" for tense in found), None)
     aspects = tuple([aspect for aspect in ASPECTS if aspect in features.get("aspect", ())])
     from_noun = word.syn_class in ("n", "name") if word else meaning.from_noun
     return replace(meaning, tense=tense, aspects=aspects, from_noun=from_noun)

@@ -174,6 +174,7 @@ def test_a_construction_builds_on_the_frames_and_names_that_others_gave(patched)
     ("line", "cause"),
     [
         ("construction a ?v objetc=* => ?v x=y", "no construction gives a feature objetc: did you"),
+        ("construction a ?v object=beans => ?v x=y", "object is a unit"),
         ("construction a ?v voice=pasive => ?v x=y", "voice is never pasive"),
         ("construction a ?v lemma=spilled => ?v x=y", "its lemma is spill"),
         ("construction a ?v lemma=@nothing => ?v x=y", "there is no word class @nothing"),
@@ -189,3 +190,18 @@ def test_a_line_that_can_never_match_is_refused(bundled, line, cause):
     with pytest.raises(InputError) as raised:
         with_patch(bundled.grammar, f"# a comment\n{line}", "patch")
     assert raised.value.line == 2 and cause in raised.value.cause
+
+
+@pytest.mark.parametrize(
+    ("contribution", "warning"),
+    [
+        ("?verb roleset:=reveal.01", "?verb was not matched"),
+        ("?v rolset:=reveal.01", "did you mean roleset?"),
+        ("?v roleset=reveal.01", "roleset:= replaces it"),
+        ("?v argm-temp:=?v.object", "ARGM-TEMP is no label"),
+        ("?v arg2:=beans", "beans gives none"),
+    ],
+)
+def test_a_likely_slip_gets_a_warning(bundled, caplog, contribution, warning):
+    with_patch(bundled.grammar, f"construction a ?v lemma=spill => {contribution}", "patch")
+    assert "patch:1: " in caplog.text and warning in caplog.text

@@ -24,6 +24,13 @@ def test_a_short_name_is_resolved_only_in_its_own_text(bundled):
     assert {"Maria Lopez", "Ms. Lopez", "Lopez"} <= set(graph)
 
 
+def test_joined_names_are_a_node_each_and_a_title_makes_no_other(bundled):
+    texts = ["President Barack Obama sued Google, Acme and Waze.", "Barack Obama sued Waze."]
+    graph = to_graph(bundled.pipe(texts), text=lambda frameset: frameset.id)
+    counts = {key[:2]: count for key, (count, _) in edges(graph).items()}
+    assert counts == {("Barack Obama", n): 1 + (n == "Waze") for n in ("Google", "Acme", "Waze")}
+
+
 def test_pronouns_never_merge(bundled):
     graph = to_graph(bundled.pipe(["She sold the car.", "She sold the car."]))
     assert sorted(label for _, label in graph.nodes(data="label")) == ["She", "She", "car"]

@@ -57,6 +57,8 @@ def test_auxiliaries_and_light_verbs_are_no_events(bundled, sentence, rolesets):
     "sentence, heads",
     [
         ("Two senior engineers were hired by Acme Corp. today.", ["engineers", "Acme Corp."]),
+        ("None of the passengers saw Smith and Jones.", ["passengers", "Smith and Jones"]),
+        ("No one saw the car.", ["No one", "car"]),
         ("Maria Lopez, the founder, sold the old house.", ["Maria Lopez", "house"]),
     ],
 )

@@ -62,9 +62,17 @@ def test_alternations_are_comprehended_as_the_same_frame(bundled):
         assert any(is_same(frame, clause.frame) for frame in bundled.comprehend(clause.text))
 
 
-def test_a_record_keeps_its_tense_aspect_and_negation(bundled):
-    text = "The board has not sold the firm to Acme."
+@pytest.mark.parametrize(
+    "text", ["The board has not sold the firm to Acme.", "She will not have finished the report."]
+)
+def test_a_record_keeps_its_tense_aspect_and_negation(bundled, text):
     assert said(bundled, json.dumps(bundled.comprehend(text).to_record())) == [text]
+
+
+def test_a_json_frame_may_have_a_tense_and_a_sense_its_own_forms(bundled):
+    lie = {"roleset": "lie.08", "roles": {"ARG0": "he"}, "tense": "past"}
+    assert said(bundled, lie) == ["He lied."]
+    assert said(bundled, "bear.01 ARG0=he ARG1=it aspect=perfect") == ["He has borne it."]
 
 
 def test_what_was_taught_is_said(bundled):
@@ -81,6 +89,7 @@ def test_what_was_taught_is_said(bundled):
         ("give.01 ARG0=Sarah ARG1=it", {"construction": "ditransitive"}, "needs ARG2"),
         (GIFT, {"construction": "transitive"}, "ARG. is in the way"),
         ("sleep.01 ARG0=Sarah ARG5=bed", {}, "ARG5 is in the way"),
+        ("give.01 ARGM-TEMP=today", {}, "ARGM-TEMP is no role"),
         ("giv.01 ARG0=Sarah", {}, "did you mean give.01"),
         (GIFT, {"construction": "ditransitve"}, "did you mean ditransitive"),
         (GIFT, {"tense": "pluperfect"}, "tense"),

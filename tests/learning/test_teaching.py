@@ -71,6 +71,7 @@ def test_a_lesson_carries_to_other_clauses(taught, line):
     "text",
     [
         "The old dog kicked the ball.",
+        "The blade lost the temper.",
         "She sliced the bread in the kitchen.",
         "She ran the company.",
         "He lost his keys.",

@@ -30,7 +30,7 @@ CLASSES = (
     *("uh", "wdt", "wp", "wp$", "wrb", "$", "add", "afx", "gw", "edited", "meta"),
 )
 
-_MORE_FEATURES = ("headword", "word", "class", "tag")  # which the index leaves to the matcher
+_MORE_FEATURES = ("headword", "word", "class", "tag", "possessed")  # which are not indexed
 _BARE = r"""[^\s"“”=#'‘,:()\[\]][^\s"“”=,:()\[\]]*+"""
 _ATOM = rf"{QUOTED}|{_BARE}"
 _FEATURE = re.compile(rf"[\s,]+(\w+)\s*=\s*({_ATOM})")

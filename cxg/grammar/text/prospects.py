@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from cxg.corpus.labels import is_propbank_label
 from cxg.english.words import lemma
 from cxg.fcg.constructions import SEARCHED, Construction, Kind, word_classes
 from cxg.fcg.match import members
@@ -15,6 +16,7 @@ from cxg.fcg.units import BUILT_IN
 from cxg.grammar.frame_features import FRAME_FEATURES, is_role
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.notation import CLASSES
+from cxg.heuristics.attributes.predicate import FUNCTIONS
 
 TAGS = (
     *("vb", "vbd", "vbg", "vbn", "vbp", "vbz", "jj", "jjr", "jjs", "rb", "rbr", "rbs", "nn", "nns"),
@@ -52,6 +54,22 @@ class Prospects:
         if self.grammar.sets.get(construction.set, (False, False))[1]:
             return None  # formulation starts from features that a frame gives it
         return next(self._causes(construction), None)
+
+    def slips(self, construction: Construction) -> Iterator[str]:
+        """What is allowed after `=>`, but is far more likely to be a typing mistake."""
+        parts = construction.parts
+        for unit, (*_, name), operator, value in parts.contributing if construction.written else ():
+            words = value.words if isinstance(value, Choice) else ()
+            if unit in parts.made and (name == "roleset" or is_role(name)):
+                yield f"{unit} was not matched, so {name} goes to a new unit and not to a word"
+            elif is_role(name) and not is_propbank_label(name.upper()):
+                yield f"{name.upper()} is no label of PropBank"
+            elif is_role(name) and words:
+                yield f"a role is a unit such as ?x, so {words[0]} gives none"
+            elif name == "roleset" and operator is Operator.IS:
+                yield "roleset= fails on a word that has a frame: roleset:= replaces it"
+            elif operator is Operator.REPLACE and (meant := suggestion(name, FRAME_FEATURES)):
+                yield from [] if name in FRAME_FEATURES else [f"{name} is a new feature{meant}"]
 
     def _causes(self, c: Construction) -> Iterator[str]:
         conditions = c.parts.conditional if c.written else form_conditions(c)
@@ -108,8 +126,10 @@ class Prospects:
 
     def _impossible(self, word: str, condition: Feature) -> str | None:
         name = condition.path[-1]
-        if name in BUILT_IN and name not in _WORDED:
+        if (name in BUILT_IN and name not in _WORDED) or name in FUNCTIONS or is_role(name):
             return f"{name} is a unit: ask for one of its features, as in {name}.lemma={word}"
+        if name == "constellation" and "@" not in word:
+            return f"a constellation is a learned one: for a named one, write construction={word}"
         if name in ("word", "lemma", "headword", "marker") and " " in word:
             return f'a {name} is one word: write string="{word}"'
         if name in ("lemma", "headword") and self._lemmas and word not in self._lemmas:

@@ -142,6 +142,8 @@ class _Reader:
                 continue
             if not c.is_tree and (cause := prospects.why_never(c)):
                 raise InputError(f"this can never match: {cause}", self.path, self.defined[name])
+            for slip in prospects.slips(c):
+                log.warning("%s:%d: %s", self.path, self.defined[name], slip)
             if c.linked and not grammar.network.neighbours(c.category or ""):
                 place = self.path, self.defined[name]
                 log.warning("%s:%d: %s has no link, so it never applies", *place, name)

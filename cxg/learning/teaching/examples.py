@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from cxg.brackets import COMMENT, Malformed, Mark, bracketed, read
-from cxg.corpus.labels import long_label, roleset_name
+from cxg.corpus.labels import MODIFIERS, is_propbank_label, long_label, roleset_name
 from cxg.english.text import tokenise
 from cxg.english.words import lemma, plain
 from cxg.errors import InputError
@@ -18,10 +18,8 @@ from cxg.sentence import Sentence, Span
 NO_FRAME = "none"
 KEPT = f"{COMMENT} example: "  # starts the comment in which a patch keeps one
 MAX_CHARACTERS = 20 * MAX_WINDOW_TOKENS
-MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR REC TMP"
 
 _KEPT = re.compile(rf"\s*{COMMENT}\s*example:", re.IGNORECASE)
-_LABEL = re.compile(rf"C-V|(?:[CR]-)*ARG(?:[\dA](?:-DSP)?|M-(?:{'|'.join(MODIFIERS.split())}))")
 _ROLESET = re.compile(r"[^\W_][\w'.-]*\.\w+")
 # A concordance's line ends in the sentence's id, and the names of the frame's constructions.
 _SENTENCE_ID = re.compile(r"(?<=\S) {2,}[^\s\[\]<>]*\d(?: {2,}[\w,-]+)?$")
@@ -70,6 +68,8 @@ def read_example(line: str, path: StrPath = "example", number: int = 1) -> Examp
     try:
         if len(line) > MAX_CHARACTERS:
             raise Malformed(f"an example has at most {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
+        if half := re.search("[\ud800-\udfff]", line):
+            raise Malformed("this is half of a character: give UTF-8", half.start() + 1)
         text, predicate, roles = read(_SENTENCE_ID.sub("", line.rstrip()))
         sentence = tokenise(text)
         if len(sentence.tokens) > MAX_WINDOW_TOKENS:
@@ -118,7 +118,7 @@ def _frame(sentence: Sentence, predicate: Mark, marks: tuple[Mark, ...]) -> Fram
     words, roles = _span(sentence, predicate), list[Role]()
     for mark in marks:
         label, span = long_label(mark.name).upper(), _span(sentence, mark)
-        if not _LABEL.fullmatch(label):
+        if label == "V" or not is_propbank_label(label):
             cause = f"{mark.name} is no label: write ARG0 to ARG5, or ARGM- and one of {MODIFIERS}"
             raise Malformed(cause, mark.column)
         if label in CORE and any(role.label == label for role in roles):

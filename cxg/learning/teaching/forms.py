@@ -53,7 +53,9 @@ def _fixed(unit: Unit) -> Words:
     """Just its words, unless it has an owner, as in "lost her temper"."""
     if all(word.syn_class != "poss" for word in unit.words):
         return (("string", unit.string),)
-    return (*([("marker", unit.marker)] if unit.marker else []), ("headword", unit.content.lemma))
+    marker = [("marker", unit.marker)] if unit.marker else []
+    owned = [("possessed", "yes")] if "possessed" in unit.features else []
+    return (*marker, ("headword", unit.content.lemma), *owned)
 
 
 def _may_alternate(scene: Scene, label: str) -> bool:

@@ -186,7 +186,8 @@ class Teacher:
 
 def _contradiction(new: Example, old: Example) -> str:
     return (
-        f"two examples contradict each other: change the first, or delete the second and its lines"
+        f"two examples contradict each other: change the new one, or delete the earlier one"
+        f" and its lines"
         f"\n  {new.place}: {new}\n  {old.place}: {old}"
     )
 
@@ -200,6 +201,7 @@ def _notes(scene: Scene) -> Iterator[str]:
     if frame.roleset not in known and (not scene.has_sense):
         stems = (f"{frame.lemma}.", f"{scene.word.lemma}.")
         near = sorted(name for name in known if name.startswith(stems))
+        near += sorted(name for name in known if sorted(name) == sorted(frame.roleset))
         near += get_close_matches(frame.roleset, sorted(known), NEAREST, 0.5)
         listed = [
             f"{name} ({rolesets[name].description})" if name in rolesets else name
