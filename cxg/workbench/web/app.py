@@ -23,5 +23,5 @@ def create_app(workspace: Workspace, hosts: Hosts) -> FastAPI:
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     for kind in REFUSED:
         app.add_exception_handler(kind, refuse)
-    app.add_middleware(Guard, hosts)
+    app.add_middleware(Guard, hosts=hosts)
     return app

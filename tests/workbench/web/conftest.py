@@ -22,6 +22,7 @@ CHROMIUM_FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--disable-quic", "--disable-gpu", "--no-first-run"),
 ]
+FIREFOX = os.environ.get("CXG_FIREFOX")  # a stock one, to use in place of Chromium
 PATIENCE = int(os.environ.get("CXG_PATIENCE", "120"))  # seconds, for a busy machine
 
 
@@ -93,14 +94,17 @@ def english(serve, bundled, dev):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CXG_CHROMIUM") or shutil.which("chromium")
+    path = FIREFOX or os.environ.get("CXG_CHROMIUM") or shutil.which("chromium")
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         if not (
             path or os.environ.get("CI") or os.path.exists(playwright.chromium.executable_path)
         ):
             pytest.skip("install Chromium, or run: playwright install chromium")
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        if FIREFOX:
+            yield playwright.firefox.launch(executable_path=path, channel="moz-firefox")
+        else:
+            yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture
