@@ -24,7 +24,7 @@ from cxg.learning.fitting import Fitter, Track
 from cxg.learning.instances import with_instances
 from cxg.learning.inventory import Inventory
 from cxg.learning.lessons import Lesson, Use
-from cxg.learning.observations import NO_TREE, RARE_SLOT
+from cxg.learning.observations import MISTAGGED, NO_TREE, RARE_SLOT
 from cxg.parser.parsing import Parse
 
 log = logging.getLogger(__name__)
@@ -86,6 +86,7 @@ class Learner:
             self.inventory.skipped[NO_TREE] += not parses
             for parse in parses:
                 lesson = Lesson.of(gold, parse, frames, fold, use)
+                self.inventory.skipped[MISTAGGED] += len(frames) - len(lesson.frames)
                 if not lesson.doubts:
                     self._count(lesson)
                 if self.slots and (frames or parse.lemmas is None):

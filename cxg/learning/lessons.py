@@ -17,6 +17,8 @@ from cxg.heuristics.readings import Reading, readings
 from cxg.learning.observations import MISTAGGED, Observation, observe
 from cxg.parser.parsing import Parse
 
+_CLOSED = {"DT", "IN", "TO", "MD", "PRP", "PRP$", "RP", "CC", "``", "''", ",", ".", ":"}
+
 
 class Use(NamedTuple):
     """How far to trust a corpus."""
@@ -51,6 +53,9 @@ class Lesson(NamedTuple):
         """The lesson in one of `gold`'s parses."""
         known = None if use.coverage is Coverage.ALL else use.coverage.known(gold)
         doubts = None
+        if parse.vectors:  # `the(dt)` would be searched at every article, for one stray frame
+            tags = dict(enumerate(parse.tree.tags, parse.offset))
+            frames = [frame for frame in frames if tags.get(frame.evoking_token) not in _CLOSED]
         if parse.vectors and use.new_to_parser:
             doubts = _doubts(derender(gold.tokens, parse, near_misses=True), frames)
         parse = parse._replace(vectors=None, near_misses=parse.near_misses if doubts else ())
