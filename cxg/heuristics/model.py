@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +25,7 @@ class Model:
 
     def encode(self, values: Iterable[str]) -> list[int]:
         """The ids of attribute values."""
-        id = self._id
-        return [id(value, UNKNOWN) for value in values]
+        return list(map(self._id, values, repeat(UNKNOWN)))
 
     def scores(self, rows: Keys) -> NDArray[np.float64]:
         """For each row, the sum of its features' weights for each label."""

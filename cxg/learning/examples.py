@@ -24,6 +24,8 @@ from cxg.learning.regression import Ints, Regression
 
 _NARROWER = {"int64": np.int32, "float32": np.float16}
 
+MOST_KEPT = 450_000  # features in a table: more cost memory and time, and gain nothing on dev
+
 
 class Examples:
     """Rows of attribute value ids, each with a roleset and with whatever else its model needs."""
@@ -76,10 +78,11 @@ class Examples:
         return features, total
 
     def table(self, fitted: Regression, labels: list[str], smallest: float) -> Table:
-        """The fitted weights in hundredths, without those below `smallest`."""
+        """The strongest features' weights in hundredths, without those below `smallest`."""
         exact = fitted.weights[1:]
         weights = np.where(np.abs(exact) < smallest, 0, exact * SCALE).round().astype(np.int16)
-        kept = weights.any(1)
+        strength = np.abs(weights).max(1, initial=0)
+        kept = strength > (np.sort(strength)[-MOST_KEPT] if len(strength) > MOST_KEPT else 0)
         keys, matrix = self._keys[kept], np.pad(weights[kept], ((0, 1), (0, 0)))
 
         # Renumber the values that are left, in their old order, so that the keys stay sorted.

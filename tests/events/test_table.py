@@ -32,9 +32,9 @@ def cells(grammar, sentence, predicate):
             {"who": "by Acme Corp.", "what": "The firm", "when": "last year"},
         ),
         (
-            "She left quickly because it rained.",
+            "She left quietly because it rained.",
             "left",
-            {"who": "She", "how": "quickly", "why": "because it rained"},
+            {"who": "She", "how": "quietly", "why": "because it rained"},
         ),
         ("The clerk who stole the money left.", "stole", {"who": "The clerk", "what": "the money"}),
         ("She gave the job up.", "gave up", {"who": "She", "what": "the job"}),

@@ -1,0 +1,41 @@
+"""The bundled system on rare senses, headlines, imperatives and text as people type it."""
+
+import pytest
+
+import cxg
+
+CASES = [
+    ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
+    ("His conviction for stealing cars ended his career.", "convict.01", {}),
+    ("STORM DAMAGES BRIDGE", "damage.01", {"ARG0": "STORM", "ARG1": "BRIDGE"}),
+    ("Ship orders within two days.", "ship.01", {"ARG1": "orders"}),
+    ("Season with salt and brown the onions.", "season.01", {}),
+    ("Season with salt and brown the onions.", "brown.01", {"ARG1": "the onions"}),
+    ("They don 't want the job.", "want.01", {"ARGM-NEG": "n 't"}),
+    ("She is going on holiday to Rome.", "go.02", {"ARG4": "to Rome"}),
+    ("The stolen car was found.", "steal.01", {"ARG1": "car"}),
+    ("He cut the rope with a knife.", "cut.01", {"ARG3": "with a knife"}),
+]
+
+
+@pytest.mark.parametrize(("sentence", "roleset", "roles"), CASES)
+def test_the_frame_is_found(bundled, sentence, roleset, roles):
+    found = {f.roleset: {r.label: r.text for r in f.roles} for f in bundled.comprehend(sentence)}
+    assert roles.items() <= found[roleset].items()
+
+
+@pytest.mark.parametrize(
+    ("sentence", "lemma"),
+    [
+        ("Sarah gives Peter a new watch.", "watch"),
+        ("He bought a new switch.", "switch"),
+        ("They don 't want the job.", "don"),
+    ],
+)
+def test_a_word_that_names_no_event_has_no_frame(bundled, sentence, lemma):
+    assert lemma not in [frame.lemma for frame in bundled.comprehend(sentence)]
+
+
+def test_the_fast_parser_agrees_on_a_plain_sentence(bundled):
+    sentence = "The board persuaded Sarah to sell the company."
+    assert cxg.load(parser="fast").comprehend(sentence) == bundled.comprehend(sentence)
