@@ -18,13 +18,13 @@ from cxg.english.reclassing import WORD_CLASS, reclassed
 from cxg.errors import UsageError
 from cxg.fcg.index import Index
 from cxg.fcg.plain import Application
-from cxg.fcg.search import Search, SlotSearch
+from cxg.fcg.search import EVOKES, Search, SlotSearch
 from cxg.fcg.stages import Stages
 from cxg.fcg.steps import TransientStructure
 from cxg.fcg.units import InitialStructure
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.readings import readings
+from cxg.heuristics.readings import MAY_BE, readings
 from cxg.heuristics.registry import Heuristic
 from cxg.heuristics.scoring import Scorer
 from cxg.memory import collection_paused
@@ -128,11 +128,14 @@ class Engine:
     def _window(self, sentence: Sentence, parse: Parse, traced: bool) -> Window:
         index, scorer = self.index, self.scorer
         structure = derender(sentence.tokens, parse, scorer.learned is not None)
+        others = readings(structure) if scorer.learned and scorer.learned.takes_readings else []
+        for reading in others:
+            reading.first.features[MAY_BE] = (reading.syn_class,)
         applied = self.stages.before(structure, None if traced else _is_word_class)
         if applied and any(WORD_CLASS in word.features for word in structure.words):
             structure, applied = self._reclassed(sentence, parse, structure, applied)
-        elif scorer.learned and scorer.learned.takes_readings:
-            structure.readings += readings(structure)
+        else:
+            structure.readings += [each for each in others if EVOKES not in each.first.features]
         words = structure.words
         if structure.readings:
             words = sorted(words + structure.readings, key=lambda word: word.start)
@@ -150,6 +153,8 @@ class Engine:
         classes = {w.start: name for w in wrong.words for name in w.features.get(WORD_CLASS, ())}
         parse = reclassed(parse, sentence.tokens, classes)
         structure = derender(sentence.tokens, parse, self.scorer.learned is not None)
+        for token, name in classes.items():
+            structure.words[token - parse.offset].features[WORD_CLASS] = (name,)
         causes = [
             each._replace(changes=[(structure.words[unit.start - parse.offset], name, old, new)])
             for each in applied

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Opening = tuple[Step, ...]
 
 EVOKES = "evokes"  # the feature by which an earlier construction says that a word must have a frame
+RULED_OUT = "ruled-out"  # and that by which it names rolesets that the word cannot have
 
 
 class Search:
@@ -49,6 +50,8 @@ class Search:
         if EVOKES in predicate.features:
             self.rivals = ()
         self.openings = [steps for match in lexicals for steps in self._openings(match)]
+        if barred := predicate.features.get(RULED_OUT):
+            self.openings = [o for o in self.openings if str(o[-1].roleset).lower() not in barred]
         self.scores: list[float] = []  # of the openings, once `prepare` has been called
         self.slots: dict[int, list[Step]] = {}  # by the place of the opening that they may follow
 

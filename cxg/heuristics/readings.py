@@ -5,9 +5,9 @@ the parser's doubt, and any other would take them for free.
 """
 
 from cxg.english.words import lemma
-from cxg.fcg.search import EVOKES
 from cxg.fcg.units import InitialStructure, Unit
 
+MAY_BE = "may-be"  # the feature that tells constructions the class of a word's second reading
 LEAST_ODDS = -5.0  # of the second tag against the best
 _EVOKING = {"VB": "v", "JJ": "adj", "NN": "n"}  # by how their tags start; NNP is a name
 
@@ -33,5 +33,4 @@ def readings(structure: InitialStructure) -> list[Reading]:
         if odds > LEAST_ODDS
         and _EVOKING.get(tag[:2], word.syn_class) != word.syn_class
         and not tag.startswith("NNP")
-        and EVOKES not in word.features
     ]

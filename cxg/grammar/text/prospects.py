@@ -17,6 +17,7 @@ from cxg.grammar.frame_features import FRAME_FEATURES, is_role
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.notation import CLASSES
 from cxg.heuristics.attributes.predicate import FUNCTIONS
+from cxg.heuristics.readings import MAY_BE
 
 TAGS = (
     *("vb", "vbd", "vbg", "vbn", "vbp", "vbz", "jj", "jjr", "jjs", "rb", "rbr", "rbs", "nn", "nns"),
@@ -111,7 +112,9 @@ class Prospects:
         sources = [self._first[name]] if name in self._first else []
         sources += [SEARCHED] if name in FRAME_FEATURES or is_role(name) else []
         place = self._places[in_set]
-        if name in BUILT_IN or any(self._places[s] < place + (s != SEARCHED) for s in sources):
+        if name in (*BUILT_IN, MAY_BE):
+            return
+        if any(self._places[s] < place + (s != SEARCHED) for s in sources):
             return
         if sources:
             yield (
