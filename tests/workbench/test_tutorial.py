@@ -14,8 +14,6 @@ def as_pattern(shown):
 
 
 def test_the_tutorial(corpora, tmp_path, cxg_command):
-    [patch] = re.findall(r"(?s)```patch\n(.*?)```", TUTORIAL)
-    (tmp_path / "fix.patch").write_text(patch)
     steps = re.findall(r"(?ms)^\$ cxg ([^\n]*)\n(.*?)(?=^\$ |^```)", TUTORIAL)
     assert len(steps) == 6
     for command, shown in steps:
