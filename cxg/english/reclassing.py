@@ -88,7 +88,8 @@ def _round_verb(phrases: list[Phrase], tags: Sequence[str], at: int) -> list[Phr
         above.append(Phrase("VP", at, end))
 
     known = {phrase[1:] for phrase in apart}
-    lefts = {p.start: p._replace(end=at) for p in cut if p.label in _NOMINAL and p.start < at}
+    nominals = [p for p in cut[::-1] if p.label in _NOMINAL and p.start < at]
+    lefts = {p.start: p._replace(end=at) for p in nominals}  # the outermost at each start
     above += [left for left in lefts.values() if left[1:] not in known]
     loose = [
         place

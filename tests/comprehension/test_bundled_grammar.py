@@ -42,7 +42,9 @@ def test_a_particle_is_part_of_the_predicate_wherever_it_stands(bundled):
     assert outline(apart) == [("give_up.07", [("ARG0", "She"), ("ARG1", "the job"), ("C-V", "up")])]
 
 
-@pytest.mark.parametrize(("parser", "span", "sense"), [("gold", 86, 92), ("bundled", 81.1, 91), ("fast", 78.6, 90)])
+@pytest.mark.parametrize(
+    ("parser", "span", "sense"), [("gold", 86, 92), ("bundled", 81.1, 91), ("fast", 78.6, 90)]
+)
 def test_accuracy_and_calibration_on_ewt_dev(bundled, corpora, parser, span, sense):
     golds = list(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"))
     system = cxg.Comprehender(bundled.grammar, parser=parser)

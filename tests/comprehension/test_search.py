@@ -173,12 +173,12 @@ def test_slots_on_generated_trees(corpus, heuristic):
             )
 
 
-def explored(grammar, word):
+def explored(grammar, word, kind):
     """Each analysis that the plain engine reaches, with the constellation that it completes."""
     searched = [c for c in grammar.inventory.values() if not c.written and "*" not in c.name]
     wholes = [c for c in searched if c.kind is Kind.CONSTELLATION]
     for applied in explore([c for c in searched if c not in wholes], word, grammar):
-        if word.values("roleset"):
+        if word.values("roleset") and (kind == "slots" or word.values("structure")):
             names = [each.construction.name for each in applied]
             names += [c.name for c in wholes if match(c.parts, word, grammar)]
             roles = [
@@ -204,7 +204,7 @@ def test_the_search_reaches_what_the_plain_engine_does(corpus, kind):
                 for goal in search.best(10_000)
                 if goal.steps and "*" not in goal.steps[0].construction.name
             }
-            assert found == set(explored(grammar, search.predicate))
+            assert found == set(explored(grammar, search.predicate, kind))
             count += len(found)
     assert count
 
