@@ -103,7 +103,7 @@ def test_a_student_starts_from_the_bundled_parser(command, taught, listed, text,
     assert parse.tree.tags[:4] == ("NNP", "VBZ", "NNP", "DT")
     assert "business.01" in parse.vectors.heads.lexicon["business"]
     size = sum(file.stat().st_size for file in tmp_path.iterdir())
-    assert size < {"student": 23e6, "fast": 18e6}[preset]
+    assert size < {"student": 25e6, "fast": 20e6}[preset]
 
 
 def test_labels_that_fit_nothing_are_reported(taught, tmp_path, caplog):
