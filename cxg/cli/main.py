@@ -18,7 +18,7 @@ from cxg.errors import CxgError, UsageError, described
 COMMANDS = """comprehend formulate learn tune evaluate inspect
 experiment export compile diff teach search serve"""
 GROUPS = "corpus parser neural"
-YOUNG_OBJECTS = 50_000  # between collections: at Python's 700, starting takes a fifth longer
+YOUNG_OBJECTS = 50_000  # between collections: at Python's 700, it collects all through loading
 CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
 

@@ -93,13 +93,9 @@ def _with_nodes(
         for each in text:
             nodes = []
             for kind, head in each.entities:
-                label = (
-                    untitled(full[head])
-                    if kind == "name"
-                    else head.lower()
-                    if kind == "noun"
-                    else head
-                )
+                label = head.lower() if kind == "noun" else head
+                if kind == "name":
+                    label = untitled(full[head])
                 name = f"{label} #{next(mentions)}" if kind == "pronoun" else label
                 nodes.append((name, {"label": label, "kind": kind}))
             yield each, nodes

@@ -68,8 +68,8 @@ class CategorialNetwork:
             rows = self._rows[self._ranges.get(category, slice(0))].tolist()
             found = {self.categories[b]: w for _, b, w in rows}
             if more := borrowed_links(self.borrowed, self._lent, category):
-                in_table_order = sorted(found | more, key=lambda other: (other < category, other))
-                found = {other: found.get(other, more.get(other, 0)) for other in in_table_order}
+                both = (more | found).items()  # in the order that the table would give them
+                found = dict(sorted(both, key=lambda link: (link[0] < category, link[0])))
             if found:
                 self._neighbours[category] = found
         return found
@@ -77,6 +77,11 @@ class CategorialNetwork:
     @cached_property
     def _lent(self) -> set[str]:
         return lent(self.borrowed)
+
+    @property
+    def linked(self) -> set[str]:
+        """The categories that have a link, in the table or borrowed."""
+        return {*self.categories, *self._lent, *(c for c, links in self.borrowed.items() if links)}
 
     def spelt_out(self) -> "CategorialNetwork":
         """The same network, with the borrowed links in its table too."""

@@ -17,7 +17,6 @@ TENSES = ("present", "past")
 ASPECTS = ("perfect", "progressive")
 MAX_ROLES = 20
 
-
 _SPACE = re.compile(r"[\s,]*")
 _NAME = re.compile(r"""[^\s,="'“”‘’]+""")
 _EQUALS = re.compile(r"\s*=")

@@ -26,9 +26,7 @@ def with_written(grammar: Grammar, path: StrPath | None = None) -> Grammar:
                 )
             )
     inventory, network = in_order(constructions), grammar.network
-    if gone := (grammar.inventory.keys() - inventory.keys()).intersection(
-        network.spelt_out().categories
-    ):
+    if gone := (grammar.inventory.keys() - inventory.keys()).intersection(network.linked):
         links = {(a, b): n for a, b, n in network.links() if a not in gone and b not in gone}
         network = CategorialNetwork.of(links)
     return replace(

@@ -118,7 +118,7 @@ def summary(grammar: Grammar) -> Record:
     return {
         "constructions": grammar.counts(),
         "slots": sum(construction.slot for construction in grammar.inventory.values()),
-        "categories": len(grammar.network.spelt_out().categories),
+        "categories": len(grammar.network.linked),
         "links": len(grammar.network),
         "features": len(weights.senses.keys) + len(weights.slots.keys) if weights else 0,
         "described_rolesets": len(grammar.rolesets),

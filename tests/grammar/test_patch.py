@@ -235,5 +235,6 @@ def test_new_words_share_their_models_links_and_can_be_edited_and_saved(toy_corp
         storage.save(grammar, tmp_path / "saved.cxg")
         plain, shared = storage.load(tmp_path / "saved.cxg").network, grammar.network
         assert len(plain) == len(shared) and not plain.borrowed
+        assert shared.linked == set(plain.categories)
         for category in [*plain.categories, other]:
             assert [*shared.neighbours(category).items()] == [*plain.neighbours(category).items()]

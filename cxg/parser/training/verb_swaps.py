@@ -10,6 +10,7 @@ from dataclasses import replace
 from random import Random
 
 from cxg.english.dictionary import lemmatiser
+from cxg.english.inflection import inflect
 from cxg.frames import Frame, FrameSet
 from cxg.parser.training.copies import LONGEST_HEADLINE, headline, rewritten
 from cxg.parser.training.corpora import Example
@@ -33,8 +34,6 @@ class VerbSwaps:
 
     def __call__(self, example: Example, chance: Random) -> Example | None:
         """A headline or an imperative with new verbs, if the sentence allows one."""
-        from lemminflect import getInflection
-
         if not (example.gold.sentence.tree and self.rolesets):
             return None
         short = chance.choice([headline, _order])(example, chance) or _order(example, chance)
@@ -49,8 +48,7 @@ class VerbSwaps:
             place = frame.evoking_token
             if place not in inner and _is_plain(frame, tag := tree.tags[place], nouns):
                 frame = replace(frame, roleset=chance.choice(self.rolesets))
-                word = (*getInflection(frame.lemma, tag), frame.lemma)[0]
-                changes[place] = _cased_as(gold.tokens[place], word)
+                changes[place] = _cased_as(gold.tokens[place], inflect(frame.lemma, tag))
             frames.append(frame)
         swapped = short._replace(gold=replace(gold, frames=tuple(frames)))
         return rewritten(swapped, changes) if changes else None
