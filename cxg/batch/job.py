@@ -13,7 +13,6 @@ from cxg.batch.inputs import Item, Raw
 from cxg.batch.machine import ONE_THREAD, cores, installation, libraries
 from cxg.batch.rendering import FORMATS, header, render
 from cxg.english.text import tokenise
-from cxg.english.tokenizer import keep_torch_from_spacy
 from cxg.errors import CxgError, UsageError
 from cxg.files import checksum, files_below
 from cxg.frames import FrameSet
@@ -64,9 +63,7 @@ class Job:
     def load_alone(self) -> Callable[[Chunk], Result]:
         """Load faster, in a process that does nothing else."""
         gc.disable()  # loading makes many objects and no garbage
-        keep_torch_from_spacy()
         run = self.load()
-        tokenise("")  # which loads spaCy
         gc.freeze()
         gc.set_threshold(100_000)
         gc.enable()

@@ -40,7 +40,6 @@ def command(
     from cxg.comprehension.engine import Engine
     from cxg.corpus import is_dependency_corpus, read_corpus
     from cxg.corpus.selection import Selection
-    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar.patch import patched
     from cxg.parser.parsers import load_parser
     from cxg.workbench.corpora import NOT_GOLD
@@ -58,7 +57,6 @@ def command(
     after = patched(before, patch or "") if b is None else open_grammar(b, patch)
     grammars, analyses = compare_grammars(before, after), None
     if corpus is not None:
-        import_spacy_without_torch()
         engines = Engine(before, heuristic), Engine(after, heuristic)
         gold = track(read_corpus(corpus), "Comprehending")
         analyses = compare_analyses(engines, load_parser(parser), gold, selection)

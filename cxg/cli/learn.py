@@ -46,7 +46,6 @@ def command(
     ] = None,
 ) -> None:
     """Learn a grammar from PropBank-annotated sentences."""
-    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar import storage
     from cxg.learning.recipe import Recipe, Source
 
@@ -71,7 +70,6 @@ def command(
     check_output(output, [Path(path) for path in (*inputs, plan.written) if path])
 
     gc.set_threshold(100_000)  # the inventory only grows, so frequent collections find little
-    import_spacy_without_torch()
     grammar = plan.learn(track)
     storage.save(grammar, output)
 

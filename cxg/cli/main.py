@@ -12,7 +12,6 @@ import typer
 from typer.core import TyperGroup
 
 from cxg.cli.terminal import Guarded, finish_output, guard_output
-from cxg.english.tokenizer import keep_torch_from_spacy
 from cxg.errors import CxgError, UsageError, described
 
 COMMANDS = """comprehend formulate learn tune evaluate inspect
@@ -74,7 +73,6 @@ def main() -> None:
     guard_output()
     messages = Guarded(sys.stderr)
     logging.basicConfig(format="cxg: warning: %(message)s", stream=messages)
-    keep_torch_from_spacy()
     try:
         try:
             app(prog_name="cxg")

@@ -42,7 +42,6 @@ def command(
     from cxg.backends import BackendSpec
     from cxg.corpus.selection import Selection
     from cxg.english.text import tokenise
-    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar.patch import with_patch
     from cxg.workbench.grammars import open_grammar
     from cxg.workbench.patch_file import PatchFile
@@ -52,7 +51,6 @@ def command(
 
     selection = Selection.parse(roles, exclude or ())
     with _listen(host, port) as listener:
-        import_spacy_without_torch()
         base, file = open_grammar(grammar), PatchFile(patch) if patch else None
         if patch and patch != "-" and not Path(patch).exists():
             print(f"{patch} is new: it is written when you first keep a change.", file=sys.stderr)

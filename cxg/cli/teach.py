@@ -38,7 +38,6 @@ def command(
 ) -> None:
     """Correct the grammar by example. With no example, test those that the patch has."""
     from cxg.comprehension.engine import Engine
-    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.files import read_lines
     from cxg.grammar.patch import append_to_patch, growing_patch, patch_text
     from cxg.learning.teaching import NotTaught, Teacher, read_example, read_examples
@@ -47,7 +46,6 @@ def command(
     from cxg.workbench.grammars import open_grammar, protect
 
     protect(patch, file, grammar, check)
-    import_spacy_without_torch()
     given = [read_example(line, "example", n) for n, line in enumerate(examples or (), 1)]
     given += read_examples(read_lines(file), file) if file else []
     if file and not given:

@@ -21,12 +21,10 @@ def command(
     annotated: Annotation = None,
 ) -> None:
     """Tune how a grammar blends its features with a parser's role scorer."""
-    from cxg.english.tokenizer import import_spacy_without_torch
     from cxg.grammar import storage
     from cxg.learning.recipe import Source, tune
 
     check_output(output, [Path(corpus) for corpus in corpora])
-    import_spacy_without_torch()
     old = storage.load(grammar or storage.BUNDLED_GRAMMAR)
     new = tune(old, [Source(corpus, parser, annotated) for corpus in corpora], track)
     storage.save(new, output)

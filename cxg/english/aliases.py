@@ -6,7 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from cxg.english.names import BODIES
-from cxg.english.tokenizer import TITLES
+from cxg.english.special_cases import TITLES
 
 _GENDERS = dict.fromkeys(["mr", "sir", "lord"], "male") | dict.fromkeys(
     ["ms", "mrs", "miss", "dame", "lady"], "female"

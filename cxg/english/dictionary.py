@@ -1,34 +1,60 @@
-"""lemminflect's lemmatiser, with a dictionary that is searched rather than parsed.
-
-Parsing all its lines would take a tenth of the first sentence's time.
-"""
+"""lemminflect's lemmatiser and inflector, loaded as quickly as they can be."""
 
 import gzip
+import sys
 from bisect import bisect_left
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import Any
+
+_PACKAGE = "lemminflect"
+_PARTS = ("Lemmatizer", "Inflections", "LexicalUtils")
+
+
+@cache
+def _core() -> dict[str, ModuleType]:
+    """Its modules, without its `__init__`, which imports all of spaCy and perhaps torch.
+
+    They leave no trace, so a program that imports lemminflect later gets the whole of it.
+    """
+    unseen = _PACKAGE not in sys.modules
+    if unseen and (spec := find_spec(_PACKAGE)):
+        sys.modules[_PACKAGE] = module_from_spec(spec)
+    try:
+        return {part: import_module(f"{_PACKAGE}.core.{part}") for part in _PARTS}
+    finally:
+        for name in [*sys.modules] if unseen else ():
+            if name.partition(".")[0] == _PACKAGE:
+                del sys.modules[name]
 
 
 class _Lines:
-    """Sorted lines of `word,category,lemma/lemma`, with the `get` of lemminflect's own table."""
+    """Sorted lines of `word,category,lemma/lemma`, with the `get` of lemminflect's own table.
+
+    Searching them is quicker than parsing them all.
+    """
 
     def __init__(self, path: str) -> None:
         with gzip.open(path, "rt", encoding="utf-8") as file:
             self._lines = sorted(file.read().splitlines())
 
     def get(self, word: str, default: object = None) -> object:
-        from lemminflect.core.LexicalUtils import categoryToUPos
-
+        part_of_speech = _core()["LexicalUtils"].categoryToUPos
         start, end = (bisect_left(self._lines, word + mark) for mark in ",-")  # - follows ,
         rows = [line.split(",") for line in self._lines[start:end] if "," not in word]
-        return {categoryToUPos(kind): (*lemmas.split("/"),) for _, kind, lemmas in rows} or default
+        return {part_of_speech(kind): (*lemmas.split("/"),) for _, kind, lemmas in rows} or default
 
 
 @cache
 def lemmatiser() -> Any:
     """lemminflect's one `Lemmatizer`."""
-    from lemminflect import Lemmatizer
-
-    found = Lemmatizer()
+    found = _core()["Lemmatizer"].Lemmatizer()
     found.lemma_dict = _Lines(found.lemma_lu_fn)
     return found
+
+
+def inflector() -> Any:
+    """lemminflect's one `Inflections`."""
+    return _core()["Inflections"].Inflections()

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from cxg.english.dictionary import inflector
+
 VERB_TAGS = ("VBD", "VBG", "VBN", "VBZ")
 
 
@@ -14,8 +16,6 @@ def inflect(lemma: str, tag: str) -> str:
     """
     if tag not in VERB_TAGS:
         return lemma
-    from lemminflect import getInflection
-
     prefix, hyphen, stem = lemma.rpartition("-")
-    forms: tuple[str, ...] = getInflection(stem, tag) if stem else ()
+    forms: tuple[str, ...] = inflector().getInflection(stem, tag) if stem else ()
     return prefix + hyphen + forms[0] if forms else lemma

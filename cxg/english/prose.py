@@ -11,7 +11,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from cxg.english.tokenizer import ABBREVIATIONS, LONGEST_CUT, TITLES, without_typography
+from cxg.english.cutting import LONGEST_CUT
+from cxg.english.special_cases import ABBREVIATIONS, TITLES
+from cxg.english.tokenizer import without_typography
 from cxg.english.words import is_plural
 
 MAX_CHARACTERS = 1_000_000

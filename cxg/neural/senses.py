@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from cxg.corpus.frame_files import Roleset
+from cxg.english.dictionary import inflector
 from cxg.english.words import lemma
 from cxg.neural.inventory import Inventory, form
 from cxg.neural.tagging import Scores
@@ -19,15 +20,13 @@ _WORD_CLASSES = {"v": "VERB", "n": "NOUN", "adj": "ADJ"}
 
 def with_frame_files(inventory: Inventory, rolesets: Mapping[str, Roleset]) -> Inventory:
     """The inventory, with each inflection of each English alias leading to its rolesets."""
-    from lemminflect import getAllInflections, getAllInflectionsOOV
-
     listed = defaultdict(set)
     for name, roleset in rolesets.items():
         for alias, word_class in roleset.aliases:
             lemma, tag = alias.partition("_")[0], _WORD_CLASSES[word_class]
-            inflections = getAllInflections(lemma, tag)
+            inflections = inflector().getAllInflections(lemma, tag)
             if not inflections and word_class != "adj":
-                inflections = getAllInflectionsOOV(lemma, tag)
+                inflections = inflector().getAllInflectionsOOV(lemma, tag)
             for word in {lemma}.union(*inflections.values()):
                 if name not in inventory.attested.get(word, ()):
                     listed[word].add(name)

@@ -64,12 +64,3 @@ def test_a_closed_pipe_is_quiet(folder, arguments):
     with open(writer) as stdout:
         result = run(folder, arguments, stdout)
     assert (result.returncode, result.stderr) == (141, b"")
-
-
-def test_spacy_is_imported_without_torch():
-    code = (
-        "import sys; from cxg.english import tokenizer; tokenizer.keep_torch_from_spacy();"
-        "import spacy, importlib.util as u;"
-        "sys.exit('torch' in sys.modules or not u.find_spec('torch'))"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

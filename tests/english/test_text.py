@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cxg.corpus import read_corpus
-from cxg.english import prose, tokenizer
+from cxg.english import prose
 from cxg.english.text import MAX_TOKENS, refusal, split_sentences, tokenise
 from cxg.english.words import plain
 
@@ -94,13 +94,6 @@ def test_tokens_are_nearly_those_of_the_treebank(corpora):
     gold = read_corpus(corpora / "ewt" / "dev.gold_conll.xz")
     same = [tokenise(line).tokens == each.tokens for line, each in zip(lines, gold, strict=True)]
     assert sum(same) / len(same) > 0.94
-
-
-def test_new_words_do_not_pile_up(monkeypatch):
-    monkeypatch.setattr(tokenizer, "MAX_STRINGS", 5_000)
-    for start in range(0, 8_000, 100):
-        tokenise(" ".join(f"w{number}x" for number in range(start, start + 100)))
-    assert len(tokenizer._tokenizer().vocab.strings) <= 5_000
 
 
 def test_the_limit_is_exact():

@@ -14,7 +14,6 @@ from cxg.api import load
 from cxg.backends import BackendSpec, Predict
 from cxg.corpus import frame_files, is_dependency_corpus, read_corpus
 from cxg.corpus.selection import Selection
-from cxg.english.tokenizer import keep_torch_from_spacy
 from cxg.english.words import lemma
 from cxg.errors import CxgError, InputError
 from cxg.evaluation import pairing
@@ -39,7 +38,6 @@ WARM_UP = 20  # sentences that are run before the clock starts, so that it times
 def preload() -> None:
     """Load once, in a worker, what each of its tasks would load for itself."""
     with collection_paused():
-        keep_torch_from_spacy()
         lemma("unheardofs", "NNS")  # a word that takes both the lemmatiser's tables and its model
         gc.freeze()
 

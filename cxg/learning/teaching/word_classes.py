@@ -7,6 +7,7 @@ the roleset, from the parser's own doubt, and from roles that only a verb has, s
 from collections.abc import Iterator
 from functools import partial
 
+from cxg.english.dictionary import inflector, lemmatiser
 from cxg.english.reclassing import OPEN_CLASSES, WORD_CLASS, tag_as
 from cxg.english.words import lemma
 from cxg.fcg.constructions import lexical
@@ -64,13 +65,13 @@ def _fits_better(before: Scene, other: str, after: Scene) -> bool:
 
 def _contexts(scene: Scene, other: str, is_ambiguous: bool) -> Iterator[tuple[list[str], str]]:
     """A word that can have both classes is overruled only where the parser erred as it did here."""
-    from lemminflect import getAllInflections, getAllInflectionsOOV
-
     word = scene.word
     anchor = f"?word word={value(word.word)} class={value(word.syn_class)}"
     if not is_ambiguous and other == "v" and word.syn_class in (*OPEN_CLASSES, "name"):
         base = lemma(word.word, _tag(scene, "v"))
-        table = getAllInflections(base, "VERB") or getAllInflectionsOOV(base, "VERB")
+        table = inflector().getAllInflections(base, "VERB") or inflector().getAllInflectionsOOV(
+            base, "VERB"
+        )
         forms = sorted({word.word, *[form for forms in table.values() for form in forms]})
         wrong = value(*dict.fromkeys([word.syn_class, "n", "adj"]))
         lines = [f"?word word={value(*forms)} class={wrong}"]
@@ -110,9 +111,9 @@ def _tag(scene: Scene, word_class: str) -> str:
 
 
 def _dictionary_classes(word: str) -> list[str]:
-    from lemminflect import getAllLemmas
-
-    return [name for name, part in _PARTS_OF_SPEECH.items() if part in getAllLemmas(word)]
+    return [
+        name for name, part in _PARTS_OF_SPEECH.items() if part in lemmatiser().getAllLemmas(word)
+    ]
 
 
 def _class_of(word: Unit, path: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 from random import Random
 
+from cxg.english.dictionary import inflector
 from cxg.english.words import lemma, plain
 from cxg.frames import Frame
 from cxg.parser.training.corpora import Example
@@ -88,8 +89,6 @@ def imperative(example: Example, chance: Random) -> Example | None:
 
 def headline(example: Example, chance: Random) -> Example | None:
     """Short, in the present tense, without articles and full stop, and perhaps re-cased."""
-    from lemminflect import getInflection
-
     clause = _main_clause(example)
     if not clause:
         return None
@@ -111,7 +110,9 @@ def headline(example: Example, chance: Random) -> Example | None:
     for verb in past:
         base = lemma(words[verb], "VBD")
         changes[verb] = (
-            "are" if (base, tag) == ("be", "VBP") else (*getInflection(base, tag), base)[0]
+            "are"
+            if (base, tag) == ("be", "VBP")
+            else (*inflector().getInflection(base, tag), base)[0]
         )
     for frame in frames:
         if frame.roleset == "be.03":  # "Bridge damaged by storm"
