@@ -66,6 +66,9 @@ def train(
     start: Annotated[
         str | None, Option(metavar="P", help="A parser to go on from, in place of an encoder.")
     ] = None,
+    heads: Annotated[
+        str | None, Option(metavar="P", help="A parser whose heads to put on the encoder.")
+    ] = None,
     layers: Annotated[int | None, Option(min=1, help="How many of the lowest to keep.")] = None,
     frozen: Annotated[int | None, Option(min=0, help="How many of those not to train.")] = None,
     width: Annotated[int | None, Option(min=1, help="Feed-forward units to keep a layer.")] = None,
@@ -94,6 +97,7 @@ def train(
         preset,
         encoder=encoder,
         start=start,
+        heads=heads,
         layers=layers,
         frozen=frozen,
         width=width,

@@ -59,7 +59,7 @@ class BundledParser:
             size = max(1, BATCH_PIECES // length)
             for first in range(0, len(group), size):
                 batch = group[first : first + size]
-                encoded = self._encode([pieces for _, _, pieces in batch])
+                encoded = self.encode([pieces for _, _, pieces in batch])
                 for (index, offset, _), vectors in zip(batch, encoded, strict=True):
                     parses[index].append(decode(self.heads, *vectors, offset))
         return [sorted(found, key=lambda parse: parse.offset) for found in parses]
@@ -67,7 +67,8 @@ class BundledParser:
     def _size(self, word: str) -> int:
         return len(self.splitter.word(word)[0])
 
-    def _encode(self, batch: list[Pieces]) -> Iterator[tuple[Floats, Floats]]:
+    def encode(self, batch: list[Pieces]) -> Iterator[tuple[Floats, Floats]]:
+        """The vectors of the fences and of the words, for sentences with equally many pieces."""
         length = len(batch[0].ids)
         bounds = [np.array(pieces.bounds) + row * length for row, pieces in enumerate(batch)]
         after = np.concatenate(bounds)

@@ -12,6 +12,7 @@ from cxg.corpus import write_corpus
 from cxg.corpus.coverage import Coverage, infer_coverage
 from cxg.corpus.material import gather
 from cxg.interop import from_nltk
+from cxg.parser.accuracy import accuracy
 from cxg.parser.bundled import BundledParser
 from cxg.parser.training import copies
 from cxg.parser.training.corpora import Corpus, Example
@@ -70,6 +71,16 @@ def test_a_run_in_stages_ends_as_an_unbroken_one(command, tiny_encoder, toy_corp
         for name in ("whole", "staged")
     )
     assert whole == staged and len(whole) == 4
+
+
+def test_a_parsers_heads_work_on_another_encoder_before_any_step(toy, tmp_path):
+    def right_tags(folder, **options):
+        encoder = "sentence-transformers/all-MiniLM-L6-v2"
+        training = Training([Corpus(toy)], folder, Settings(encoder, 1, **options), {})
+        training._save()
+        return accuracy(BundledParser(folder), [each.gold.sentence for each in toy]).tags
+
+    assert right_tags(tmp_path / "new") < 50 < 90 < right_tags(tmp_path / "old", heads="bundled")
 
 
 @pytest.mark.parametrize("start", ["bundled", "teacher"])
@@ -165,6 +176,8 @@ def test_copies_of_real_sentences_keep_trees_and_roles_whole(dev, swapped):
         ("--minutes 0", "above 0"),
         ("--minutes 5 --epochs 1", "not both"),
         ("--preset teacher --layers 2", "cannot freeze 3 of 2"),
+        ("--heads bundled --start bundled", "not both"),
+        ("--heads bundled --preset fast", "give --encoder with --heads"),
         ("--text notes.txt", "with its --labels"),
         ("--device abacus", "no device"),
     ],

@@ -68,11 +68,16 @@ class Network(nn.Module):
         described: Tensor = self.described(self.descriptions[rolesets])
         return SENSE_SCALE * self.heads.sense[rolesets] + described
 
+    def states(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The encoder's states on either side of each fence, and at either end of each word."""
+        states = self.encoder(batch.ids, batch.shapes, batch.present, self.dropout)
+        fences = _pairs(states, batch.fences - 1, batch.fences)
+        return fences, _pairs(states, batch.words[:, 0], batch.words[:, 1])
+
     def vectors(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The vectors of the fences and of the words."""
-        states = self.encoder(batch.ids, batch.shapes, batch.present, self.dropout)
-        fences = self.fence(_pairs(states, batch.fences - 1, batch.fences))
-        return fences, self.word(_pairs(states, batch.words[:, 0], batch.words[:, 1]))
+        fences, words = self.states(batch)
+        return self.fence(fences), self.word(words)
 
     def forward(self, batch: Batch) -> Tensor:
         """The summed losses of the chart, the tags, the predicates, the roles and the senses."""

@@ -30,6 +30,10 @@ class Restored(NamedTuple):
         """Give a new network all above the encoder. `ids` numbers its names, old and new."""
         for module, state in zip((network.fence, network.word), self.projections, strict=True):
             module.load_state_dict(state)
+        self.fill_heads(network, ids)
+
+    def fill_heads(self, network: Network, ids: dict[str, dict[str, int]]) -> None:
+        """Give a new network the heads, which fit on an encoder of any size."""
         weights = {name: torch.tensor(array) for name, array in self.parser.heads.weights.items()}
         weights["sense"] /= SENSE_SCALE
         for name, new in network.heads.state_dict().items():

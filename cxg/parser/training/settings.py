@@ -17,6 +17,7 @@ class Settings:
     seed: int = 0
     minutes: float | None = None  # the schedule's length, in place of `epochs`
     start: str | None = None  # a parser to go on from, in place of `encoder`
+    heads: str | None = None  # a parser whose heads are put on `encoder`
     width: int | None = None  # of each layer's feed-forward part, if less than the encoder's
     frozen: int = 0  # the lowest layers, which stay as they are
     batch: int = 640  # pieces
@@ -33,11 +34,13 @@ PRESETS = {
     "small": Settings(),
     "teacher": Settings(
         "FacebookAI/roberta-base",
-        layers=10,
+        heads="bundled",
+        layers=8,
         epochs=2,
         frozen=3,
         batch=360,
         rate=1e-4,
+        head_rate=8e-4,
         dropout=0.05,
         masked=0,
         recased=0.05,
@@ -62,7 +65,7 @@ def choose_settings(preset: str, **options: Any) -> Settings:
     if preset.lower() not in PRESETS:
         raise UsageError(f"the preset must be one of {', '.join(PRESETS)}, not {preset!r}")
     given = {name: value for name, value in options.items() if value is not None}
-    for one, other in (("encoder", "start"), ("epochs", "minutes")):
+    for one, other in (("encoder", "start"), ("heads", "start"), ("epochs", "minutes")):
         if one in given and other in given:
             raise UsageError(f"give --{one} or --{other}, not both")
     for name in ("minutes", "rate"):
@@ -70,6 +73,8 @@ def choose_settings(preset: str, **options: Any) -> Settings:
             raise UsageError(f"--{name} must be a number above 0, not {given[name]}")
     if "encoder" in given:
         given["start"] = None
+    if "heads" in given and "encoder" not in given and PRESETS[preset.lower()].start:
+        raise UsageError(f"the preset {preset} starts from a parser: give --encoder with --heads")
     settings = replace(PRESETS[preset.lower()], **given)
     if settings.frozen > settings.layers:
         raise UsageError(

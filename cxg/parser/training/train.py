@@ -21,6 +21,7 @@ from cxg.parser.training.corpora import Corpus, Example
 from cxg.parser.training.devices import find_device, mixed_precision
 from cxg.parser.training.examples import Batch, collate
 from cxg.parser.training.export import export
+from cxg.parser.training.grafting import fit_projections
 from cxg.parser.training.mixing import Mixture
 from cxg.parser.training.network import Heads, Network
 from cxg.parser.training.restoring import restore
@@ -69,7 +70,8 @@ class Training:
         self.splitter = PieceSplitter(tokenizer)
         encoder.cut(settings.layers, settings.width)
         encoder.freeze(settings.frozen)
-        self.vocabulary = vocabulary = Vocabulary(golds, described, start.names if start else {})
+        donor = start or (restore(parser_folder(settings.heads)) if settings.heads else None)
+        self.vocabulary = vocabulary = Vocabulary(golds, described, donor.names if donor else {})
         self.network = Network(
             encoder,
             Heads(*(max(len(names), 1) for names in vocabulary.names.values())),
@@ -79,6 +81,8 @@ class Training:
         )
         if start:
             start.fill(self.network, vocabulary.ids)
+        elif donor:
+            donor.fill_heads(self.network, vocabulary.ids)
         self.optimizer = _optimizer(self.network.to(self.device), settings)
         self.mixture = Mixture(corpora, settings, lambda e: len(self.splitter(e.gold.tokens).ids))
         run = settings, vocabulary.names, [(len(c.examples), c.weight) for c in corpora]
@@ -86,6 +90,8 @@ class Training:
         digest = hashlib.sha256(repr((run, texts)).encode()).hexdigest()
         folder.mkdir(parents=True, exist_ok=True)
         self.progress = checkpoint.resume(folder, digest, self.network, self.optimizer)
+        if donor and not start and not self.progress.done:
+            fit_projections(self.network, donor.parser, self.mixture.batches(0), self._batch)
 
     def run(self, pause: float | None = None, track: Track = iter) -> Iterator[checkpoint.Progress]:
         """Train, for `pause` minutes at most. Yields after each epoch, and at the pause or end.

@@ -1,0 +1,46 @@
+"""Putting a trained parser's heads on a new encoder.
+
+New heads take thousands of steps to learn, and a step of a large encoder is dear. So the heads are
+taken over, and the projections under them are solved for, to give the vectors that they expect.
+"""
+
+from collections.abc import Callable, Iterable
+
+import torch
+from torch import Tensor
+
+from cxg.parser.bundled import BundledParser
+from cxg.parser.training.corpora import Example
+from cxg.parser.training.examples import Batch
+from cxg.parser.training.network import Network
+
+FITTING_PIECES = 24_000  # some ten rows for each input of a projection
+RIDGE = 0.05  # a share of the inputs' median variance
+
+
+@torch.no_grad()
+def fit_projections(
+    network: Network,
+    donor: BundledParser,
+    batches: Iterable[list[Example]],
+    collate: Callable[[list[Example]], Batch],
+) -> None:
+    """Make the network's fence and word vectors as like the donor's as a linear map can."""
+    given: list[tuple[Tensor, ...]] = []
+    wanted: list[tuple[Tensor, ...]] = []
+    pieces = 0
+    for examples in batches:
+        batch = collate(examples)
+        given.append(tuple(states.cpu() for states in network.states(batch)))
+        own = [next(donor.encode([donor.splitter(each.gold.tokens)])) for each in examples]
+        wanted += [tuple(map(torch.tensor, vectors)) for vectors in own]
+        if (pieces := pieces + len(batch.ids)) >= FITTING_PIECES:
+            break
+    for part, linear in enumerate((network.fence, network.word)):
+        inputs, outputs = (torch.cat([each[part] for each in rows]) for rows in (given, wanted))
+        centre = inputs.mean(0)
+        inputs -= centre
+        scatter = (inputs.T @ inputs).double()
+        scatter.diagonal().add_(RIDGE * scatter.diagonal().median() + 1e-6)
+        weight = torch.linalg.solve(scatter, (inputs.T @ outputs).double()).T.float()
+        linear.load_state_dict({"weight": weight, "bias": outputs.mean(0) - weight @ centre})
