@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
@@ -14,9 +14,11 @@ from typer.core import TyperGroup
 from cxg.cli.terminal import Guarded, finish_output, guard_output
 from cxg.errors import CxgError, UsageError, described
 
-COMMANDS = """comprehend formulate learn tune evaluate inspect
-experiment export compile diff teach search serve"""
-GROUPS = "corpus parser neural"
+COMMANDS = (
+    *("comprehend", "formulate", "learn", "tune", "evaluate", "inspect", "experiment"),
+    *("export", "compile", "diff", "teach", "search", "serve"),
+)
+GROUPS = ("corpus", "parser", "neural")
 YOUNG_OBJECTS = 50_000  # between collections: at Python's 700, it collects all through loading
 CLOSED_PIPE = 141  # the status of any filter whose reader has left
 
@@ -30,8 +32,24 @@ def _quiet_if_unread() -> Iterator[None]:
 
 
 class _Commands(TyperGroup):
+    """Builds only the subcommand that is asked for: all of them take a tenth of a second."""
+
     make_context = _quiet_if_unread()(TyperGroup.make_context)  # where --help and --version print
     invoke = _quiet_if_unread()(TyperGroup.invoke)
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*COMMANDS, *GROUPS]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        names, wanted = self.list_commands(ctx), typer.Typer(rich_markup_mode=None)
+        for name in [cmd_name] if cmd_name in names else names:  # a mistyped one gets suggestions
+            module = import_module(f"cxg.cli.{name}")
+            if name in GROUPS:
+                wanted.add_typer(module.app, name=name, no_args_is_help=True)
+            else:
+                wanted.command(name)(module.command)
+        self.commands.update(typer.main.get_group(wanted).commands)
+        return self.commands.get(cmd_name)
 
 
 def _print_version(asked: bool) -> None:
@@ -61,10 +79,6 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(_options)
-for name in COMMANDS.split():
-    app.command(name)(import_module(f"cxg.cli.{name}").command)
-for name in GROUPS.split():
-    app.add_typer(import_module(f"cxg.cli.{name}").app, name=name, no_args_is_help=True)
 
 
 def main() -> None:

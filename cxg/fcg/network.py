@@ -26,6 +26,17 @@ def borrowed_links(borrowed: Borrowed, far_ends: Container[str], category: str) 
     return found | {**borrowed.get(category, {})}
 
 
+class _Grouped:
+    """The rows of a column of places, by their place."""
+
+    def __init__(self, column: NDArray[np.int32], places: int) -> None:
+        self._rows = column.astype(np.min_scalar_type(places)).argsort(kind="stable")  # by radix
+        self._starts = np.r_[0, np.bincount(column, minlength=places).cumsum()]
+
+    def of(self, place: int) -> NDArray[np.intp]:
+        return self._rows[self._starts[place] : self._starts[place + 1]]
+
+
 class CategorialNetwork:
     """Links are kept as an array, so that a large grammar loads at once. `graph` is for analysis.
 
@@ -42,10 +53,8 @@ class CategorialNetwork:
     ) -> None:
         self.categories, self.borrowed = categories, borrowed
         self.table = table  # one row for each link: two places in `categories`, and a weight
-        both_ways = np.concatenate([table, table[:, [1, 0, 2]]])
-        self._rows = both_ways[np.argsort(both_ways[:, 0], kind="stable")]
-        starts = np.searchsorted(self._rows[:, 0], np.arange(len(categories) + 1)).tolist()
-        self._ranges = dict(zip(categories, map(slice, starts, starts[1:]), strict=True))
+        self._places = {category: place for place, category in enumerate(categories)}
+        self._ends = [_Grouped(table[:, end], len(categories)) for end in (0, 1)]
         self._neighbours: dict[str, dict[str, int]] = {}
 
     @classmethod
@@ -65,8 +74,12 @@ class CategorialNetwork:
     def neighbours(self, category: str) -> Mapping[str, int]:
         """The categories linked to this one, with the weights. A link may weigh 0."""
         if (found := self._neighbours.get(category)) is None:
-            rows = self._rows[self._ranges.get(category, slice(0))].tolist()
-            found = {self.categories[b]: w for _, b, w in rows}
+            found = {}
+            if (place := self._places.get(category)) is not None:
+                for far, links in zip((1, 0), self._ends, strict=True):
+                    rows = links.of(place)
+                    names = map(self.categories.__getitem__, self.table[rows, far].tolist())
+                    found.update(zip(names, self.table[rows, 2].tolist(), strict=True))
             if more := borrowed_links(self.borrowed, self._lent, category):
                 both = (more | found).items()  # in the order that the table would give them
                 found = dict(sorted(both, key=lambda link: (link[0] < category, link[0])))

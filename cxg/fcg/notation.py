@@ -8,6 +8,7 @@ A variable opens a unit, and the features after it are that unit's. Letter case 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path, Term
@@ -71,6 +72,7 @@ def _features(tokens: Sequence[str]) -> Iterator[tuple[Feature, str]]:
             yield Feature(unit, path, Operator(found[2]), _value(found[3], token)), token
 
 
+@lru_cache(maxsize=5_000)  # constructions repeat one another's features
 def _value(text: str, token: str) -> Choice | Path | Term:
     if term := _TERM.fullmatch(text):
         arguments = [_plain_value(argument, token) for argument in term[2].split(",")]

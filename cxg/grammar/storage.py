@@ -12,21 +12,23 @@ import numpy as np
 
 from cxg.corpus.frame_files import Roleset
 from cxg.errors import InputError
-from cxg.fcg.constructions import Construction, Kind, word_classes, written
-from cxg.fcg.forms import Form, UnitPattern
+from cxg.fcg.constructions import word_classes, written
 from cxg.fcg.inventory import ConstructionSet
 from cxg.fcg.network import CategorialNetwork
 from cxg.fcg.notation import read_parts, write_parts
 from cxg.fcg.tokens import Mistake, split
 from cxg.files import DATA, StrPath, replacing
+from cxg.grammar.columns import from_columns, to_columns
 from cxg.grammar.grammar import Grammar
+from cxg.heuristics.sparse import SparseRows
 from cxg.heuristics.weights import Blend, Table, Weights
 from cxg.memory import collection_paused
 
 BUNDLED_GRAMMAR = DATA / "english.cxg"
 FORMAT = "cxg-grammar"
-FORMAT_VERSION = 2  # version 1 lacks written.json and sentences.json, and is read as it is
+FORMAT_VERSION = 2  # version 1 is read as it is
 MAX_BYTES = 1 << 30  # unpacked, and for a table of weights
+_AS_THEY_ARE = ("slots/columns.npy", "slots/weights.npy")  # too large to unpack quickly
 
 
 def save(grammar: Grammar, path: StrPath) -> None:
@@ -38,7 +40,8 @@ def save(grammar: Grammar, path: StrPath) -> None:
                 data = buffer.getvalue()
             else:
                 data = json.dumps(content, separators=(",", ":")).encode()
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            packing = zipfile.ZIP_STORED if name in _AS_THEY_ARE else zipfile.ZIP_DEFLATED
+            archive.writestr(zipfile.ZipInfo(name), data, packing)
 
 
 def load(path: StrPath) -> Grammar:
@@ -83,19 +86,7 @@ def _opened(path: StrPath) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
 def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
     header = {"format": FORMAT, "format_version": FORMAT_VERSION}
     yield "header.json", header | {"recipe": grammar.recipe, "report": grammar.report}
-    forms: dict[Form, int] = {}
-    examples: dict[str, int] = {}
-    rows = [
-        [
-            *(c.name, c.kind, forms.setdefault(c.form, len(forms)), c.linked, c.slot),
-            *(None if c.category is None else c.category != c.name and c.category, c.roleset),
-            *(c.roles, c.frequency, c.weight),
-            [examples.setdefault(id, len(examples)) for id in c.examples],
-        ]
-        for c in grammar.inventory.values()
-        if not c.written
-    ]
-    yield "inventory.json", {"forms": [*forms], "examples": [*examples], "constructions": rows}
+    yield "inventory.json", to_columns([c for c in grammar.inventory.values() if not c.written])
     in_full = [
         [c.name, c.set, c.description, " ".join(write_parts(c.written)), c.frequency, c.examples]
         for c in grammar.inventory.values()
@@ -115,8 +106,10 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
             names = ("templates", "values", "labels", "heuristics")
             yield f"{name}/names.json", {key: getattr(table, key) for key in names}
             yield f"{name}/key-steps.npy", np.diff(table.keys, prepend=0)
-            yield f"{name}/present.npy", np.packbits(table.weights != 0)
-            yield f"{name}/weights.npy", table.weights[table.weights != 0]
+            sparse = SparseRows.of(table.weights)
+            yield f"{name}/sizes.npy", sparse.sizes
+            yield f"{name}/columns.npy", sparse.columns
+            yield f"{name}/weights.npy", sparse.values
 
 
 def _read(archive: zipfile.ZipFile, name: str) -> Any:
@@ -129,19 +122,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> Any:
 
 
 def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
-    stored = _read(archive, "inventory.json")
-    forms = [_form(units, evoker) for units, evoker in stored["forms"]]
-    examples, kinds = stored["examples"], {kind.value: kind for kind in Kind}
-    inventory = {}
-    for row in stored["constructions"]:
-        name, kind, form, linked, slot, category, roleset, roles, frequency, weight, ids = row
-        if any(not 0 <= unit < len(forms[form].units) for unit, _ in roles):
-            raise ValueError(f"{name} gives a role to a unit that it lacks")
-        inventory[name] = Construction(
-            *(name, kinds[kind], forms[form], linked, slot),
-            *(name if category is False else category, roleset, tuple(map(tuple, roles))),
-            *(int(frequency), float(weight), tuple([examples[id] for id in ids])),
-        )
+    inventory = from_columns(_read(archive, "inventory.json"))
     by_hand = _written(archive)
     inventory |= by_hand.inventory
     if "sentences.json" in archive.namelist():
@@ -183,24 +164,22 @@ def _written(archive: zipfile.ZipFile) -> Grammar:
     return grammar
 
 
-def _form(units: list[Any], evoker: int) -> Form:
-    patterns = []
-    for index, (parent, syn_class, words) in enumerate(units):
-        if not (0 <= parent < index or (index, parent) == (0, -1)):
-            raise ValueError("a form is no tree")
-        patterns.append(UnitPattern(parent, syn_class, tuple(map(tuple, words)) if words else ()))
-    return Form(tuple(patterns), range(len(units))[evoker])
-
-
 def _table(archive: zipfile.ZipFile, name: str) -> Table:
     names = _read(archive, f"{name}/names.json")
     keys = np.cumsum(_read(archive, f"{name}/key-steps.npy"), dtype=np.int64)
     size = (len(keys) + 1) * len(names["labels"])
     if 2 * size > MAX_BYTES:
         raise ValueError(f"its weights are past the limit of {MAX_BYTES >> 20} MiB")
-    present = np.unpackbits(_read(archive, f"{name}/present.npy"), count=size).view(bool)
-    weights = np.zeros(size, np.int16)
-    weights[np.flatnonzero(present)] = _read(archive, f"{name}/weights.npy")
+    width, values = len(names["labels"]), _read(archive, f"{name}/weights.npy")
+    if f"{name}/present.npy" in archive.namelist():  # version 1 has a bit for each weight
+        present = np.unpackbits(_read(archive, f"{name}/present.npy"), count=size)
+        marks = SparseRows.of(present.reshape(len(keys) + 1, width))
+        sizes, columns = marks.sizes, marks.columns
+    else:
+        sizes, columns = (_read(archive, f"{name}/{part}.npy") for part in ("sizes", "columns"))
+    if len(sizes) != len(keys) + 1:
+        raise ValueError("its weights do not fit their keys")
+    sparse = SparseRows(sizes, columns, values, width)
+    matrix = sparse if width > 1 else np.asarray(sparse)
     templates = [tuple(template) for template in names["templates"]]
-    matrix = weights.reshape(len(keys) + 1, -1)
     return Table(templates, names["values"], names["labels"], keys, matrix, names["heuristics"])

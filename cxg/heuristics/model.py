@@ -36,7 +36,7 @@ class Model:
     def terms(self, row: Keys, column: int, values: Sequence[float], roleset: str | None) -> Terms:
         """The parts of one row's score for one label, in words."""
         keys = self.pack(row[None])[:, 0]
-        weights = self.table.weights[self.table.rows(keys)]
+        weights = self.table.weights.take(self.table.rows(keys), 0)
         terms = {
             ", ".join(f"{name} = {value}" for name, value in self.table.feature(key)): weight
             / SCALE

@@ -8,14 +8,18 @@ of a predicate's features are looked up by a few array operations.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cxg.heuristics.lookup import Keys as Keys
+from cxg.heuristics.lookup import Lookup
+from cxg.heuristics.sparse import Matrix, SparseRows
+
 Template = tuple[str, ...]
 Feature = tuple[tuple[str, str], ...]  # pairs of an attribute and its value
-Keys = NDArray[np.int64]
 
 VALUE_BITS = 18
 MAX_VALUES = 1 << VALUE_BITS
@@ -46,8 +50,11 @@ class Packer:
 
     def __call__(self, rows: Keys) -> Keys:
         """One row of keys for each template, with a column for each of `rows`."""
-        first, second, third = rows.T[self.columns]
-        keys: Keys = self.prefixes | first << 2 * VALUE_BITS | second << VALUE_BITS | third
+        ids, (first, second, third) = np.ascontiguousarray(rows.T), self.columns
+        keys: Keys = (ids << 2 * VALUE_BITS).take(first, 0)
+        keys |= (ids << VALUE_BITS).take(second, 0)
+        keys |= ids.take(third, 0)
+        keys |= self.prefixes
         return keys
 
 
@@ -59,23 +66,21 @@ class Table:
     values: list[str]  # by id
     labels: list[str]
     keys: Keys  # sorted
-    weights: NDArray[np.int16]  # a row for each key, then a row of zeros
+    weights: Matrix | SparseRows  # a row for each key, then a row of zeros
     heuristics: dict[str, list[float]]  # the weights of HEURISTICS: for ANY_FRAME, and by roleset
 
     @cached_property
     def ids(self) -> dict[str, int]:
         """The id of each attribute value."""
-        return {value: id for id, value in enumerate(self.values) if id > UNUSED}
+        return dict(zip(self.values[UNUSED + 1 :], count(UNUSED + 1)))
 
     def rows(self, keys: Keys) -> NDArray[np.intp]:
         """The row of `weights` for each key."""
-        rows = self.keys.searchsorted(keys)
-        rows[self._ended_keys[rows] != keys] = len(self.keys)
-        return rows
+        return self._lookup(keys)
 
     @cached_property
-    def _ended_keys(self) -> Keys:
-        return np.append(self.keys, -1)
+    def _lookup(self) -> Lookup:
+        return Lookup(self.keys)
 
     def feature(self, key: int) -> Feature:
         """The feature that a key stands for."""
@@ -91,15 +96,15 @@ class Table:
         key = self.templates.index(template)
         for id in [*[self.ids.get(value, UNKNOWN) for _, value in feature], UNUSED, UNUSED][:3]:
             key = key << VALUE_BITS | id
-        weights = self.weights[self.rows(np.array([key]))[0]] / SCALE
+        weights = self.weights.take(self.rows(np.array([key])), 0)[0] / SCALE
         return dict(zip(self.labels, weights.tolist(), strict=True))
 
     def features(self) -> Iterator[tuple[Feature, dict[str, float]]]:
         """Each feature with the weights that are not zero."""
-        rows, columns = np.nonzero(self.weights)
-        weights = (self.weights[rows, columns] / SCALE).tolist()
-        labels = [self.labels[column] for column in columns.tolist()]
-        starts = np.searchsorted(rows, np.arange(len(self.keys) + 1)).tolist()
+        sparse = SparseRows.of(self.weights)
+        weights = (sparse.values / SCALE).tolist()
+        labels = [self.labels[column] for column in sparse.columns.tolist()]
+        starts = [0, *sparse.sizes.cumsum().tolist()]
         for key, start, end in zip(self.keys.tolist(), starts, starts[1:], strict=False):
             yield self.feature(key), dict(zip(labels[start:end], weights[start:end], strict=True))
 

@@ -151,7 +151,7 @@ def _learned(grammar: Grammar, other: Grammar) -> dict[str, Any]:
 
 def _same(first: Table, second: Table) -> bool:
     pairs = [(getattr(first, each.name), getattr(second, each.name)) for each in fields(Table)]
-    return all(np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b for a, b in pairs)
+    return all(a is b or (np.array_equal(a, b) if hasattr(a, "take") else a == b) for a, b in pairs)
 
 
 class ChangedSentence(NamedTuple):

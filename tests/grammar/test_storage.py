@@ -46,3 +46,26 @@ def test_a_failed_save_keeps_the_old_file(saved, tmp_path):
     with pytest.raises(TypeError):
         grammar.save(tmp_path / "old.cxg")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (("form", 0), 10**6),
+        (("forms", "evoker", 0), 99),
+        (("pools", "units", 0, 0), 5),
+        (("pools", "roles", 0), [[99, "ARG0"]]),
+        (("frequency",), []),
+        (("kind", 0), "verb"),
+    ],
+)
+def test_a_damaged_inventory_is_refused(saved, tmp_path, path, value):
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(tmp_path / "bad.cxg", "w") as new:
+        holder = columns = json.loads(old.read("inventory.json"))
+        for step in path[:-1]:
+            holder = holder[step]
+        holder[path[-1]] = value
+        for name in old.namelist():
+            new.writestr(name, json.dumps(columns) if name == "inventory.json" else old.read(name))
+    with pytest.raises(cxg.CxgError, match="truncated or damaged"):
+        cxg.load(tmp_path / "bad.cxg")

@@ -47,7 +47,7 @@ def test_model_labelled_frames_are_never_counted(toy):
     grammar = Recipe([Source(toy), Source(toy, model_labelled=True)]).learn()
     alone = Recipe([Source(toy)]).learn()
     assert grammar.inventory == alone.inventory
-    assert grammar.weights.slots.weights.tolist() != alone.weights.slots.weights.tolist()
+    assert [*grammar.weights.slots.features()] != [*alone.weights.slots.features()]
 
 
 def test_a_role_that_the_parser_puts_off_every_path_teaches_a_proposal(toy, dev, monkeypatch):

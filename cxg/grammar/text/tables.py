@@ -47,13 +47,14 @@ def write_table(name: str, table: Table) -> Iterator[str]:
         column, hundredths = divmod(cell + _MAX_WEIGHT + 1, 1 << 16)
         return f"{quote(table.labels[column])}={(hundredths - _MAX_WEIGHT - 1) / SCALE:g}"
 
+    whole = np.asarray(table.weights)
     values = [quote(value) for value in table.values]
     ranks = np.argsort(sorted(range(len(values)), key=table.values.__getitem__))
     for place, template in sorted(enumerate(table.templates), key=lambda item: item[1]):
         rows = np.flatnonzero(table.keys >> _TEMPLATE_SHIFT == place)
         ids = np.array([table.keys[rows] >> shift & MAX_VALUES - 1 for shift in _SHIFTS])
         order = np.lexsort(ranks[ids[::-1]])
-        matrix = table.weights[rows[order]]
+        matrix = whole[rows[order]]
         owners, columns = matrix.nonzero()
         weights = list(map(weight, ((columns << 16) + matrix[owners, columns]).tolist()))
         starts = owners.searchsorted(np.arange(len(rows) + 1)).tolist()
@@ -157,7 +158,8 @@ class TableDraft:
             given, cells = np.array(self._keys, np.int64), np.array(self._cells, np.int32)
             keys = np.union1d(base.keys, given)
             weights = np.zeros((len(keys) + 1, len(self.labels)), np.int16)
-            weights[keys.searchsorted(base.keys), : len(base.labels)] = base.weights[:-1]
+            old = np.asarray(base.weights)[:-1]
+            weights[keys.searchsorted(base.keys), : len(base.labels)] = old
             weights[keys.searchsorted(given).repeat(self._sizes), cells >> 16] = cells.astype(
                 np.int16
             )
