@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from cxg.learning.teaching import Lesson
     from cxg.learning.teaching.pupil import Pupil
 
-ENGINE_TOKENS = 500  # in a batch: more would overflow the processor's cache
+ENGINE_TOKENS = 1_000  # in a batch: more would overflow the processor's cache
 
 
 class Comprehender:

@@ -1,12 +1,15 @@
 """The engine: a grammar and a heuristic, applied to parsed sentences.
 
 de-render ──▶ earlier sets ──▶ a search for each word ──▶ later sets, on the winners ──▶ frames
+
+A whole batch goes through each step before the next, so that the step's code stays in the cache.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from heapq import nsmallest
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from cxg.comprehension.applications import lineage
@@ -24,7 +27,7 @@ from cxg.fcg.steps import TransientStructure
 from cxg.fcg.units import InitialStructure
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.readings import MAY_BE, readings
+from cxg.heuristics.readings import MAY_BE, Reading, readings
 from cxg.heuristics.registry import Heuristic
 from cxg.heuristics.scoring import Scorer
 from cxg.memory import collection_paused
@@ -95,43 +98,83 @@ class Engine:
     @collection_paused()
     def comprehend_all(self, batch: Sequence[Parsed], details: Details = PLAIN) -> list[FrameSet]:
         """The same as `comprehend` for each, but quicker."""
-        pairs = zip(batch, self.windows(batch, details.trace), strict=True)
-        return [self._frameset(sentence, windows, details) for (sentence, _), windows in pairs]
+        found, sentences = self.windows(batch, details.trace), [sentence for sentence, _ in batch]
+        chosen = [*map(partial(self._chosen, details=details), sentences, found)]
+        winners = [
+            [self._merged(sentence, window, best) for window in windows]
+            for sentence, windows, (best, _) in zip(sentences, found, chosen, strict=True)
+        ]
+        for name in self.stages.later:
+            for each in chain.from_iterable(winners):
+                each.apply(self.stages, name, details.trace)
+        extras = [own for _, own in chosen]
+        framesets = [*map(partial(_frameset, details=details), sentences, found, winners, extras)]
+        if not self.scorer.terms:  # a user's heuristic may have kept units
+            for window in chain.from_iterable(found):
+                window.structure.dismantle()
+        return framesets
 
     def windows(self, batch: Sequence[Parsed], traced: bool = True) -> list[list[Window]]:
         """For each sentence, its transient structures as the search finds them."""
-        found = [[self._window(s, parse, traced) for parse in parses] for s, parses in batch]
+        pairs = [(sentence, parse) for sentence, parses in batch for parse in parses]
+        derendered = [self._derendered(*pair) for pair in pairs]
+        watched = None if traced else _is_word_class
+        applied = [self.stages.before(structure, watched) for structure, _ in derendered]
+        made = (
+            self._window(*pair, *units, own, traced)
+            for pair, units, own in zip(pairs, derendered, applied, strict=True)
+        )
+        found = [[*islice(made, len(parses))] for _, parses in batch]
         searches = [search for windows in found for each in windows for search in each.searches]
         self._search.prepare(self.scorer, searches)
         return found
 
     def analyses(self, search: Search, sentence: Sentence, count: int, each: int) -> list[Analysis]:
         """A search's best `count` distinct analyses, from at most `each` goals for an opening."""
+        if count == 1 and search.is_idle:
+            return [Analysis(search, search.rivals[0], None)]
         found: dict[Frame | None, Analysis] = {}
         for goal in search.best(each):
             frame = extract(goal, search, sentence, self.grammar.rolesets) if goal.steps else None
             # Other constructions may give the very same frame.
-            found.setdefault(frame, Analysis(search, goal, frame))
+            found.setdefault(frame if count > 1 else None, Analysis(search, goal, frame))
             if len(found) == count:
                 break
         return list(found.values())
 
     def winners(self, sentence: Sentence, window: Window, chosen: Sequence[Analysis]) -> Winners:
         """The chosen frames merged into their structure, with the later sets applied to them."""
+        winners = self._merged(sentence, window, chosen)
+        winners.finish(self.stages, window.traced)
+        return winners
+
+    def _merged(self, sentence: Sentence, window: Window, chosen: Sequence[Analysis]) -> Winners:
         winners = Winners(sentence, window.structure, self.grammar.rolesets)
         for search, goal, frame in chosen:
             if frame and search.structure is window.structure:
                 winners.add(frame, [unit for step in goal.steps for _, unit in step.roles])
-        winners.finish(self.stages, window.traced)
         return winners
 
-    def _window(self, sentence: Sentence, parse: Parse, traced: bool) -> Window:
-        index, scorer = self.index, self.scorer
-        structure = derender(sentence.tokens, parse, scorer.learned is not None)
-        others = readings(structure) if scorer.learned and scorer.learned.takes_readings else []
+    def _derendered(
+        self, sentence: Sentence, parse: Parse
+    ) -> tuple[InitialStructure, list[Reading]]:
+        learned = self.scorer.learned
+        structure = derender(sentence.tokens, parse, learned is not None)
+        others = readings(structure) if learned and learned.takes_readings else []
         for reading in others:
             reading.first.features[MAY_BE] = (reading.syn_class,)
-        applied = self.stages.before(structure, None if traced else _is_word_class)
+        return structure, others
+
+    def _window(
+        self,
+        sentence: Sentence,
+        parse: Parse,
+        structure: InitialStructure,
+        others: list[Reading],
+        applied: list[Application],
+        traced: bool,
+    ) -> Window:
+        index, scorer = self.index, self.scorer
         if applied and any(WORD_CLASS in word.features for word in structure.words):
             structure, applied = self._reclassed(sentence, parse, structure, applied)
         else:
@@ -144,7 +187,7 @@ class Engine:
             for word in words
             if (lexicals := index.lexical(word))
         ]
-        return Window(structure, applied, [each for each in searches if each.openings], traced)
+        return Window(structure, applied, [each for each in searches if each.menu.pairs], traced)
 
     def _reclassed(
         self, sentence: Sentence, parse: Parse, wrong: InitialStructure, applied: list[Application]
@@ -163,7 +206,10 @@ class Engine:
         ]
         return structure, causes + self.stages.before(structure)
 
-    def _frameset(self, sentence: Sentence, windows: list[Window], details: Details) -> FrameSet:
+    def _chosen(
+        self, sentence: Sentence, windows: list[Window], details: Details
+    ) -> tuple[list[Analysis], Record]:
+        """The best analysis of each word, and what the sentence's record says of the others."""
         extras: Record = {}
         if len(windows) > 1:
             extras["pieces"] = [[w.structure.root.start, w.structure.root.end] for w in windows]
@@ -180,22 +226,7 @@ class Engine:
                 {"score": score, "frames": self._alternative(sentence, windows, chosen)}
                 for score, chosen in others
             ]
-        frames, meanings = [], []
-        for window in windows:
-            winners = self.winners(sentence, window, best)
-            for word, frame in winners.frames():
-                if details.trace:
-                    searched = frame.extras.get("trace", {"score": 0.0, "par": 0.0, "steps": []})
-                    written = lineage(word, window.applied, winners.applied)
-                    frame = replace(
-                        frame, extras={"trace": {"alternatives": []} | searched | written}
-                    )
-                if details.meaning:
-                    meanings += meaning(frame, word, sentence)
-                frames.append(frame)
-        if details.meaning:
-            extras["meaning"] = meanings
-        return FrameSet(sentence, tuple(frames), extras=extras)
+        return best, extras
 
     def _ranking(
         self, searches: list[Search], sentence: Sentence, details: Details
@@ -226,6 +257,28 @@ class Engine:
             for unit, features in saved:
                 unit.features = features
         return records
+
+
+def _frameset(
+    sentence: Sentence,
+    windows: list[Window],
+    finished: list[Winners],
+    extras: Record,
+    details: Details,
+) -> FrameSet:
+    frames, meanings = [], []
+    for window, winners in zip(windows, finished, strict=True):
+        for word, frame in winners.frames():
+            if details.trace:
+                searched = frame.extras.get("trace", {"score": 0.0, "par": 0.0, "steps": []})
+                written = lineage(word, window.applied, winners.applied)
+                frame = replace(frame, extras={"trace": {"alternatives": []} | searched | written})
+            if details.meaning:
+                meanings += meaning(frame, word, sentence)
+            frames.append(frame)
+    if details.meaning:
+        extras["meaning"] = meanings
+    return FrameSet(sentence, tuple(frames), extras=extras)
 
 
 def _is_word_class(feature: str) -> bool:

@@ -18,7 +18,8 @@ def extract(
     goal: TransientStructure, search: Search, sentence: Sentence, rolesets: Mapping[str, Roleset]
 ) -> Frame:
     """The frame that a goal's steps have built."""
-    word, name = search.predicate, goal.roleset or ""
+    word, roleset = search.predicate, goal.roleset
+    name = roleset or ""
     guessed = name.startswith(f"{GUESSED_LEMMA}.")
     if guessed:
         name = word.lemma + name.removeprefix(GUESSED_LEMMA)
@@ -42,11 +43,11 @@ def extract(
         roles.append(Role(label, span, step.construction.name, round(confidence, 4), description))
 
     last = goal.steps[-1].construction
-    same = [
-        s for s, o in zip(shares, search.openings, strict=True) if o[-1].roleset == goal.roleset
-    ]
+    same = [s for s, other in zip(shares, search.menu.rolesets, strict=True) if other == roleset]
     return Frame(
-        *(name, sentence.span(start, end), tuple(roles)),
+        name,
+        sentence.span(start, end),
+        tuple(roles),
         guessed=guessed,
         confidence=round(sum(same), 4),
         description=(described.description or None) if described else None,

@@ -54,14 +54,20 @@ class Winners:
 
     def finish(self, stages: Stages, traced: bool = True) -> None:
         """Apply the sets that follow the search. `applied` is complete only if `traced`."""
-        self._read_off = bool(stages.later)
         for name in stages.later:
-            if not (
-                applied := stages.apply(name, self.structure, None if traced else revises_frame)
-            ):
-                continue
+            self.apply(stages, name, traced)
+
+    def apply(self, stages: Stages, name: str, traced: bool) -> None:
+        """Apply one of those sets, and let the frames follow."""
+        self._read_off = True
+        if applied := stages.apply(name, self.structure, None if traced else revises_frame):
             self.applied += applied
-            revised = [self._revise(each, *change) for each in applied for change in each.changes]
+            revised = [
+                self._revise(each, *change)
+                for each in applied
+                for change in each.changes
+                if revises_frame(change[1])
+            ]
             for winner in dict.fromkeys(filter(None, revised)):
                 if winner.word in self.by_word:
                     self._merge(winner)
@@ -110,7 +116,7 @@ class Winners:
     ) -> Winner | None:
         if feature == "roleset":
             return self._set_roleset(word, roleset_name(str(new[0])) if new else None)
-        if not (is_role(feature) and (winner := self.by_word.get(word))):
+        if not (winner := self.by_word.get(word)):
             return None
         label = "C-V" if feature == "v" else feature.upper()
         gone = [(u.start, u.end) for u in old if u not in new and isinstance(u, Unit)]
@@ -163,6 +169,7 @@ class Winners:
         winner.frame = replace(frame, predicate=predicate, roles=tuple(roles))
 
 
+@cache
 def revises_frame(feature: str) -> bool:
     """Whether a frame has to follow when this feature changes."""
     return feature == "roleset" or is_role(feature)

@@ -2,10 +2,11 @@
 
     ?verb tag=vbd object=?thing  =>  ?verb tense=past
 
-    if unit.label.lower() in k1:
-        for v2 in unit.features.get(k3, ()):
-            found.append((v2,))
-    ...
+    for unit in units:
+        if unit.label.lower() in k1:
+            for v2 in unit.features.get(k3, ()):
+                found.append((v2,))
+        ...
 
 The source has only the fragments in this package, and numbered names. A grammar's words and the
 names of its features reach it as values, so no grammar can make it run anything else.
@@ -13,7 +14,6 @@ names of its features reach it as values, so no grammar can make it run anything
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import takewhile
 
 from cxg.fcg.constructions import Construction
 from cxg.fcg.inventory import ConstructionInventory
@@ -23,12 +23,14 @@ from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path, Term
 from cxg.fcg.source import ALWAYS_THERE, UNIT, Source
 from cxg.fcg.units import BUILT_IN, Unit
 
-Compiled = Callable[[Unit], Iterable[tuple[Construction, Bindings]]]
+Compiled = Callable[[Iterable[Unit]], Iterable[tuple[Construction, Bindings]]]
 Names = dict[str, str]  # what the source calls each variable
-Need = tuple[str, Choice | None]  # a feature, and its values or None for any
+Run = Sequence[tuple[Construction, list[Feature]]]  # constructions, each with its `_guards`
 
-MOST_GUARDS = 2  # one inside the other
-MOST_LOOPS = 17  # Python nests no more than 20
+MOST_GUARDS = 4  # that constructions share, one inside the other
+MOST_LOOPS = 16  # Python nests no more than 20
+
+_OF_THE_WORD = ("class", "slot-class", "lemma", "tag", "word", "marker")
 
 
 def compiled(
@@ -36,57 +38,84 @@ def compiled(
     grammar: ConstructionInventory,
     reported: Callable[[Construction], bool],
 ) -> Compiled:
-    """A function that tries each construction on a unit, in turn.
+    """A function that takes each unit in turn, and tries each construction on it.
 
     It yields the matches of those that are `reported`, and of the few whose merge is intricate, for
     the caller to merge before it goes on. The others it merges itself, and keeps no record.
     """
     source = Source()
-    source.line("found = []")
+    changing = {f.path[-1] for c in constructions for f in c.parts.contributing}
 
-    def translate(run: Sequence[Construction], asked: frozenset[Need]) -> None:
+    def translate(run: Run, shared: list[Feature]) -> None:
         while run:
-            need, length = _shared_need(run, asked)
+            guard, length = _shared_guard(run, shared)
             with source.block():
-                if need and length > 1:  # one test spares all of theirs
-                    feature, values = need
-                    source.among(
-                        UNIT, [feature], members(values, grammar.classes) if values else None
-                    )
-                    translate(run[:length], asked | {need})
+                if guard and length > 1:  # one test spares all of theirs
+                    _meet(guard, {UNIT: UNIT}, grammar, source)
+                    translate(run[:length], [*shared, guard])
                 else:
-                    _translate(run[0], grammar, reported(run[0]), source)
+                    settled = [each for each in shared if each.path[0] not in changing]
+                    _translate(run[0][0], settled, grammar, reported(run[0][0]), source)
             run = run[length:]
 
-    translate(constructions, frozenset())
-    source.line("return ()")
+    classes = [asked(c, "class", grammar) for c in constructions]
+    if all(classes):
+        source.among(UNIT, ["class"], frozenset[str]().union(*filter(None, classes)))
+    source.start_on_unit()
+    translate([(c, _guards(c.parts)) for c in constructions], [])
     function: Compiled = source.function()
     return function
 
 
-def needs(construction: Construction) -> list[Need]:
-    """What the first unit must have, of the features that constructions give."""
-    parts, found = construction.parts, list[Need]()
+def asked(
+    construction: Construction, feature: str, grammar: ConstructionInventory
+) -> frozenset[str] | None:
+    """The values of which the first unit must have one, if the construction names any."""
+    parts = construction.parts
     for unit, path, operator, value in parts.conditional:
+        asks = (unit, path, operator) == (parts.anchor, (feature,), Operator.IS)
+        if asks and isinstance(value, Choice) and value != ANY:
+            return members(value, grammar.classes)
+    return None
+
+
+def _is_quick(condition: Feature, parts: Parts) -> bool:
+    """One look at the first unit binds nothing, so it may go before the other conditions."""
+    unit, path, operator, value = condition
+    is_own = len(path) == 1 and (path[0] in _OF_THE_WORD or path[0] not in BUILT_IN)
+    is_test = isinstance(value, Choice) and operator is not Operator.LINKED
+    return unit == parts.anchor and is_own and is_test
+
+
+def _guards(parts: Parts) -> list[Feature]:
+    """The quick tests that the first unit of any match passes."""
+    found = []
+    for condition in parts.conditional:
+        unit, path, operator, _ = condition
+        if _is_quick(condition, parts):
+            found.append(Feature(UNIT, *condition[1:]))
         if unit == parts.anchor and operator is Operator.IS and path[0] not in BUILT_IN:
-            if len(path) == 1 and isinstance(value, Choice) and value != ANY:
-                found.append((path[0], value))
-            found.append((path[0], None))
+            found.append(Feature(UNIT, path[:1], operator, ANY))
     return found
 
 
-def _shared_need(run: Sequence[Construction], asked: frozenset[Need]) -> tuple[Need | None, int]:
-    """The need that the most constructions at the start of a run share, and how many they are."""
+def _shared_guard(run: Run, shared: list[Feature]) -> tuple[Feature | None, int]:
+    """The guard that the most constructions at the start of a run have, and how many they are."""
+    tested = [each.path for each in shared]
     lengths = {
-        need: sum(1 for _ in takewhile(lambda c, need=need: need in needs(c), run))  # type: ignore[misc]
-        for need in needs(run[0])
-        if len(asked) < MOST_GUARDS and all(need[0] != feature for feature, _ in asked)
+        guard: next((place for place, (_, own) in enumerate(run) if guard not in own), len(run))
+        for guard in run[0][1]
+        if len(shared) < MOST_GUARDS and guard.path not in tested
     }
     return max(lengths.items(), key=lambda pair: pair[1], default=(None, 1))
 
 
 def _translate(
-    construction: Construction, grammar: ConstructionInventory, reported: bool, source: Source
+    construction: Construction,
+    settled: list[Feature],
+    grammar: ConstructionInventory,
+    reported: bool,
+    source: Source,
 ) -> None:
     parts, itself = construction.parts, source.constant(construction)
     if not _can_match(parts):
@@ -94,28 +123,28 @@ def _translate(
         source.line(f"for bindings in {plainly}({UNIT}): yield {itself}, bindings")
         return
     names = {parts.anchor: UNIT}
-    with source.block():
-        for condition in sorted(parts.conditional, key=lambda c: not _is_quick(c, parts)):
+    quick = [each for each in parts.conditional if _is_quick(each, parts)]
+    for condition in sorted(quick, key=lambda each: each.operator is not Operator.IS):
+        if Feature(UNIT, *condition[1:]) not in settled:
             _meet(condition, names, grammar, source)
-        others = [name for variable, name in names.items() if variable != parts.anchor]
-        source.line(f"found.append(({''.join(f'{name},' for name in others)}))")
-    source.open("if found")  # all matches are found before the first is merged
-    names |= {variable: source.variable() for variable in list(names)[1:]}
-    with source.block():
-        source.open(f"for ({''.join(f'{name},' for name in list(names.values())[1:])}) in found")
-        if reported or not _can_merge(parts):
-            pairs = [f"{source.constant(variable)}: {name}" for variable, name in names.items()]
-            source.line(f"yield {itself}, {{{', '.join(pairs)}}}")
-        else:
-            _merge(parts.contributing, names, source)
-    source.line("found = []")
-
-
-def _is_quick(condition: Feature, parts: Parts) -> bool:
-    """A test of the first unit's own word binds nothing, so it may go before the others."""
-    unit, path, _, value = condition
-    is_own = unit == parts.anchor and path in (("lemma",), ("tag",), ("word",), ("marker",))
-    return is_own and isinstance(value, Choice)
+    rest = [each for each in parts.conditional if not _is_quick(each, parts)]
+    if any(each.variables for each in rest):  # all matches are found before the first is merged
+        source.line("found = ()")
+        with source.block():
+            for condition in rest:
+                _meet(condition, names, grammar, source)
+            source.line("if not found: found = []")
+            source.line(f"found.append(({''.join(f'{n},' for n in [*names.values()][1:])}))")
+        names |= {variable: source.variable() for variable in [*names][1:]}
+        source.open(f"for ({''.join(f'{n},' for n in [*names.values()][1:])}) in found")
+    else:
+        for condition in rest:
+            _meet(condition, names, grammar, source)
+    if reported or not _can_merge(parts):
+        pairs = [f"{source.constant(variable)}: {name}" for variable, name in names.items()]
+        source.line(f"yield {itself}, {{{', '.join(pairs)}}}")
+    else:
+        _merge(parts.contributing, names, source)
 
 
 def _can_match(parts: Parts) -> bool:
@@ -123,7 +152,7 @@ def _can_match(parts: Parts) -> bool:
     for _, path, operator, value in parts.conditional:
         steps = len(path) + (len(value.features) if isinstance(value, Path) else 0)
         depth += 2 * steps + 2
-        if operator is Operator.LINKED or open_loops + steps > MOST_LOOPS or depth > 90:
+        if operator is Operator.LINKED or open_loops + steps > MOST_LOOPS or depth > 85:
             return False
         if isinstance(value, Path) and value.variable not in bound:
             bound.add(value.variable)
@@ -161,13 +190,13 @@ def _can_merge(parts: Parts) -> bool:
         if any(step not in ALWAYS_THERE[:3] for step in path[:-1]) or len(steps) > MOST_LOOPS:
             return False
         changed.add(path[-1])
-    return not parts.made and len(parts.contributing) < 30
+    return not parts.made and len(parts.contributing) + 2 * len(parts.conditional) < 45
 
 
 def _merge(contributing: Sequence[Feature], names: Names, source: Source) -> None:
     owners = [source.each(source.unit(names[f.unit]), f.path[:-1]) for f in contributing]
     places = [
-        (f"{owner}.features", source.constant(feature.path[-1]))
+        (source.features(owner), source.constant(feature.path[-1]))
         for owner, feature in zip(owners, contributing, strict=True)
     ]
     firsts = {}

@@ -4,13 +4,14 @@ All legs of all forms share one trie of routes. One walk from a predicate follow
 the tree and gives every unit that some leg reaches. A form then matches a sequence of such units.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from cxg.fcg.constellations import Shape, shape_of
-from cxg.fcg.constructions import Construction, Kind, in_order
+from cxg.fcg.constructions import ANY_WORD, Construction, Kind, in_order
 from cxg.fcg.forms import Form, Leg, Words
 from cxg.fcg.inventory import ConstructionInventory
 from cxg.fcg.match import members
@@ -19,6 +20,8 @@ from cxg.fcg.spelling import choice_of, has_alternatives
 from cxg.fcg.units import Unit
 
 __all__ = ["Filled", "Index", "Match", "Reached", "Route"]
+
+_WORDS = attrgetter("words")
 
 
 class Index:
@@ -36,11 +39,9 @@ class Index:
         self._own: dict[str, Patterns] = {}  # of words and senses that ask for more than a word
         self._structures: dict[str | None, Patterns] = {}
         self._senses: dict[str | None, list[tuple[Construction, int]]] = {}
+        adders = self._adders()
         for construction in grammar.inventory.values():
-            if construction.kind is Kind.CONSTELLATION:
-                self.constellations[shape_of(construction)] = construction
-            elif construction.kind is not Kind.WRITTEN:
-                self._add(construction)
+            adders[construction.kind](construction)
 
     def revised(self, grammar: ConstructionInventory) -> "Index":
         """`Index(grammar)`, but quick if only links, or words and senses with no tree, are new."""
@@ -61,31 +62,57 @@ class Index:
             if c.kind is Kind.LEXICAL:
                 home, key = index._lexical.setdefault(syn_class, {}), dict(words).get("lemma")
             home[key] = [other for other in home.get(key, ()) if other.name != c.name]
-            index._add(c)
+            index._adders()[c.kind](c)
             home[key] = list(in_order(home[key]).values())
         return index
 
-    def _add(self, construction: Construction) -> None:
-        form, kind = construction.form, construction.kind
-        routes = self._compile(form) if construction.is_tree else None
-        if kind in (Kind.LEXICAL, Kind.SENSE) and routes != []:
-            self._own[construction.name] = Patterns(self.grammar)
-            self._own[construction.name].add(construction, routes)
-        if kind is Kind.LEXICAL:
-            _, syn_class, words = form.units[form.evoker]
-            lemma = dict(words).get("lemma")
-            for each in [syn_class] if routes is not None else self._choices(syn_class):
-                by_lemma = self._lexical.setdefault(each, {})
-                for one in [lemma] if routes is not None or not lemma else self._choices(lemma):
-                    by_lemma.setdefault(one, []).append(construction)
-        elif construction.slot and routes and _is_bare(construction, routes):
+    def _adders(self) -> dict[Kind, Callable[[Construction], None]]:
+        return {
+            Kind.LEXICAL: self._add_lexical,
+            Kind.SENSE: self._add_sense,
+            Kind.ARGUMENT_STRUCTURE: self._add_roles,
+            Kind.MODIFIER: self._add_roles,
+            Kind.CONSTELLATION: self._add_constellation,
+            Kind.WRITTEN: lambda construction: None,  # which `cxg.fcg.stages` applies
+        }
+
+    def _add_lexical(self, construction: Construction) -> None:
+        units, evoker = construction.form
+        _, syn_class, words = units[evoker]
+        lemma = dict(words).get("lemma")
+        if not (is_tree := construction.is_tree) or len(units) > 1:
+            self._add_own(construction)
+        for each in [syn_class] if is_tree else self._choices(syn_class):
+            by_lemma = self._lexical.setdefault(each, {})
+            for one in [lemma] if is_tree or not lemma else self._choices(lemma):
+                by_lemma.setdefault(one, []).append(construction)
+
+    def _add_sense(self, construction: Construction) -> None:
+        form = construction.form
+        if form != ANY_WORD and (len(form.units) > 1 or not construction.is_tree):
+            self._add_own(construction)
+        self._add_linked(construction)
+
+    def _add_own(self, construction: Construction) -> None:
+        own = self._own[construction.name] = Patterns(self.grammar)
+        own.add(construction, self._compile(construction.form) if construction.is_tree else None)
+
+    def _add_roles(self, construction: Construction) -> None:
+        routes = self._compile(construction.form) if construction.is_tree else None
+        if construction.slot and routes and _is_bare(construction, routes):
             routes[0].slots.append(construction)
             self.slot_routes[routes[0]] = None
-        elif construction.slot or kind is Kind.MODIFIER:
+        elif construction.slot or construction.kind is Kind.MODIFIER:
             self.optional.add(construction, routes)
         else:
-            category = construction.category if construction.linked else None
-            self._linked.setdefault((kind, category), []).append(construction)
+            self._add_linked(construction)
+
+    def _add_linked(self, construction: Construction) -> None:
+        category = construction.category if construction.linked else None
+        self._linked.setdefault((construction.kind, category), []).append(construction)
+
+    def _add_constellation(self, construction: Construction) -> None:
+        self.constellations[shape_of(construction)] = construction
 
     def _choices(self, value: str) -> list[str]:
         return sorted(members(choice_of(value), self.grammar.classes))
@@ -162,6 +189,13 @@ class Index:
                 roles = (("V", word.particle),)
         return (roles,) if syn_class == "*" or syn_class == word.syn_class else ()
 
+    def is_plain(self, lexical: Construction) -> bool:
+        """Whether a word's openings are the same wherever its lexical construction matches."""
+        senses = self.senses(lexical.category)
+        return not (lexical.name in self._own or self.structures(lexical.category)) and all(
+            sense.form == ANY_WORD for sense, _ in senses
+        )
+
     def structures(self, category: str | None) -> Patterns:
         """The whole argument structures that a lexical category may take."""
         if (patterns := self._structures.get(category)) is None:
@@ -207,5 +241,5 @@ def _is_bare(construction: Construction, routes: Sequence[Route]) -> bool:
         and len(construction.roles) == 1
         and construction.roles[0][0] == leg.leaf
         and len(units) == len(leg.ups) + len(leg.downs)
-        and not any(unit.words for unit in units)
+        and not any(map(_WORDS, units))
     )

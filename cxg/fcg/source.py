@@ -9,7 +9,7 @@ from typing import Any
 from cxg.fcg.match import follow
 from cxg.fcg.units import BUILT_IN, Unit, Value
 
-UNIT = "unit"  # the function's argument
+UNIT = "unit"  # the one on which the constructions are being tried
 ALWAYS_THERE = ("self", "head", "content", "class", "slot-class", "tag")
 
 # Quicker ways to what `BUILT_IN` gives, for the features that have at most one value.
@@ -29,7 +29,7 @@ _SINGLE = {
     "string": "{}.string",
 }
 _STRINGS = {"class", "slot-class", "tag", "word", "lemma", "marker", "headword", "string"}
-_SHARED = ("before", "after")  # much asked for, so those of the argument are found once
+_SHARED = ("before", "after")  # much asked for, so those of `UNIT` are found once
 
 
 class Source:
@@ -37,7 +37,7 @@ class Source:
 
     def __init__(self) -> None:
         self._lines: list[str] = []
-        self._depth, self._count = 1, 0
+        self._depth, self._count = 2, 0
         self._constants: dict[Hashable, str] = {}
         self._namespace: dict[str, Any] = {"Unit": Unit, "fromkeys": dict.fromkeys}
         self._namespace |= {"follow": follow, "without": _without}
@@ -45,10 +45,17 @@ class Source:
 
     def function(self) -> Any:
         """The function that the lines make up."""
-        start = [f" features = {UNIT}.features", f" {' = '.join(_SHARED)} = None"]
-        lines = [f"def function({UNIT}):", *start, *self._lines]
+        lines = ["def function(units):", f" for {UNIT} in units:", *self._lines, " yield from ()"]
         exec(_code("\n".join(lines)), self._namespace)
         return self._namespace["function"]
+
+    def start_on_unit(self) -> None:
+        """Add the lines that all later ones rely on."""
+        self.line(f"features = {UNIT}.features; {' = '.join(_SHARED)} = None")
+
+    def features(self, unit: str) -> str:
+        """An expression for a unit's features."""
+        return "features" if unit == UNIT else f"{unit}.features"
 
     def line(self, text: str) -> None:
         """Add a line."""
@@ -138,15 +145,17 @@ class Source:
         if not path:
             return f"({value},)"
         if len(path) == 1 and path[0] not in BUILT_IN:
-            return f"({self._values(value, path[0])} if type({value}) is Unit else ())"
+            values = self._values(value, path[0])
+            return (
+                values if value in self._units else f"({values} if type({value}) is Unit else ())"
+            )
         return f"tuple(follow({value}, {self.constant(tuple(path))}))"
 
     def _values(self, owner: str, feature: str) -> str:
         if feature in _SINGLE:
             return _SINGLE[feature].format(owner)
         if feature not in BUILT_IN:
-            features = "features" if owner == UNIT else f"{owner}.features"
-            return f"{features}.get({self.constant(feature)}, ())"
+            return f"{self.features(owner)}.get({self.constant(feature)}, ())"
         if feature == "child":
             return f"{owner}.children"
         call = f"{self.constant(BUILT_IN[feature])}({owner})"

@@ -43,7 +43,10 @@ class TransientStructure:
     @property
     def roleset(self) -> str | None:
         """That of its sense, if it has one."""
-        return next((s.roleset for s in self.steps if s.construction.roleset), None)
+        for step in self.steps:
+            if step.construction.roleset:
+                return step.roleset
+        return None
 
 
 class SlotChoice(NamedTuple):

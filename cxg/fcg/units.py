@@ -151,6 +151,12 @@ class InitialStructure:
             unit.parent, unit.word, unit.lemma = root, word.lower(), word.lower()
         return cls(root, list(root.children), [root])
 
+    def dismantle(self) -> None:
+        """Undo the units' cycles, so that they are freed without a costly garbage collection."""
+        misses = [miss for phrase in self.phrases for miss in phrase.near_misses]
+        for unit in (*self.units, *self.readings, *misses):
+            del unit.parent, unit.head, unit.content, unit.features
+
     def word_at(self, token: int) -> Unit | None:
         """The word at this place of the sentence, if the structure covers it."""
         inside = self.root.start <= token < self.root.end

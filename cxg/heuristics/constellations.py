@@ -36,7 +36,8 @@ class ConstellationScores:
 
     def score(self, constellation: Construction, link: int) -> float:
         """Its score for a sense to which its link weighs this much."""
-        return constellation.weight + sum(self.terms(constellation, link).values())
+        frequency = self._per_frequency * math.log1p(constellation.frequency)
+        return constellation.weight + (frequency + self._per_link * math.log1p(link))
 
     def _bounds(self, sense: str) -> tuple[float, float]:
         """The most and the least that any constellation, or none, scores for a sense."""

@@ -1,4 +1,4 @@
-"""What the parser's role scorer says about the units that slots may take."""
+"""What the parser's role scorer says about senses, and about the units that slots may take."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,10 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cxg.fcg.index import Index, Reached
+from cxg.fcg.inventory import ConstructionInventory
+from cxg.fcg.openings import Pairs, SenseChoice
 from cxg.fcg.steps import SlotChoice
 from cxg.heuristics.features import Floats
 from cxg.heuristics.proposals import ProposalRoutes, phrases_by_span, proposable
+from cxg.heuristics.readings import Reading
+from cxg.parser.heads import Heads
 
+SUREST = 10.0  # the most log-odds that the role scorer may claim
 NO_ROLE = "no role"
 DOUBTFUL = (NO_ROLE, "perhaps")  # how the opinions start that propose no role
 _DEGREES = ("perhaps", "likely", "surely")
@@ -44,6 +49,39 @@ def opinions(odds: Floats, roles: tuple[str, ...]) -> list[str]:
 def _wordings(roles: tuple[str, ...]) -> NDArray[np.object_]:
     worded = [[f"{degree} {role}" for role in roles[1:]] for degree in _DEGREES]
     return np.array([[NO_ROLE] * len(roles[1:]), *worded], object)
+
+
+class SenseHinter:
+    """Asks the role scorer about words and their senses."""
+
+    def __init__(self, grammar: ConstructionInventory) -> None:
+        self._inventory, self._known = grammar.inventory, cache(self._look_up)
+
+    def __call__(self, choices: Sequence[SenseChoice]) -> dict[str, NDArray[np.float64]]:
+        """For fields of `Blend`, a number for each candidate. Without a role scorer, it is 0."""
+        sizes = [len(choice.candidates) for choice in choices]
+        words, (scores, unmet), end = [], np.zeros((2, sum(sizes))), 0
+        for structure, word, candidates in choices:
+            start, end = end, end + len(candidates)
+            if (scorer := structure.vectors) is None:
+                words.append((0.0, 0.0, 0.0))
+                continue
+            place = word.start - structure.root.start
+            words.append((1.0, scorer.evokes[place], word.odds if type(word) is Reading else 0.0))
+            vectors, unmet[start:end] = self._known(scorer.heads, candidates)
+            scores[start:end] = scorer.sense_scores(place, vectors)
+        offset, evokes, tag = np.array(words).repeat(sizes, 0).T
+        return {
+            "sense_offset": offset,
+            "evoking_vectors": evokes.clip(-SUREST, SUREST),
+            "second_tag": tag,
+            "sense_vectors": scores,
+            "unmet_sense": unmet,
+        }
+
+    def _look_up(self, heads: Heads, pairs: Pairs) -> tuple[Floats, NDArray[np.bool_]]:
+        names = [self._inventory[sense].roleset or "" for _, sense in pairs]
+        return heads.sense_vectors(names), np.array([name not in heads.rolesets for name in names])
 
 
 class Hinter:

@@ -6,6 +6,7 @@ scorer, that sum is one part among several, which the grammar's `Blend` weighs.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -14,13 +15,13 @@ from numpy.typing import NDArray
 
 from cxg.fcg.constructions import Construction
 from cxg.fcg.index import Index, Reached
+from cxg.fcg.openings import Opening, Pairs, SenseChoice
 from cxg.fcg.steps import SlotChoice, Step
 from cxg.fcg.units import Unit
-from cxg.heuristics.hints import Hinter, Hints
+from cxg.heuristics.hints import SUREST, Hinter, Hints, SenseHinter
 from cxg.heuristics.model import Model, Terms
 from cxg.heuristics.proposals import stand_in
-from cxg.heuristics.readings import Reading
-from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseChoice, SenseFeatures
+from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseFeatures
 from cxg.heuristics.slot_features import SLOT_ATTRIBUTES, SlotFeatures, SlotGrid, SlotRows
 from cxg.heuristics.weights import Weights
 
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Learned", "Offer", "Opening", "Terms"]
 
-Opening = tuple[Step, ...]
 Offer = tuple[Construction, Unit, float]
 Parts = dict[str, Any]  # for fields of `Blend`, the numbers or arrays that they multiply
 Hinted = list[tuple[slice, Hints]]  # each sentence's hints, and the rows that they are for
@@ -38,7 +38,6 @@ SCORER = "the parser's role scorer"
 DOUBT = "the parser's doubt about the phrase"
 RELAXED = "the tree attaches the phrase elsewhere"
 SECOND_TAG = "the parser's doubt about the tag"
-SUREST = 10.0  # the most log-odds that the role scorer may claim
 
 _TRACED_AS = {"parser_doubt": DOUBT, "relaxed_slot": RELAXED, "second_tag": SECOND_TAG}
 
@@ -56,24 +55,24 @@ class Learned:
         self.grid = SlotGrid(index, weights.slots.labels + self._unfitted)
         self._sense_features = SenseFeatures(grammar, self._senses.encode, {})
         self._slot_features = SlotFeatures(grammar, self._slots.encode, {}, self.grid)
-        self._hinter = Hinter(index, self.grid.labels)
+        self._hinter, self._sense_hinter = Hinter(index, self.grid.labels), SenseHinter(grammar)
+        self._inventory, self._mixes = grammar.inventory, cache(self._sense_mixes)
 
-    def senses(self, predicates: Sequence[Sequence[Opening]]) -> list[float]:
-        """The value of the sense step of each opening of each predicate."""
-        parts = self.sense_parts(predicates)
-        hinted = parts["sense_offset"]
-        values: list[float] = np.where(
-            hinted, self.blended(parts), parts["sense_features"]
-        ).tolist()
-        return values
+    def senses(self, choices: Sequence[SenseChoice]) -> NDArray[np.float64]:
+        """The value of the sense step of each candidate of each choice."""
+        parts = self.sense_parts(choices)
+        hinted: NDArray[np.bool_] = parts["sense_offset"] > 0
+        return np.where(hinted, self.blended(parts), parts["sense_features"]).astype(np.float64)
 
-    def sense_parts(self, predicates: Sequence[Sequence[Opening]]) -> Parts:
+    def sense_parts(self, choices: Sequence[SenseChoice]) -> Parts:
         """What `senses` blends. Without a role scorer, all but the features are 0."""
-        rows, heuristics = self._sense_features.rows([_sense_choice(each) for each in predicates])
-        mixes = [self._senses.heuristics(o[-1].roleset) for each in predicates for o in each]
-        hints = np.array([hint for openings in predicates for hint in _sense_hints(openings)])
+        rows, heuristics = self._sense_features.rows(choices)
+        mixes = np.concatenate([self._mixes(choice.candidates) for choice in choices])
         features = self._senses.scores(rows)[:, 0] + (heuristics * mixes).sum(1)
-        return {"sense_features": features} | dict(zip(_SENSE_HINTS, hints.T, strict=True))
+        return {"sense_features": features} | self._sense_hinter(choices)
+
+    def _sense_mixes(self, pairs: Pairs) -> NDArray[np.float64]:
+        return np.array([self._senses.heuristics(self._inventory[s].roleset) for _, s in pairs])
 
     def slots(self, choices: Sequence[SlotChoice], floor: float) -> list[list[Offer]]:
         """For each choice, the slots whose value and weight come to more than `floor`."""
@@ -136,11 +135,13 @@ class Learned:
 
     def sense_terms(self, opening: Opening) -> Terms:
         """The parts of what `senses` gives for an opening, in words."""
-        rows, heuristics = self._sense_features.rows([_sense_choice([opening])])
+        pair = opening[0].construction.name, opening[-1].construction.name
+        choice = SenseChoice(opening[0].structure, opening[0].predicate, (pair,))
+        rows, heuristics = self._sense_features.rows([choice])
         terms = self._senses.terms(rows[0], 0, heuristics[0].tolist(), opening[-1].roleset)
         if opening[0].structure.vectors is None:
             return terms
-        hints = dict(zip(_SENSE_HINTS, *_sense_hints([opening]), strict=True))
+        hints = {name: float(part[0]) for name, part in self._sense_hinter([choice]).items()}
         return self._with_hints(terms, self.blend.sense_features, hints)
 
     def slot_terms(self, sense: Step, slot: Step, reached: Reached) -> Terms:
@@ -182,28 +183,6 @@ def slot_parts(features: Any, hints: Hints) -> Parts:
         "slot_vectors": np.minimum(hints.odds, SUREST),
         "slot_features": features,
     }
-
-
-_SENSE_HINTS = ("sense_offset", "evoking_vectors", "second_tag", "sense_vectors", "unmet_sense")
-
-
-def _sense_hints(openings: Sequence[Opening]) -> list[tuple[float, ...]]:
-    """For each opening of one word, the values of `_SENSE_HINTS`."""
-    structure, word = openings[0][0].structure, openings[0][0].predicate
-    if (scorer := structure.vectors) is None:
-        return [(0.0,) * len(_SENSE_HINTS)] * len(openings)
-    place, met = word.start - structure.root.start, scorer.heads.rolesets
-    evokes = min(max(float(scorer.evokes[place]), -SUREST), SUREST)
-    tag = word.odds if isinstance(word, Reading) else 0.0
-    rolesets = [opening[-1].roleset or "" for opening in openings]
-    scores = zip(rolesets, scorer.senses(place, rolesets), strict=True)
-    return [(1.0, evokes, tag, score, roleset not in met) for roleset, score in scores]
-
-
-def _sense_choice(openings: Sequence[Opening]) -> SenseChoice:
-    step = openings[0][0]
-    pairs = tuple([(steps[0].construction.name, steps[-1].construction.name) for steps in openings])
-    return SenseChoice(step.structure, step.predicate, pairs)
 
 
 def _stood_in_for(slot: Construction, unit: Unit, value: float) -> Offer:

@@ -1,15 +1,19 @@
 """A step's score: one for the construction, one for each unit, its weight, and the heuristics."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from cxg.errors import UsageError
 from cxg.fcg.constructions import Construction, Kind
 from cxg.fcg.index import Index
+from cxg.fcg.openings import Menu, SenseChoice
 from cxg.fcg.steps import SlotChoice, Step
 from cxg.heuristics.constellations import ConstellationScores
-from cxg.heuristics.learned import Learned, Offer, Opening
+from cxg.heuristics.learned import Learned, Offer
 from cxg.heuristics.registry import LEARNED, Heuristic, parse_heuristic
 from cxg.heuristics.weights import Blend
 
@@ -42,6 +46,7 @@ class Scorer:
             share * blend.constellation_link,
         )
         self._bases: dict[str, float] = {}
+        self.menus: dict[Hashable, Menu] = {}  # which the searches keep here, scored
 
     def base(self, construction: Construction) -> float:
         """What a construction scores for applying and for its units.
@@ -70,12 +75,9 @@ class Scorer:
             shares[name] = shares.get(name, 0.0) + weight * heuristic(step)
         return shares
 
-    def add_learned(self, predicates: Sequence[Sequence[Opening]]) -> None:
-        """Add the learned heuristic's share to the sense step of each predicate's openings."""
-        if self.learned and predicates:
-            senses = [opening[-1] for openings in predicates for opening in openings]
-            for step, value in zip(senses, self.learned.senses(predicates), strict=True):
-                step.score += self.learned_weight * value
+    def senses(self, choices: Sequence[SenseChoice]) -> NDArray[np.float64] | float:
+        """The learned heuristic's share in the sense step of each candidate of each choice."""
+        return self.learned_weight * self.learned.senses(choices) if self.learned else 0.0
 
     def slots(self, choices: Sequence[SlotChoice], floor: float = HOPELESS) -> list[list[Step]]:
         """For each choice, the slots that could follow its sense, with their scores."""
@@ -92,11 +94,11 @@ class Scorer:
     def _steps(self, choice: SlotChoice, offers: list[Offer], floor: float) -> list[Step]:
         structure, word, sense, _ = choice
         links = self.network.neighbours(sense.category or "")
-        steps = []
+        steps, roleset, share = [], sense.roleset, self.learned_weight
         for slot, unit, value in offers:
             roles, used = ((slot.roles[0][1], unit),), (links.get(slot.category or "", 0),)
-            step = Step(slot, structure, word, roles, used, sense.roleset)
-            step.score = self.score(step) + self.learned_weight * value
+            step = Step(slot, structure, word, roles, used, roleset)
+            step.score = self.score(step) + share * value
             if step.score > floor:
                 steps.append(step)
         return steps

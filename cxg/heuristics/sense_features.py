@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cxg.fcg.units import InitialStructure, Unit
+from cxg.fcg.openings import Pairs, SenseChoice
+from cxg.fcg.units import InitialStructure
 from cxg.heuristics.attributes.predicate import PREDICATE
 from cxg.heuristics.attributes.roleset import ROLESET, STEM
-from cxg.heuristics.attributes.values import NONE, amount
+from cxg.heuristics.attributes.values import MANY, NONE, amount
 from cxg.heuristics.features import Encode, Features, Floats, as_table, context
 from cxg.heuristics.weights import UNUSED, Keys
 
 if TYPE_CHECKING:
     from cxg.grammar.grammar import Grammar
-
-Pairs = tuple[tuple[str, str], ...]  # each the names of a lexical and a sense construction
 
 SENSE_ATTRIBUTES = (
     *PREDICATE,
@@ -31,16 +30,18 @@ SENSE_ATTRIBUTES = (
     "described preposition",  # the role whose description has the first preposition
 )
 
+_HIDDEN = -1  # in place of a count of words, in a skeleton
 _STANDINGS = ("rare", "uncommon", "common", "usual", "nearly always")
 _OBJECT, _PREPOSITION = map(PREDICATE.index, ("object", "first preposition"))
 
 
-class SenseChoice(NamedTuple):
-    """A word, and the ways in which it could evoke a frame."""
+class _Candidates(NamedTuple):
+    """What a word's candidates are in any sentence."""
 
-    structure: InitialStructure
-    word: Unit
-    candidates: Pairs
+    ids: Keys
+    heuristics: Floats
+    definitions: list[dict[str, str]]
+    describing: dict[str, list[int]]  # for a stem, the candidates whose definitions have it
 
 
 class SenseFeatures(Features):
@@ -49,35 +50,42 @@ class SenseFeatures(Features):
     def __init__(self, grammar: "Grammar", encode: Encode, held_out: Mapping[Any, int]) -> None:
         super().__init__(grammar, encode, held_out)
         self._candidates = cache(self._describe)
+        self._amounts = np.array(encode([*map(amount, range(MANY + 1)), ""]))
 
     def rows(self, choices: Sequence[SenseChoice]) -> tuple[Keys, Floats]:
         """A row of ids, and one of heuristics, for each candidate of each choice."""
         shared: list[int] = []
-        own, heuristics, matches = [], [], list[str]()
+        own, sizes, overlaps, prepositions = [], [], list[int](), list[int]()
         sentence, stems = None, set[str]()
-        for structure, word, candidates in choices:
+        for structure, word, pairs in choices:
             values = context(structure, word)
             shared += self.encode(values)
             shared.append(self.evokes(values[_OBJECT]))
-            rows, scores, definitions = self._candidates(candidates)
-            own.append(rows)
-            heuristics.append(scores)
+            own.append(candidates := self._candidates(pairs))
+            sizes.append(len(pairs))
             if structure is not sentence:
                 sentence, stems = structure, _content_stems(structure)
-            if not word.word:
-                matches += ["", ""] * len(rows)
-                continue
-            others, preposition = stems - {word.lemma[:STEM]}, values[_PREPOSITION][:STEM]
-            for described in definitions:
-                matches.append(amount(len(others.intersection(described))))
-                matches.append("" if preposition == NONE else described.get(preposition, NONE))
-        repeated = as_table(shared, len(choices)).repeat([len(rows) for rows in own], 0)
-        matched = as_table(self.encode(matches), len(repeated))
-        unused = np.full((len(repeated), 1), UNUSED)
-        ids = np.hstack([repeated, np.concatenate(own), matched, unused])
-        return ids, np.concatenate(heuristics)
+            start, preposition = len(overlaps), values[_PREPOSITION][:STEM]
+            overlaps += [0 if word.word else _HIDDEN] * len(pairs)
+            if word.word:
+                for stem in candidates.describing.keys() & stems - {word.lemma[:STEM]}:
+                    for place in candidates.describing[stem]:
+                        overlaps[start + place] += 1
+            if word.word and preposition != NONE:
+                roles = [each.get(preposition, NONE) for each in candidates.definitions]
+                prepositions += self.encode(roles)
+            else:
+                prepositions += self._amounts[_HIDDEN:].tolist() * len(pairs)
+        columns: list[Any] = [
+            as_table(shared, len(choices)).repeat(sizes, 0),
+            np.concatenate([each.ids for each in own]),
+            self._amounts[np.minimum(overlaps, MANY)],
+            prepositions,
+            np.full(len(overlaps), UNUSED),
+        ]
+        return np.column_stack(columns), np.concatenate([each.heuristics for each in own])
 
-    def _describe(self, pairs: Pairs) -> tuple[Keys, Floats, list[dict[str, str]]]:
+    def _describe(self, pairs: Pairs) -> _Candidates:
         rows, heuristics, definitions = [], [], []
         for names in pairs:
             lexical, sense = (self.grammar.inventory[name] for name in names)
@@ -88,7 +96,12 @@ class SenseFeatures(Features):
             rows.append([*self.roleset(sense.roleset or ""), *own])
             heuristics.append((math.log1p(self._frequency(sense)), 0.0, math.log(share)))
             definitions.append(self.described(sense.roleset or ""))
-        return np.array(rows, np.int64), np.array(heuristics, np.float32), definitions
+        describing: dict[str, list[int]] = {}
+        for place, stems in enumerate(definitions):
+            for stem in stems:
+                describing.setdefault(stem, []).append(place)
+        arrays = np.array(rows, np.int64), np.array(heuristics, np.float32)
+        return _Candidates(*arrays, definitions, describing)
 
 
 def _content_stems(structure: InitialStructure) -> set[str]:

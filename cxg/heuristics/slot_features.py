@@ -15,15 +15,13 @@ from cxg.heuristics.attributes.path import PATH, TURN, of_path, of_turns
 from cxg.heuristics.attributes.predicate import FUNCTIONS, PREDICATE, functions
 from cxg.heuristics.attributes.roleset import ROLESET, STEM
 from cxg.heuristics.attributes.unit import UNIT, of_unit
-from cxg.heuristics.attributes.values import NONE, amount
+from cxg.heuristics.attributes.values import MANY, NONE, amount
 from cxg.heuristics.features import Encode, Features, Floats, as_table, context
 from cxg.heuristics.registry import HALF_A_UNIT
 from cxg.heuristics.weights import UNKNOWN, UNUSED, Keys
 
 if TYPE_CHECKING:
     from cxg.grammar.grammar import Grammar
-
-FAR = 21  # tokens: greater distances are all alike
 
 SLOT_ATTRIBUTES = (
     *PREDICATE,
@@ -79,7 +77,7 @@ class SlotFeatures(Features):
         self._links = cache(self._links_by_route)
         self._described = cache(self._described_ids)
         self._paths: dict[Route, tuple[list[int], int, int]] = {}
-        self._distances = encode([amount(distance) for distance in range(FAR + 1)])
+        self._distances = encode([amount(distance) for distance in range(MANY + 1)])
         self._functions = dict(zip((*FUNCTIONS, None), encode([*FUNCTIONS, NONE]), strict=True))
 
     def rows(self, choices: Sequence[SlotChoice], opinions: Sequence[str]) -> SlotRows:
@@ -105,7 +103,7 @@ class SlotFeatures(Features):
                 own += units[unit]
                 own += path
                 own += turns[height]
-                own.append(self._distances[gap if gap < FAR else FAR])
+                own.append(self._distances[gap if gap < MANY else MANY])
                 own.append(self._functions[function((unit.start, unit.end))])
                 own.append(described.get(unit.marker[:STEM], UNKNOWN))
                 if route in linked:

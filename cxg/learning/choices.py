@@ -6,11 +6,11 @@ from typing import NamedTuple
 from cxg.corpus.coverage import Coverage
 from cxg.fcg.constructions import GUESSED_ROLESET, Construction
 from cxg.fcg.index import Index
+from cxg.fcg.openings import SenseChoice
 from cxg.fcg.steps import SlotChoice
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.heuristics.hints import DOUBTFUL, NO_ROLE
 from cxg.heuristics.proposals import ProposalRoutes, phrases_by_span, proposable
-from cxg.heuristics.sense_features import SenseChoice
 from cxg.learning.lessons import Lesson
 from cxg.learning.observations import Observation
 

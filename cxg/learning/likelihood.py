@@ -35,12 +35,12 @@ class Word(NamedTuple):
     def leader(self) -> tuple[Search, Opening]:
         """The opening that scores most."""
         search = max(self.searches, key=lambda search: max(search.scores))
-        return search, search.openings[search.scores.index(max(search.scores))]
+        return search, search.opening(search.scores.index(max(search.scores)))
 
 
 def likeliest_senses(learned: Learned, words: Sequence[Word]) -> dict[str, float]:
     """A word's openings share its probability with having no frame."""
-    parts = learned.sense_parts([search.openings for word in words for search in word.searches])
+    parts = learned.sense_parts([each.sense_choice for word in words for each in word.searches])
     openings = [[o for search in word.searches for o in search.openings] for word in words]
     fixed = np.array([sum(s.construction.weight for s in o) for each in openings for o in each])
     right = np.concatenate([*map(_right_senses, words, openings)])

@@ -56,6 +56,14 @@ class Heads:
         result: Floats = values @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
         return result
 
+    def sense_vectors(self, rolesets: Sequence[str]) -> Floats:
+        """A row for each roleset, which is of zeros for one that the parser never met."""
+        vectors = np.zeros((len(rolesets), WORD_PARTS["sense"]), np.float32)
+        for place, name in enumerate(rolesets):
+            if name in self.rolesets:
+                vectors[place] = self.weights["sense"][self.rolesets[name]]
+        return vectors
+
     def tag(self, words: Floats) -> tuple[tuple[str, ...], Floats]:
         """Each word's tag, and its log-odds of evoking a frame."""
         hidden = np.maximum(words[:, _WORD["tag"]], 0)
@@ -103,9 +111,13 @@ class RoleScorer:
 
     def senses(self, word: int, rolesets: Sequence[str]) -> list[float]:
         """A score for each roleset of a word. One that the parser never met scores 0."""
-        vector, rows = self.words[word, _WORD["sense"]], self.heads.rolesets
-        table = self.heads.weights["sense"]
-        return [float(table[rows[name]] @ vector) if name in rows else 0.0 for name in rolesets]
+        scores: list[float] = self.sense_scores(word, self.heads.sense_vectors(rolesets)).tolist()
+        return scores
+
+    def sense_scores(self, word: int, vectors: Floats) -> Floats:
+        """The same, for what `Heads.sense_vectors` gave."""
+        scores: Floats = np.vecdot(vectors, self.words[word, _WORD["sense"]])
+        return scores
 
     def roles(self, words: Ints, starts: Ints, ends: Ints, rolesets: Sequence[str] = ()) -> Floats:
         """For each span, each of `heads.roles` against having no role in its word's frame.

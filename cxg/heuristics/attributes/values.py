@@ -13,7 +13,9 @@ UNTELLING = ("punct", "advp", "adv", "intj", "prn", "edited")  # about the struc
 NO_UNIT = Unit(NONE, NONE, 0, 1)  # stands in for a neighbour that is not there
 NO_UNIT.word = NO_UNIT.lemma = NONE
 
-_STEPS = (1, 2, 3, 5, 8, 13, 21)
+MANY = 21  # greater amounts are all alike
+
+_STEPS = (1, 2, 3, 5, 8, 13, MANY)
 _RANGES = ("0", "1", "2", "3-4", "5-7", "8-12", "13-20", "over 20")
 
 
