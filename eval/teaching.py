@@ -14,7 +14,6 @@ from pathlib import Path
 import cxg
 from cxg.brackets import bracketed
 from cxg.comprehension.engine import Engine
-from cxg.english.tokenizer import import_spacy_without_torch
 from cxg.evaluation.metrics import score
 from cxg.frames import FrameSet
 from cxg.grammar.patch import with_patch
@@ -144,7 +143,6 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--patch", type=Path, help="where to save the lessons")
     given = parser.parse_args()
-    import_spacy_without_torch()
     if given.what == "idiom":
         raise SystemExit(not idiom())
     raise SystemExit(not frames(Path(os.environ["CXG_CORPORA"]), given.count, given.patch))

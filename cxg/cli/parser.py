@@ -67,7 +67,7 @@ def train(
         str | None, Option(metavar="P", help="A parser to go on from, in place of an encoder.")
     ] = None,
     heads: Annotated[
-        str | None, Option(metavar="P", help="A parser whose heads to put on the encoder.")
+        str | None, Option(metavar="P", help="A parser whose heads go on the encoder, or none.")
     ] = None,
     layers: Annotated[int | None, Option(min=1, help="How many of the lowest to keep.")] = None,
     frozen: Annotated[int | None, Option(min=0, help="How many of those not to train.")] = None,

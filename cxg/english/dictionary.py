@@ -6,11 +6,13 @@ from bisect import bisect_left
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
+from threading import Lock
 from types import ModuleType
 from typing import Any
 
 _PACKAGE = "lemminflect"
 _PARTS = ("Lemmatizer", "Inflections", "LexicalUtils")
+_IMPORTING = Lock()
 
 
 @cache
@@ -19,15 +21,16 @@ def _core() -> dict[str, ModuleType]:
 
     They leave no trace, so a program that imports lemminflect later gets the whole of it.
     """
-    unseen = _PACKAGE not in sys.modules
-    if unseen and (spec := find_spec(_PACKAGE)):
-        sys.modules[_PACKAGE] = module_from_spec(spec)
-    try:
-        return {part: import_module(f"{_PACKAGE}.core.{part}") for part in _PARTS}
-    finally:
-        for name in [*sys.modules] if unseen else ():
-            if name.partition(".")[0] == _PACKAGE:
-                del sys.modules[name]
+    with _IMPORTING:
+        unseen = _PACKAGE not in sys.modules
+        if unseen and (spec := find_spec(_PACKAGE)):
+            sys.modules[_PACKAGE] = module_from_spec(spec)
+        try:
+            return {part: import_module(f"{_PACKAGE}.core.{part}") for part in _PARTS}
+        finally:
+            for name in [*sys.modules] if unseen else ():
+                if name.partition(".")[0] == _PACKAGE:
+                    del sys.modules[name]
 
 
 class _Lines:

@@ -85,7 +85,7 @@ def _forms(stored: Columns, pool: list[Any]) -> list[Form]:
 
 
 def _from_rows(stored: Columns) -> Columns:
-    """Version 1 has a row for each construction, and each form in full."""
+    """Earlier files have a row for each construction, and each form in full."""
     keys = "name kind form linked slot category roleset roles frequency weight examples"
     rows, forms = stored["constructions"], stored["forms"]
     columns = {key: [row[place] for row in rows] for place, key in enumerate(keys.split())}

@@ -171,7 +171,7 @@ def _table(archive: zipfile.ZipFile, name: str) -> Table:
     if 2 * size > MAX_BYTES:
         raise ValueError(f"its weights are past the limit of {MAX_BYTES >> 20} MiB")
     width, values = len(names["labels"]), _read(archive, f"{name}/weights.npy")
-    if f"{name}/present.npy" in archive.namelist():  # version 1 has a bit for each weight
+    if f"{name}/present.npy" in archive.namelist():  # earlier files have a bit for each weight
         present = np.unpackbits(_read(archive, f"{name}/present.npy"), count=size)
         marks = SparseRows.of(present.reshape(len(keys) + 1, width))
         sizes, columns = marks.sizes, marks.columns

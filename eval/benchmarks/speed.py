@@ -7,6 +7,7 @@ fresh process, and the best run counts: see one_run.py. The first sentence is th
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -117,6 +118,8 @@ def main(options, folder):
     archive = subprocess.check_output(["git", "archive", options.release, "cxg"], cwd=ROOT)
     release.mkdir()
     subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+    for tree in (release, ROOT):  # as installing does
+        compileall.compile_dir(tree / "cxg", quiet=1)
     speeds = against_release(corpora, release, options.runs)
     warm_up, text = sentences(corpora, "train", False, 50), sentences(corpora, "dev", False)
     sample = text[::4]

@@ -51,7 +51,11 @@ def test_new_words_do_not_pile_up():
 def test_comprehending_needs_no_spacy_and_leaves_lemminflect_whole():
     code = """
 import sys, cxg
+from concurrent.futures import ThreadPoolExecutor
 from cxg.english.inflection import inflect
+with ThreadPoolExecutor(4) as threads:
+    forms = threads.map(inflect, ["go", "do", "see", "eat"], ["VBD"] * 4)
+assert [*forms] == ["went", "did", "saw", "ate"]
 assert cxg.load().comprehend("She didn't unfrobnicate the gizmoids.").frames
 assert inflect("frobnicate", "VBG") == "frobnicating"
 assert not {"spacy", "torch", "lemminflect"} & {*sys.modules}

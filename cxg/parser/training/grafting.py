@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from cxg.parser.bundled import BundledParser
+from cxg.parser.pieces import WINDOW
 from cxg.parser.training.corpora import Example
 from cxg.parser.training.examples import Batch
 from cxg.parser.training.network import Network
@@ -30,13 +31,15 @@ def fit_projections(
     wanted: list[tuple[Tensor, ...]] = []
     pieces = 0
     for examples in batches:
+        split = [donor.splitter(each.gold.tokens) for each in examples]
+        if any(len(each.ids) > WINDOW for each in split):
+            continue
         batch = collate(examples)
         given.append(tuple(states.cpu() for states in network.states(batch)))
-        own = [next(donor.encode([donor.splitter(each.gold.tokens)])) for each in examples]
-        wanted += [tuple(map(torch.tensor, vectors)) for vectors in own]
+        wanted += [tuple(map(torch.tensor, next(donor.encode([each])))) for each in split]
         if (pieces := pieces + len(batch.ids)) >= FITTING_PIECES:
             break
-    for part, linear in enumerate((network.fence, network.word)):
+    for part, linear in enumerate((network.fence, network.word) if given else ()):
         inputs, outputs = (torch.cat([each[part] for each in rows]) for rows in (given, wanted))
         centre = inputs.mean(0)
         inputs -= centre

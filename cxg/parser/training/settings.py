@@ -73,7 +73,9 @@ def choose_settings(preset: str, **options: Any) -> Settings:
             raise UsageError(f"--{name} must be a number above 0, not {given[name]}")
     if "encoder" in given:
         given["start"] = None
-    if "heads" in given and "encoder" not in given and PRESETS[preset.lower()].start:
+    if given.get("heads", "").lower() == "none":
+        given["heads"] = None
+    if given.get("heads") and "encoder" not in given and PRESETS[preset.lower()].start:
         raise UsageError(f"the preset {preset} starts from a parser: give --encoder with --heads")
     settings = replace(PRESETS[preset.lower()], **given)
     if settings.frozen > settings.layers:

@@ -58,10 +58,12 @@ class Training:
         golds = [example.gold for corpus in corpora for example in corpus.examples]
         if not (settings.start or any(gold.sentence.tree for gold in golds)):
             raise CxgError("no sentence has both words and a tree: add a treebank, or give --start")
-        if settings.start and parser_folder(settings.start).resolve() == folder.resolve():
+        earlier = settings.start or settings.heads
+        if earlier and parser_folder(earlier).resolve() == folder.resolve():
             raise UsageError(f"{folder} is the parser to start from, and would be overwritten")
         torch.manual_seed(settings.seed)
-        if start := restore(parser_folder(settings.start)) if settings.start else None:
+        donor = restore(parser_folder(earlier)) if earlier else None
+        if start := donor if settings.start else None:
             encoder, tokenizer = start.encoder, start.parser.splitter.tokenizer
         else:
             from cxg.parser.training.pretrained import pretrained
@@ -70,7 +72,6 @@ class Training:
         self.splitter = PieceSplitter(tokenizer)
         encoder.cut(settings.layers, settings.width)
         encoder.freeze(settings.frozen)
-        donor = start or (restore(parser_folder(settings.heads)) if settings.heads else None)
         self.vocabulary = vocabulary = Vocabulary(golds, described, donor.names if donor else {})
         self.network = Network(
             encoder,
@@ -91,7 +92,7 @@ class Training:
         folder.mkdir(parents=True, exist_ok=True)
         self.progress = checkpoint.resume(folder, digest, self.network, self.optimizer)
         if donor and not start and not self.progress.done:
-            fit_projections(self.network, donor.parser, self.mixture.batches(0), self._batch)
+            fit_projections(self.network, donor.parser, self._batches(0), self._batch)
 
     def run(self, pause: float | None = None, track: Track = iter) -> Iterator[checkpoint.Progress]:
         """Train, for `pause` minutes at most. Yields after each epoch, and at the pause or end.
@@ -108,11 +109,14 @@ class Training:
             if time.monotonic() >= deadline:
                 return
 
+    def _batches(self, epoch: int) -> list[list[Example]]:
+        if not (batches := self.mixture.batches(epoch)):
+            raise CxgError("an epoch has no sentence: raise the weights, or give shorter sentences")
+        return batches
+
     def _epoch(self, deadline: float, track: Track) -> None:
         progress, settings = self.progress, self.settings
-        batches = self.mixture.batches(progress.epoch)
-        if not batches:
-            raise CxgError("an epoch has no sentence: raise the weights, or give shorter sentences")
+        batches = self._batches(progress.epoch)
         saved = last = time.monotonic()
         for batch in track(batches[progress.step :]):
             self._step(batch)
