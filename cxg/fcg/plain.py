@@ -35,13 +35,14 @@ def apply(grammar: ConstructionInventory, structure: InitialStructure) -> list[A
     before, after = grammar.sets_around_search()
     applied = []
     for name in before + after:
-        applied += apply_set(matcher(grammar, name), structure, grammar.sets[name].once)
+        applied += apply_set(
+            matcher(grammar.members(name), grammar), structure, grammar.sets[name].once
+        )
     return applied
 
 
-def matcher(grammar: ConstructionInventory, name: str) -> Matches:
+def matcher(constructions: Sequence[Construction], grammar: ConstructionInventory) -> Matches:
     """The matches of one pass over some units, each found once the last has merged."""
-    constructions = grammar.members(name)
     return lambda units: (
         (construction, bindings)
         for unit in units

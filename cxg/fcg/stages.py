@@ -8,31 +8,41 @@ from cxg.fcg.compiled import Compiled, asked, compiled
 from cxg.fcg.constructions import Construction
 from cxg.fcg.inventory import ConstructionInventory
 from cxg.fcg.match import Bindings
-from cxg.fcg.plain import Application, apply_set
+from cxg.fcg.plain import Application, Matches, apply_set, matcher
 from cxg.fcg.units import InitialStructure, Unit
 
 Watched = Callable[[str], bool] | None  # the features whose changes matter to the caller; else all
 
 MANY = 150  # constructions for particular lemmas: a set with more gets a function for each lemma
+PATIENCE = 60  # units: the plain engine takes about as long over so many as compiling does
 
 
 class Stages:
-    """Applies sets as the plain engine does, but through compiled functions."""
+    """Applies sets as the plain engine does, but through compiled functions.
 
-    def __init__(self, grammar: ConstructionInventory) -> None:
+    A set is compiled only once it has met `patience` units, which one short sentence does not have.
+    """
+
+    def __init__(self, grammar: ConstructionInventory, patience: int = PATIENCE) -> None:
         self.grammar = grammar
-        used = {construction.set for construction in grammar.inventory.values()}
+        members: dict[str, list[Construction]] = defaultdict(list)
+        for construction in grammar.inventory.values():
+            members[construction.set].append(construction)
         earlier, later = grammar.sets_around_search()
-        self.earlier = [name for name in earlier if name in used]
-        self.later = [name for name in later if name in used]
-        self._sets = cache(lambda name, watched: _Set(grammar, name, watched))
+        self.earlier = [name for name in earlier if name in members]
+        self.later = [name for name in later if name in members]
+        self._sets = cache(
+            lambda name, watched: _Set(
+                grammar, members[name], grammar.sets[name].once, watched, patience
+            )
+        )
 
     def apply(
         self, name: str, structure: InitialStructure, watched: Watched = None
     ) -> list[Application]:
         """Apply one set. It gives at least the applications that changed a `watched` feature."""
         each = self._sets(name, watched)
-        return apply_set(each.matches, structure, each.once)
+        return apply_set(each.matcher(len(structure.units)), structure, each.once)
 
     def before(self, structure: InitialStructure, watched: Watched = None) -> list[Application]:
         """Apply the sets that come before the search for frames."""
@@ -42,18 +52,31 @@ class Stages:
 class _Set:
     """One function or, for a set with `MANY`, one for each class and lemma that it meets."""
 
-    def __init__(self, grammar: ConstructionInventory, name: str, watched: Watched) -> None:
-        self._grammar, self._members = grammar, grammar.members(name)
-        self.once, self._watched = grammar.sets[name].once, watched
-        lemmas = [asked(c, "lemma", grammar) for c in self._members]
+    def __init__(
+        self,
+        grammar: ConstructionInventory,
+        members: list[Construction],
+        once: bool,
+        watched: Watched,
+        patience: int,
+    ) -> None:
+        self._grammar, self._members, self.once, self._watched = grammar, members, once, watched
+        lemmas = [asked(c, "lemma", grammar) for c in members]
         self._for_any_lemma = [place for place, each in enumerate(lemmas) if each is None]
         self._by_lemma: dict[str, list[int]] = defaultdict(list)
         for place, each in enumerate(lemmas):
             for lemma in each or ():
                 self._by_lemma[lemma].append(place)
         self._compiled, self._function = cache(self._compile), cache(self._compile_for)
-        is_small = len(lemmas) - len(self._for_any_lemma) <= MANY
-        self.matches = self._compile(range(len(lemmas))) if is_small else self._by_word
+        self._plain, self._patience = matcher(members, grammar), patience
+        self._is_large = len(lemmas) - len(self._for_any_lemma) > MANY
+
+    def matcher(self, units: int) -> Matches:
+        """The quickest way to the matches in a structure of so many units."""
+        if self._is_large:
+            return self._by_word
+        self._patience -= units
+        return self._plain if self._patience > 0 else self._compiled(range(len(self._members)))
 
     def _by_word(self, units: Iterable[Unit]) -> Iterator[tuple[Construction, Bindings]]:
         for unit in units:

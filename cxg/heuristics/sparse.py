@@ -52,7 +52,8 @@ class SparseRows:
         places = self._places.take(rows)
         if not places.all():
             with self._lock:  # engines on several threads may share a grammar
-                self._spell_out(np.unique(rows[self._places.take(rows) == 0]))
+                new = set(rows[self._places.take(rows) == 0].tolist())  # np.unique is slow to load
+                self._spell_out(np.fromiter(new, np.intp))
             places = self._places.take(rows)
         return self._spelt.take(places, axis)
 

@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cxg.comprehension.engine import Details, Engine
 from cxg.comprehension.winners import Winners
 from cxg.english.derender import derender
 from cxg.errors import CxgError
@@ -105,7 +107,7 @@ def outcome(apply, structure):
 
 
 def plain_set(grammar, name):
-    matches = plain.matcher(grammar, name)
+    matches = plain.matcher(grammar.members(name), grammar)
     return lambda structure: plain.apply_set(matches, structure, grammar.sets[name].once)
 
 
@@ -120,7 +122,7 @@ def test_compiled_sets_on_generated_grammars(random, once):
         sets={"all": ConstructionSet(once)},
         classes={"small": frozenset(["up", "in"])},
     )
-    stages = Stages(grammar)
+    stages = Stages(grammar, patience=0)
     for tokens, tree in [parse(random) for _ in range(2)]:
         quick = outcome(lambda each: stages.apply("all", each), derender(tokens, tree))
         assert quick == outcome(plain_set(grammar, "all"), derender(tokens, tree))
@@ -132,7 +134,7 @@ def test_compiled_sets_on_generated_grammars(random, once):
 
 def test_compiled_sets_of_the_bundled_grammar_on_real_sentences(bundled, dev):
     grammar, count = bundled.grammar, 0
-    stages = Stages(grammar)
+    stages = Stages(grammar, patience=0)
     for gold in dev:
         structures = [derender(gold.tokens, Parse(gold.sentence.tree)) for _ in range(2)]
         for name in stages.earlier + stages.later:
@@ -144,6 +146,17 @@ def test_compiled_sets_of_the_bundled_grammar_on_real_sentences(bundled, dev):
             assert quick == outcome(plain_set(grammar, name), structures[1])
             count += len(quick[0])
     assert count > 2000
+
+
+@pytest.mark.parametrize("explain", [False, True])
+def test_frames_are_the_same_before_and_after_the_sets_are_compiled(bundled, dev, explain):
+    def records(patience):
+        engine = Engine(bundled.grammar, index=bundled.engine.index)
+        engine.stages = Stages(bundled.grammar, patience)
+        batch = [(gold.sentence, [Parse(gold.sentence.tree)]) for gold in dev[:20]]
+        return [each.to_record() for each in engine.comprehend_all(batch, Details(trace=explain))]
+
+    assert records(0) == records(10**9)
 
 
 @given(st.randoms(use_true_random=True))

@@ -93,7 +93,7 @@ def test_an_endless_grammar_is_stopped_and_named(grammar, lines, named):
     with pytest.raises(CxgError, match=f"for ever.*: {named}"):
         applied(endless, "a b")
     with pytest.raises(CxgError, match=f"for ever.*: {named}"):
-        Stages(endless).apply("corrections", InitialStructure.of_words(["a", "b"]))
+        Stages(endless, patience=0).apply("corrections", InitialStructure.of_words(["a", "b"]))
 
 
 def test_a_written_grammar_reads_back(grammar):
