@@ -62,7 +62,8 @@ class Learned:
         """The value of the sense step of each candidate of each choice."""
         parts = self.sense_parts(choices)
         hinted: NDArray[np.bool_] = parts["sense_offset"] > 0
-        return np.where(hinted, self.blended(parts), parts["sense_features"]).astype(np.float64)
+        values = np.where(hinted, self.blended(parts), parts["sense_features"])
+        return np.asarray(values, np.float64)
 
     def sense_parts(self, choices: Sequence[SenseChoice]) -> Parts:
         """What `senses` blends. Without a role scorer, all but the features are 0."""
