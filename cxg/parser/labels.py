@@ -5,7 +5,7 @@ A folder of labels has a file for each source, with a JSON list on each line:
     [checksum of the tokens, "TAG TAG ...", [label, step, length, ...], [frame, ...]]
 
 A phrase's step is from the start of the one before. A frame is [roleset, start, length], and then
-a label, a step from that start and a length for each role.
+a label, a step from that start and a length for each role. A guessed roleset ends in "?".
 """
 
 import hashlib
@@ -42,7 +42,8 @@ def to_line(labelled: FrameSet) -> str:
     for frame in labelled:
         at = frame.predicate.start
         roles = [x for r in frame.roles for x in (r.label, r.start - at, r.end - r.start)]
-        frames.append([frame.roleset, at, frame.predicate.end - at, *roles])
+        roleset = f"{frame.roleset}?" if frame.guessed else frame.roleset
+        frames.append([roleset, at, frame.predicate.end - at, *roles])
     row = [key(labelled.tokens), " ".join(tree.tags), phrases, frames]
     return json.dumps(row, separators=(",", ":")) + "\n"
 
@@ -57,11 +58,12 @@ def from_line(line: str, sentence: Sentence) -> FrameSet:
     span = sentence.span
     frames = [
         Frame(
-            roleset,
+            roleset.removesuffix("?"),
             span(at, at + length),
             tuple(
                 [Role(name, span(at + step, at + step + n)) for name, step, n in _triples(roles)]
             ),
+            guessed=roleset.endswith("?"),
         )
         for roleset, at, length, *roles in rows
     ]

@@ -10,6 +10,7 @@ from cxg.english.text import tokenise
 from cxg.parser import labels, parsers, teaching
 from cxg.parser.labelling import label, load_labeller
 from cxg.parser.texts import read_texts
+from cxg.parser.training.vocabulary import Vocabulary
 from cxg.sentence import Phrase, Tree
 
 SENTENCES = ["I tell my mother a story", "She runs the business", "I send flowers to my sister"]
@@ -48,6 +49,16 @@ def test_a_line_gives_back_the_tree_and_the_frames(phrases, frames):
     labelled = cxg.FrameSet(cxg.Sentence.from_tokens(bare.tokens, tree=tree), tuple(frames))
     line = labels.to_line(labelled)
     assert labels.from_line(line, bare) == labelled and "secret" not in line
+
+
+def test_a_teachers_guess_does_not_enter_the_students_lexicon():
+    bare = cxg.Sentence.from_tokens(["Cats", "glomp", "and", "purr"])
+    sentence = cxg.Sentence.from_tokens(bare.tokens, tree=Tree(("NNS", "VBP", "CC", "VBP"), ()))
+    guess = cxg.Frame("glomp.01", bare.span(1, 2), (), guessed=True)
+    labelled = cxg.FrameSet(sentence, (guess, cxg.Frame("purr.01", bare.span(3, 4), ())))
+    vocabulary = Vocabulary([labels.from_line(labels.to_line(labelled), bare)], {}, {})
+    assert vocabulary.lexicon == {"purr": ["purr.01"]}
+    assert vocabulary.names["rolesets"] == ["glomp.01", "purr.01"]
 
 
 def test_text_is_read_as_lines_or_as_prose(text, tmp_path):

@@ -43,11 +43,14 @@ class Vocabulary:
         for name, roleset in described.items():
             for alias in (name.rpartition(".")[0], *(alias for alias, _ in roleset.aliases)):
                 senses[alias.partition("_")[0]].add(name)
+        guesses = set()  # in the lexicon, a teacher's guess would pass for a real roleset
         for gold in corpus:
             tree = gold.sentence.tree
             for frame in gold:
                 word = gold.tokens[frame.evoking_token]
-                if not any(frame.roleset in senses.get(form, ()) for form in lemmas(word)):
+                if frame.guessed:
+                    guesses.add(frame.roleset)
+                elif not any(frame.roleset in senses.get(form, ()) for form in lemmas(word)):
                     tag = tree.tags[frame.evoking_token] if tree else "NN"
                     senses[lemma(word, tag)].add(frame.roleset)
         self.lexicon = {form: sorted(senses[form]) for form in sorted(senses)}
@@ -57,7 +60,7 @@ class Vocabulary:
             "tags": {tag for tree in trees for tag in tree.tags},
             "labels": {chain for tree in trees for chain in chains(tree).values()},
             "roles": {"", *(role for role in roles if roles[role] >= MIN_ROLE_COUNT)},
-            "rolesets": set().union(*senses.values()),
+            "rolesets": guesses.union(*senses.values()),
         }
         self.names = {kind: sorted(found[kind].union(earlier.get(kind, ()))) for kind in found}
         self.ids = {kind: {n: i for i, n in enumerate(names)} for kind, names in self.names.items()}
