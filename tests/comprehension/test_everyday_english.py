@@ -5,10 +5,7 @@ import pytest
 import cxg
 
 CASES = [
-    pytest.param(
-        *("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
-        marks=pytest.mark.xfail(reason="the erosion sense wins narrowly: see docs/accuracy.md"),
-    ),
+    ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
     pytest.param(
         *("His conviction for stealing cars ended his career.", "convict.01", {}),
         marks=pytest.mark.xfail(reason="the belief sense wins narrowly: see docs/accuracy.md"),
