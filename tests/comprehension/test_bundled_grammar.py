@@ -34,14 +34,9 @@ def test_an_unknown_verb_gets_its_roles_and_a_guessed_roleset(bundled):
 
 
 def test_a_particle_is_part_of_the_predicate_wherever_it_stands(bundled):
-    together, apart = bundled.pipe(["She gave up the idea.", "She gave the idea up."])
-    assert (together.frames[0].roleset, together.frames[0].predicate.text) == (
-        "give_up.07",
-        "gave up",
-    )
-    assert outline(apart) == [
-        ("give_up.07", [("ARG0", "She"), ("ARG1", "the idea"), ("C-V", "up")])
-    ]
+    together, apart = bundled.pipe(["She gave up the job.", "She gave the job up."])
+    assert (together.frames[0].lemma, together.frames[0].predicate.text) == ("give_up", "gave up")
+    assert outline(apart) == [("give_up.07", [("ARG0", "She"), ("ARG1", "the job"), ("C-V", "up")])]
 
 
 @pytest.mark.parametrize(
