@@ -100,13 +100,16 @@ def test_our_own_output_as_the_corpus_gets_a_warning(
     expect(page.locator(".warning")).to_have_count(0)
 
 
+CROWDED = "Then she took him out there with us by car for a day at no cost as a treat to rest."
+
+
 @pytest.mark.parametrize(
     ("view", "params", "table"),
     [
         ("search", {"pattern": "arg0"}, ".rolesets"),
         ("errors", {}, ".culprits"),
         ("network", {"category": "give"}, ".similar"),
-        ("comprehend", {"text": "She gave him a book in the park on Monday."}, ".passed"),
+        ("comprehend", {"text": CROWDED}, ".passed"),
     ],
 )
 def test_a_long_table_offers_more(page, visit, english, view, params, table):
