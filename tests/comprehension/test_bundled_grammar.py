@@ -40,7 +40,7 @@ def test_a_particle_is_part_of_the_predicate_wherever_it_stands(bundled):
 
 
 @pytest.mark.parametrize(
-    ("parser", "span", "sense"), [("gold", 86.5, 92.5), ("bundled", 82.2, 91.5), ("fast", 80, 91)]
+    ("parser", "span", "sense"), [("gold", 86.5, 92.8), ("bundled", 82.2, 91.5), ("fast", 80, 91)]
 )
 def test_accuracy_and_calibration_on_ewt_dev(bundled, corpora, parser, span, sense):
     golds = list(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"))

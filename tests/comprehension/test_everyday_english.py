@@ -10,6 +10,10 @@ CASES = [
         *("His conviction for stealing cars ended his career.", "convict.01", {}),
         marks=pytest.mark.xfail(reason="the belief sense wins narrowly: see docs/accuracy.md"),
     ),
+    pytest.param(
+        *("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
+        marks=pytest.mark.xfail(reason="the surrender sense wins narrowly"),
+    ),
     ("STORM DAMAGES BRIDGE", "damage.01", {"ARG0": "STORM", "ARG1": "BRIDGE"}),
     ("Ship orders within two days.", "ship.01", {"ARG1": "orders"}),
     ("Season with salt and brown the onions.", "season.01", {}),
