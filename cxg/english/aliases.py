@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from itertools import dropwhile
 from typing import NamedTuple
 
+from cxg.english.abbreviations import TITLES
 from cxg.english.names import BODIES
-from cxg.english.special_cases import TITLES
 
 _GENDERS = dict.fromkeys(["mr", "sir", "lord"], "male") | dict.fromkeys(
     ["ms", "mrs", "miss", "dame", "lady"], "female"
 )
 _TITLES = {
-    *TITLES.lower().split(),
+    *TITLES,
     *_GENDERS,
     *("president", "vice", "prime", "minister", "chancellor", "senator", "governor", "mayor"),
     *("judge", "justice", "professor", "doctor", "captain", "chairman", "chairwoman", "ceo"),
-} - {"mt"}
+} - {"mt", "v"}
 _SUFFIXES = {"co", "corp", "corporation", "inc", "llc", "ltd", "plc", "ag", "gmbh", "sa", "jr"}
 # With one of these, what follows is another place: Mexico is not New Mexico.
 _INSEPARABLE = {"new", "north", "northern", "south", "southern", "east", "west", "central", "of"}

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from cxg.english.dictionary import inflector
-
 VERB_TAGS = ("VBD", "VBG", "VBN", "VBZ")
 
 
@@ -14,8 +12,10 @@ def inflect(lemma: str, tag: str) -> str:
     >>> inflect("give", "VBN"), inflect("co-write", "VBD"), inflect("ablate", "VBG")
     ('given', 'co-wrote', 'ablating')
     """
+    import lemminflect
+
     if tag not in VERB_TAGS:
         return lemma
     prefix, hyphen, stem = lemma.rpartition("-")
-    forms: tuple[str, ...] = inflector().getInflection(stem, tag) if stem else ()
+    forms: tuple[str, ...] = lemminflect.getInflection(stem, tag) if stem else ()
     return prefix + hyphen + forms[0] if forms else lemma

@@ -11,9 +11,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from cxg.english.cutting import LONGEST_CUT
-from cxg.english.special_cases import ABBREVIATIONS, TITLES
-from cxg.english.tokenizer import without_typography
+from cxg.english.abbreviations import TITLES, abbreviations
+from cxg.english.tokenizer import LONGEST_CUT, without_typography
 from cxg.english.words import is_plural
 
 MAX_CHARACTERS = 1_000_000
@@ -31,8 +30,6 @@ _GAP = re.compile(
 _BLANK_LINE = re.compile(r"\n.*\n|[\f\u2029]")
 _BULLET = re.compile(r"[*•‣] |[-☺] [A-Z]")
 _NUMBER = re.compile(r"\d{1,2}[.)] [A-Z]")
-_ABBREVIATIONS = {*ABBREVIATIONS.split(), *ABBREVIATIONS.upper().split()}
-_TITLES = {*TITLES.lower().split(), "e.g", "i.e", "v"}  # which end no sentence
 _OPENER = re.compile(
     r"(About|According|After|All|Also|Although|An|And|Another|As|At|Because|Before|Both|But|By"
     r"|Despite|During|Each|Even|Every|For|From|He|Her|Here|His|How|However|If|In|Instead|It|Its"
@@ -107,7 +104,7 @@ def _ends_sentence(text: str, start: int, gap: re.Match[str], starts_line: bool)
     if not bare.endswith((".", "!", "?", "…", "。")) or re.fullmatch(r"\d{1,2}\.", before.strip()):
         return False
     word = re.split(r"[^\w.'&]", last[:-1])[-1] if last.endswith(".") else ""
-    if word in _ABBREVIATIONS or re.fullmatch(r"(\w+\.)*[A-Za-z]", word):
+    if word in abbreviations() or re.fullmatch(r"(\w+\.)*[A-Za-z]", word):
         return _ends_at_abbreviation(before, word, following)
     if following[:1].islower():  # "Why?" she asked... but people who type no capitals stop too
         return bare == last and not last.endswith(("..", "…"))
@@ -117,7 +114,7 @@ def _ends_sentence(text: str, start: int, gap: re.Match[str], starts_line: bool)
 
 
 def _ends_at_abbreviation(before: str, word: str, following: str) -> bool:
-    if word.lower() in _TITLES or not following[:1].isupper():
+    if word.lower() in TITLES or not following[:1].isupper():
         return False
     if _CLOCK.fullmatch(word):
         return not _FRONTED_TIME.fullmatch(before) and not _ZONE_OR_DAY.match(following)
@@ -137,7 +134,7 @@ def _opens_with_plural(text: str) -> bool:
 def _is_heading(line: str, next_line: str) -> bool:
     """A line that was not broken for want of room, or whose capitals set it apart."""
     last = line.rpartition(" ")[2].rstrip(".").lower()
-    if _UNFINISHED.search(line) or last in _TITLES or not re.match(r"[A-Z\d]", next_line):
+    if _UNFINISHED.search(line) or last in TITLES or not re.match(r"[A-Z\d]", next_line):
         return False
     opener = _OPENER.match(next_line)
     if opener and opener[0] != "I" and re.match(r"\S+ [^A-Z]", next_line):  # but not The Hague

@@ -12,9 +12,13 @@ holds a space.
 
 import re
 import unicodedata
+from functools import lru_cache
 
-from cxg.english.cutting import cut
+from cxg.english.treebank_rules import treebank_tokenizer
 from cxg.english.words import CLOSED_UP, plain
+
+LONGEST_CUT = 300  # a longer run without spaces is data, on which the rules would take square time
+MOST_WORDS = 100_000  # a spaCy tokenizer remembers every word that it meets, so we then start anew
 
 _AUXILIARY = (
     "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
@@ -59,8 +63,8 @@ def token_bounds(text: str) -> list[tuple[int, int]]:
     seen = _LOOSE_CONTRACTION.sub(lambda found: found[0].translate(CLOSED_UP), spaced)
     bounds, at = [], 0
     for run in seen.split(" "):
-        for token in cut(run) if run else ():
-            bounds.append((at, at := at + len(token)))
+        for length in _lengths(run) if len(run) < LONGEST_CUT else (len(run),):
+            bounds.append((at, at := at + length))
         at += 1
     if len(seen) == len(text):
         return bounds
@@ -68,6 +72,15 @@ def token_bounds(text: str) -> list[tuple[int, int]]:
     closed = {at for found in _LOOSE_CONTRACTION.finditer(spaced) for at in range(*found.span())}
     places = [place for at, place in enumerate(places) if at not in closed or spaced[at] != " "]
     return [(places[start], _past_accents(text, places[end - 1] + 1)) for start, end in bounds]
+
+
+@lru_cache(maxsize=20_000)
+def _lengths(run: str) -> tuple[int, ...]:
+    """Of the tokens in a run without spaces."""
+    tokenizer = treebank_tokenizer()
+    if len(tokenizer.vocab) > MOST_WORDS:
+        treebank_tokenizer.cache_clear()
+    return tuple(map(len, tokenizer(run)))
 
 
 def _past_accents(text: str, end: int) -> int:

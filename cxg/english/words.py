@@ -4,7 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from cxg.english.dictionary import lemmatiser
 from cxg.sentence import HIDDEN_WORD
 
 _TREEBANK_SPELLINGS = {
@@ -78,9 +77,11 @@ def is_plural(word: str) -> bool:
     >>> is_plural("Investors"), is_plural("James")
     (True, False)
     """
+    import lemminflect
+
     if not word.endswith(("s", "en")):
         return False
-    lemmas = lemmatiser().getAllLemmas(word.lower(), "NOUN").get("NOUN", ())
+    lemmas = lemminflect.getAllLemmas(word.lower(), "NOUN").get("NOUN", ())
     return any(each != word.lower() for each in lemmas)
 
 
@@ -91,6 +92,8 @@ def lemma(word: str, tag: str) -> str:
     >>> lemma("Gave", "VBD"), lemma("stories", "NNS"), lemma("n't", "RB")
     ('give', 'story', 'not')
     """
+    import lemminflect
+
     if word.upper() == HIDDEN_WORD:
         return ""
     word = plain(word).lower()
@@ -102,7 +105,7 @@ def lemma(word: str, tag: str) -> str:
     if not _LEMMATISABLE.fullmatch(word):
         return word
     uninflected = tag in ("VB", "VBP")
-    lemmas: tuple[str, ...] = lemmatiser().getLemma(word, part_of_speech, not uninflected)
+    lemmas: tuple[str, ...] = lemminflect.getLemma(word, part_of_speech, not uninflected)
     if uninflected and word in lemmas:  # "lay" and "found" are verbs of their own
         return word
     return lemmas[0] if lemmas and lemmas[0] else word

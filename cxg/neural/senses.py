@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+import lemminflect
+
 from cxg.corpus.frame_files import Roleset
-from cxg.english.dictionary import inflector
 from cxg.english.words import lemma
 from cxg.neural.inventory import Inventory, form
 from cxg.neural.tagging import Scores
@@ -24,9 +25,9 @@ def with_frame_files(inventory: Inventory, rolesets: Mapping[str, Roleset]) -> I
     for name, roleset in rolesets.items():
         for alias, word_class in roleset.aliases:
             lemma, tag = alias.partition("_")[0], _WORD_CLASSES[word_class]
-            inflections = inflector().getAllInflections(lemma, tag)
+            inflections = lemminflect.getAllInflections(lemma, tag)
             if not inflections and word_class != "adj":
-                inflections = inflector().getAllInflectionsOOV(lemma, tag)
+                inflections = lemminflect.getAllInflectionsOOV(lemma, tag)
             for word in {lemma}.union(*inflections.values()):
                 if name not in inventory.attested.get(word, ()):
                     listed[word].add(name)

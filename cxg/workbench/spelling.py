@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from cxg.english.dictionary import lemmatiser
 from cxg.workbench.meanings import SHARED_ROLES
 
 PROPBANK_ROLES = (*(f"ARG{number}" for number in range(7)), *SHARED_ROLES)
@@ -54,8 +53,10 @@ def lemmas_of(word: str) -> list[str]:
     >>> lemmas_of("saw"), lemmas_of("gave_up(v)")
     (['see'], ['give_up(v)'])
     """
+    import lemminflect
+
     form = re.split(r"[_.(]", word)[0]
-    lemmas = {lemma for found in lemmatiser().getAllLemmas(form).values() for lemma in found}
+    lemmas = {lemma for found in lemminflect.getAllLemmas(form).values() for lemma in found}
     return [lemma + word.removeprefix(form) for lemma in sorted(lemmas - {form})]
 
 

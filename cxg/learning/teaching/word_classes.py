@@ -7,7 +7,8 @@ the roleset, from the parser's own doubt, and from roles that only a verb has, s
 from collections.abc import Iterator
 from functools import partial
 
-from cxg.english.dictionary import inflector, lemmatiser
+import lemminflect
+
 from cxg.english.reclassing import OPEN_CLASSES, WORD_CLASS, tag_as
 from cxg.english.words import lemma
 from cxg.fcg.constructions import lexical
@@ -69,7 +70,7 @@ def _contexts(scene: Scene, other: str, is_ambiguous: bool) -> Iterator[tuple[li
     anchor = f"?word word={value(word.word)} class={value(word.syn_class)}"
     if not is_ambiguous and other == "v" and word.syn_class in (*OPEN_CLASSES, "name"):
         base = lemma(word.word, _tag(scene, "v"))
-        table = inflector().getAllInflections(base, "VERB") or inflector().getAllInflectionsOOV(
+        table = lemminflect.getAllInflections(base, "VERB") or lemminflect.getAllInflectionsOOV(
             base, "VERB"
         )
         forms = sorted({word.word, *[form for forms in table.values() for form in forms]})
@@ -112,7 +113,7 @@ def _tag(scene: Scene, word_class: str) -> str:
 
 def _dictionary_classes(word: str) -> list[str]:
     return [
-        name for name, part in _PARTS_OF_SPEECH.items() if part in lemmatiser().getAllLemmas(word)
+        name for name, part in _PARTS_OF_SPEECH.items() if part in lemminflect.getAllLemmas(word)
     ]
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 from random import Random
 
-from cxg.english.dictionary import inflector
+import lemminflect
+
 from cxg.english.words import lemma, plain
 from cxg.frames import Frame
 from cxg.parser.training.corpora import Example
@@ -112,7 +113,7 @@ def headline(example: Example, chance: Random) -> Example | None:
         changes[verb] = (
             "are"
             if (base, tag) == ("be", "VBP")
-            else (*inflector().getInflection(base, tag), base)[0]
+            else (*lemminflect.getInflection(base, tag), base)[0]
         )
     for frame in frames:
         if frame.roleset == "be.03":  # "Bridge damaged by storm"

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
-from cxg.english.dictionary import lemmatiser
+import lemminflect
+
 from cxg.english.inflection import inflect
 from cxg.frames import Frame, FrameSet
 from cxg.parser.training.copies import LONGEST_HEADLINE, headline, rewritten
@@ -25,7 +26,7 @@ class VerbSwaps:
     def __init__(self, golds: Iterable[FrameSet]) -> None:
         counts = Counter(f.roleset for gold in golds for f in gold if "ARG0" in _core(f))
         commonest = {name.rpartition(".")[0]: name for name, _ in counts.most_common()[::-1]}
-        classes = {word: lemmatiser().getAllLemmas(word) for word in sorted(commonest)}
+        classes = {word: lemminflect.getAllLemmas(word) for word in sorted(commonest)}
         self.rolesets = [
             commonest[word]
             for word, lemmas in classes.items()
