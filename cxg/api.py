@@ -9,18 +9,19 @@ from cxg.comprehension.engine import Details, Engine
 from cxg.english.text import as_sentences, refusal
 from cxg.fcg.constructions import Construction
 from cxg.fcg.network import CategorialNetwork
-from cxg.files import StrPath
+from cxg.files import Paths, StrPath, as_paths
 from cxg.frames import FrameSet
 from cxg.grammar import storage
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.storage import BUNDLED_GRAMMAR as BUNDLED_GRAMMAR
+from cxg.grammar.storage import BUNDLED_GRAMMAR
 from cxg.heuristics.registry import Heuristic
 from cxg.parser.parsers import batches, load_parser, parsed
 from cxg.parser.parsing import GoldParser, Parser
 from cxg.sentence import Sentence
 
 if TYPE_CHECKING:
-    from cxg.formulation.formulator import Formulation, Formulator
+    from cxg.formulation.clauses import Formulation
+    from cxg.formulation.formulator import Formulator
     from cxg.formulation.records import Given
     from cxg.learning.teaching import Lesson
     from cxg.learning.teaching.pupil import Pupil
@@ -157,18 +158,19 @@ def load(
     *,
     heuristic: str | Heuristic | None = None,
     parser: str | Parser = "bundled",
-    patch: StrPath | None = None,
+    patch: Paths = None,
 ) -> Comprehender:
-    """The grammar in a file, or the bundled English one, with a patch file laid over it."""
+    """The grammar in a file, or the bundled English one, with patch files laid over it in order."""
     grammar, pupil = storage.load(BUNDLED_GRAMMAR if path is None else path), None
-    if patch is not None:
-        from cxg.grammar.patch import patch_text, with_patch
+    if patches := as_paths(patch):
+        from cxg.grammar.patch import patch_text, patched, with_patch
         from cxg.learning.teaching.pupil import Pupil
 
-        pupil = Pupil(grammar, patch, patch_text(patch))
-        grammar = with_patch(grammar, pupil.text, patch)
+        *earlier, last = patches
+        pupil = Pupil(patched(grammar, earlier), last, patch_text(last))
+        grammar = with_patch(pupil.base, pupil.text, last)
     comprehender = Comprehender(grammar, heuristic=heuristic, parser=parser)
-    comprehender._bundled = grammar if path is None and patch is None else None
+    comprehender._bundled = grammar if path is None and not patches else None
     comprehender._pupil = pupil
     return comprehender
 

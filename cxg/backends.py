@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 
 from cxg.errors import UsageError, require_extra
+from cxg.files import Paths, as_paths
 from cxg.frames import FrameSet
 
 Predict = Callable[[Iterable[FrameSet]], Iterator[FrameSet]]
@@ -20,7 +21,7 @@ class BackendSpec:
 
     backend: str = "grammar"
     grammar: str | None = None
-    patch: str | None = None
+    patch: Paths = ()  # held as a tuple of strings
     heuristic: str | None = None
     parser: str = "bundled"
     trace: bool = False
@@ -34,6 +35,7 @@ class BackendSpec:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "backend", self.backend.lower())
+        object.__setattr__(self, "patch", as_paths(self.patch))
         if self.backend not in _OWN_OPTIONS:
             raise UsageError(f"the backend must be grammar or neural, not {self.backend!r}")
         changed = {each.name for each in fields(self) if getattr(self, each.name) != each.default}

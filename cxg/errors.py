@@ -1,6 +1,8 @@
 """The errors that a user can cause and mend."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from os import PathLike
 
@@ -32,14 +34,22 @@ class InputError(CxgError):
 
 
 class EncodingError(InputError):
-    """A file that is not in the encoding that was asked for. Its start may tell a `likely` one."""
+    """A file that is not in the encoding that was asked for."""
 
-    def __init__(
-        self, encoding: str, path: str | PathLike[str], line: int | None = None, likely: str = ""
-    ) -> None:
-        cause = f"not {encoding.removesuffix('-sig').upper()} text"
-        super().__init__(f"{cause}, but {likely.upper()}" if likely else cause, path, line)
-        self.likely, self.args = likely, (encoding, path, line, likely)
+    def __init__(self, encoding: str, path: str | PathLike[str], line: int) -> None:
+        super().__init__(f"not {encoding.removesuffix('-sig').upper()} text", path, line)
+        self.args = (encoding, path, line)
+
+
+@contextmanager
+def naming_the_flag() -> Iterator[None]:
+    """For the commands that have --encoding: a file that does not decode says what to give."""
+    try:
+        yield
+    except EncodingError as error:
+        cause = f"{error.cause}: name its encoding with --encoding, such as cp1252 or utf-16"
+        name = "standard input" if error.path == "-" else error.path
+        raise InputError(cause, name, error.line) from error
 
 
 def described(error: OSError) -> str:

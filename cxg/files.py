@@ -1,7 +1,6 @@
 """Reading users' text files and writing ours safely."""
 
 import bz2
-import codecs
 import errno
 import gzip
 import hashlib
@@ -13,14 +12,15 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import Any
 
 from cxg.errors import EncodingError, InputError
 
 StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath] | None
 
 DATA = Path(__file__).parent / "data"
 COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
@@ -29,40 +29,47 @@ _FORMULA = re.compile(r"[\t\r]|[\s\u200b\ufeff]*[-=+@－＝＋＠]")
 _CONTROLS = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)"
 )
-# How files start that an encoding of single bytes would turn into garbage, with no error.
-_TELLTALES = {
-    "utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff",
-    "utf-16": rb"\xff\xfe|\xfe\xff",
-    "utf-16-le": rb"[^\0]\0[^\0]\0",
-    "utf-16-be": rb"\0[^\0]\0[^\0]",
-    "utf-8": rb"\xef\xbb\xbf",
-}
+_NUMBER = re.compile(
+    r"[-+][$€£¥]?[.,]?[0-9]+([.,'’][0-9]+|[ \xa0\u202f][0-9]{3}(?![0-9]))*"
+    r"([eE][-+]?[0-9]+|[.,])?[ \xa0]?[%$€£¥]? *"
+)
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[tuple[int, str]]:
     """Stream the numbered lines of a plain or compressed file, or of standard input for "-"."""
-    with open_text(path, encoding) as lines:
-        yield from enumerate(lines, 1)
+    yield from enumerate(read_text(path, encoding), 1)
 
 
-@contextmanager
-def open_text(
-    path: StrPath, encoding: str, errors: str = "strict", newline: str | None = None
-) -> Iterator[IO[str]]:
-    """A plain or compressed file, or standard input for "-". Any fault is an `InputError`."""
-    opener = COMPRESSIONS.get(Path(path).suffix.lower(), open)
+def read_text(
+    path: StrPath, encoding: str, newline: str | None = None, size: int = -1
+) -> Iterator[str]:
+    """Those lines, in pieces of at most `size` characters. Any fault is an `InputError`."""
+    opener, line = COMPRESSIONS.get(Path(path).suffix.lower(), open), 1
     try:
         source, options = (sys.stdin.fileno(), {"closefd": False}) if path == "-" else (path, {})
         with opener(source, "rb", **options) as file:
-            start = file.peek(4)
-            likely = next((name for name, sign in _TELLTALES.items() if re.match(sign, start)), "")
-            if not codecs.lookup(encoding).name.startswith(likely[: len("utf-16")]):
-                raise EncodingError(encoding, path, likely=likely)
-            yield io.TextIOWrapper(file, encoding, errors, newline)
+            if file.peek(8)[:8].decode(encoding, "ignore").count("\0") > 1:  # no text starts so
+                raise EncodingError(encoding, path, line)
+            text = io.TextIOWrapper(file, encoding, newline=newline)
+            while piece := text.readline(size):
+                line += piece[-1] == "\n"
+                yield piece
     except UnicodeError as error:
-        raise EncodingError(encoding, path) from error
+        if isinstance(error, UnicodeDecodeError):  # it holds the bytes that were read ahead
+            line += error.object[: error.start].decode(encoding, "ignore").count("\n")
+        raise EncodingError(encoding, path, line) from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(getattr(error, "strerror", None) or str(error), path) from error
+
+
+def as_paths(given: Paths) -> tuple[str, ...]:
+    """No path, one, or several.
+
+    >>> as_paths(None), as_paths("a.patch"), as_paths([Path("a.patch"), "b.patch"])
+    ((), ('a.patch',), ('a.patch', 'b.patch'))
+    """
+    several: Iterable[StrPath] = [given] if isinstance(given, str | os.PathLike) else given or ()
+    return tuple([os.fspath(path) for path in several])
 
 
 def plain_name(path: StrPath) -> str:
@@ -96,13 +103,20 @@ def checksum(*paths: StrPath) -> str:
     return digest.hexdigest()
 
 
+def require_writable(path: StrPath) -> None:
+    """Refuse a read-only file, which the system would let us replace, and let root write."""
+    file = Path(path)
+    if file.is_file() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK)):
+        raise InputError("cannot write: the file is read-only", path)
+
+
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """A scratch path whose content becomes that of `path` only if the block succeeds.
 
     A symbolic link stays, and its file is replaced. A pipe or a device is written to.
     """
-    target = Path(path)
+    require_writable(target := Path(path))
     is_stream = target.exists() and not target.is_file()
     is_stream |= target.absolute().as_posix().startswith(("/dev/stdout", "/dev/fd/"))
     try:
@@ -144,6 +158,15 @@ def _pouring_into(path: Path) -> Iterator[Path]:
 def inert(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from taking text for a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def inert_value(cell: object) -> object:
+    """The same for a value of a user's table, where a signed number must stay a number.
+
+    >>> [inert_value(cell) for cell in ("-1,200.50", "+5.2%", "-1+2")]
+    ['-1,200.50', '+5.2%', "'-1+2"]
+    """
+    return cell if isinstance(cell, str) and _NUMBER.fullmatch(cell) else inert(cell)
 
 
 def harmless(text: str) -> str:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from cxg.errors import InputError
 from cxg.files import harmless, path_order, read_lines, replacing
+from cxg.grammar.patch import append_to_patch
 
 
 def write(path, data=b"new"):
@@ -48,10 +49,27 @@ def test_a_device_is_written_to():
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_wide_text_is_never_read_as_garbage(tmp_path, encoding, given):
     (file := tmp_path / "a").write_bytes("Go.".encode(encoding))
-    with pytest.raises(InputError, match=f"text, but {encoding.upper()}$") as caught:
+    with pytest.raises(InputError, match=r"a:1: not \S+ text$") as caught:
         list(read_lines(file, given))
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
     assert list(read_lines(file, encoding)) == [(1, "Go.")]
+
+
+@given(st.integers(0, 9000), st.sampled_from(["\n", "\r\n"]))
+def test_bytes_that_do_not_decode_have_their_line(tmp_path_factory, before, end):
+    file = tmp_path_factory.getbasetemp() / "undecodable"
+    file.write_bytes(f"Zoë{end}".encode() * before + b"caf\xe9\nmore\n")
+    with pytest.raises(InputError, match=f":{before + 1}: not UTF-8"):
+        list(read_lines(file))
+
+
+def test_a_read_only_file_is_neither_replaced_nor_added_to(tmp_path):
+    (file := tmp_path / "file").write_bytes(b"old")
+    file.chmod(0o444)
+    for change in write, lambda path: append_to_patch(path, "new"):
+        with pytest.raises(InputError, match="file: cannot write: the file is read-only"):
+            change(file)
+    assert file.read_bytes() == b"old" and list(tmp_path.iterdir()) == [file]
 
 
 def test_paths_sort_alike_on_windows():

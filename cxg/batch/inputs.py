@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cxg.batch import tables
-from cxg.batch.decoding import UNDECODED, naming_the_flag, read_exact_lines, read_text
 from cxg.english import prose
-from cxg.errors import InputError, UsageError
-from cxg.files import files_below, plain_name
+from cxg.errors import InputError, UsageError, naming_the_flag
+from cxg.files import files_below, plain_name, read_text
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
 
@@ -56,7 +55,7 @@ class Source:
             raise UsageError(f"--input-format must be one of {', '.join(FORMATS)}")
         if self.arguments and self.format in ("conll", "jsonl", "csv"):
             raise UsageError(f"give {self.format} input as a file, with -i")
-        if any(map(UNDECODED.search, self.arguments)):
+        if any(map(tables.SURROGATE.search, self.arguments)):
             raise UsageError("a sentence is not UTF-8 text: put it in a file, and give --encoding")
         try:
             "".encode(self.encoding)
@@ -94,7 +93,7 @@ class Source:
         warned = False
         for file in self.files():
             name = "" if file == self.path else Path(file).relative_to(self.path).as_posix() + ":"
-            for item in self._read(file, UNDECODED.sub("\ufffd", name)):
+            for item in self._read(file, tables.SURROGATE.sub("\ufffd", name)):
                 if not warned and (
                     warned := not isinstance(item, Raw) and item.sentence.is_skeleton
                 ):
@@ -110,7 +109,7 @@ class Source:
         if format == "conll":
             yield from _corpus(file, self.encoding)
         elif format == "text":
-            sentences = prose.sentences(read_text(file, self.encoding, size=_PIECE))
+            sentences = prose.sentences(_read_text(file, self.encoding, size=_PIECE))
             for number, (offset, text) in enumerate(sentences, 1):
                 yield _raw(f"{prefix}{number}", text, offset)
         elif format in ("lines", "tokens"):
@@ -118,7 +117,24 @@ class Source:
                 yield _line(f"{prefix}{number}", line, format)
         else:
             read = tables.json_rows if format == "jsonl" else tables.csv_rows
-            yield from _table(read(read_text(file, self.encoding), file, self.fields), prefix)
+            yield from _table(read(_read_text(file, self.encoding), file, self.fields), prefix)
+
+
+def _read_text(
+    path: str, encoding: str, newline: str | None = None, size: int = -1
+) -> Iterator[str]:
+    with naming_the_flag():
+        for piece in read_text(path, encoding, newline, size):
+            yield piece.lstrip("\ufeff")  # joined files have a mark on later lines too
+
+
+def read_exact_lines(path: str, encoding: str) -> Iterator[str]:
+    """The lines that `wc -l` counts, so that a stray carriage return shifts no record."""
+    for number, line in enumerate(_read_text(path, encoding, newline="\n")):
+        if line.endswith("\n"):
+            yield line.rstrip("\r\n")
+        elif line:  # a file with no line feed at all may be from an old Mac
+            yield from line.removesuffix("\r").split("\r", 0 if number else -1)
 
 
 def _raw(id: str, text: str, offset: int | None = None, kept: tuple[Any, ...] = ()) -> Raw:
@@ -141,7 +157,7 @@ def _table(rows: Iterable[tables.Row], prefix: str) -> Iterator[Item]:
     for number, row in enumerate(rows, 1):
         id = f"{prefix}{number}" if row.id is None else row.id
         if row.error:
-            yield Raw(id, "", None, row.kept, UNDECODED.sub("\ufffd", row.error))
+            yield Raw(id, "", None, row.kept, tables.SURROGATE.sub("\ufffd", row.error))
         else:
             for offset, text in list(prose.sentences([row.text])) or [(0, row.text)]:
                 yield _raw(id, text, offset, row.kept)._replace(row=number)

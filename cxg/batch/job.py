@@ -5,20 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cxg.backends import BackendSpec, Predict
 from cxg.batch.chunks import Chunk
 from cxg.batch.inputs import Item, Raw
-from cxg.batch.machine import ONE_THREAD, cores, installation, libraries
+from cxg.batch.machine import installation, libraries
 from cxg.batch.rendering import FORMATS, header, render
 from cxg.english.text import tokenise
 from cxg.errors import CxgError, UsageError
-from cxg.files import checksum, files_below
+from cxg.files import as_paths, checksum, files_below
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
-
-__all__ = ["ONE_THREAD", "Job", "Result", "cores"]
 
 _BENEPAR = "benepar:"
 
@@ -71,16 +69,19 @@ class Job:
 
     def paths(self) -> dict[str, Path]:
         """The user's files and folders that the backend reads, by option."""
-        named = {key: getattr(self.spec, key) for key in ("grammar", "patch", "model", "encoder")}
+        named = {key: getattr(self.spec, key) for key in ("grammar", "model", "encoder")}
+        named |= self._patches()
         if self.spec.parser.lower() not in ("bundled", "gold"):
             named["parser"] = self.spec.parser[len(self._parser_kind()) :]
         return {key: Path(name) for key, name in named.items() if name and Path(name).exists()}
 
     def moved(self, paths: dict[str, str]) -> "Job":
         """The same job, with those files in other places."""
+        options: dict[str, Any] = dict(paths)
+        options["patch"] = [options.pop(key, path) for key, path in self._patches().items()]
         if "parser" in paths:
-            paths = paths | {"parser": self._parser_kind() + paths["parser"]}
-        return replace(self, spec=replace(self.spec, **paths))  # type: ignore[arg-type]
+            options["parser"] = self._parser_kind() + paths["parser"]
+        return replace(self, spec=replace(self.spec, **options))
 
     def identity(self) -> dict[str, object]:
         """All that decides the output for a given input. A file counts by content, not by name."""
@@ -90,6 +91,9 @@ class Job:
         versions = libraries(with_torch=self.spec.backend == "neural" or bool(self._parser_kind()))
         installed = {f"the version of {name}": version for name, version in versions.items()}
         return {"the installed cxg": installation(), **installed, **named}
+
+    def _patches(self) -> dict[str, str]:
+        return {f"patch-{number}": path for number, path in enumerate(as_paths(self.spec.patch))}
 
     def _parser_kind(self) -> str:
         return _BENEPAR if self.spec.parser.lower().startswith(_BENEPAR) else ""

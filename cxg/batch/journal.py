@@ -25,6 +25,7 @@ from typing import IO, Any
 
 from cxg.batch.chunks import Chunk
 from cxg.errors import InputError
+from cxg.files import require_writable
 
 FORMAT_VERSION = 1
 
@@ -40,6 +41,7 @@ class ResumableFile:
     """Nothing on disk changes before the first `write`, so a mistyped command costs no file."""
 
     def __init__(self, path: Path, run: dict[str, Any], resume: bool) -> None:
+        require_writable(path)
         self.path, self.journal = path, journal_path(path)
         self.refused = 0  # by the chunks that earlier runs did
         self._header = {"format_version": FORMAT_VERSION, "run": run}

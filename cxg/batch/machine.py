@@ -15,7 +15,10 @@ ONE_THREAD = dict.fromkeys(
 
 
 def cores() -> int:
-    """How many processes can run at once. A container or a batch queue may allow only some."""
+    """How many processes can run at once. A container or a batch queue may allow only some.
+
+    loky's count would miss the quota of a nested control group, such as a systemd service's.
+    """
     if sys.platform != "linux":
         return os.cpu_count() or 1
     return min([len(os.sched_getaffinity(0)), *cpu_quotas(Path("/"))])
@@ -42,7 +45,8 @@ def installation() -> str:
     """The version of cxg, and a checksum of the trained files that came with it."""
     from importlib.metadata import version
 
-    return f"{version('cxg-frames')} {checksum(*files_below(DATA))[:12]}"
+    trained = [file for file in files_below(DATA) if file.suffix]  # not NOTICE, nor .DS_Store
+    return f"{version('cxg-frames')} {checksum(*trained)[:12]}"
 
 
 def libraries(with_torch: bool) -> dict[str, str | None]:

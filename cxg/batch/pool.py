@@ -1,11 +1,14 @@
 """The worker processes of batches and experiments: a function goes in, and its answer comes out.
 
-Each has pipes of its own and a thread that waits on them. In the standard library's pools all
-share one pipe, which a worker that is killed while writing leaves blocked for ever.
+Each has pipes of its own and a thread that waits on them. In loky's pools and the standard
+library's, a worker that is killed while writing blocks the run for ever, and the workers of a
+killed parent stay behind.
 """
 
+import io
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
@@ -21,6 +24,8 @@ from cxg.batch.machine import ONE_THREAD
 from cxg.errors import CxgError
 
 Answer = TypeVar("Answer")
+
+_CAN_FORK = sys.platform == "linux"  # the system libraries of macOS do not survive a fork
 
 
 class WorkerDied(CxgError):
@@ -81,7 +86,7 @@ class _Worker:
         with self._starting:
             if self._dismissed:
                 raise WorkerDied(0)
-            messages = [call] if self._process else [self._template, call]
+            messages = [call] if self._process else [self._template if _CAN_FORK else None, call]
             self._process = process = self._process or _start()
         assert process.stdin and process.stdout
         try:
@@ -93,7 +98,7 @@ class _Worker:
                 process.wait(5)  # for its own status, and not that of our kill
             self._stop()
             raise WorkerDied(process.wait()) from None
-        if self._template and not hasattr(os, "fork"):
+        if self._template and not _CAN_FORK:
             self._stop()
         if isinstance(answer, Exception):
             raise answer
@@ -120,7 +125,9 @@ def _start() -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
+        # Ctrl-C is for the parent, which then ends its workers. Windows has only the flag.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
 
 
@@ -129,34 +136,59 @@ def serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # a heuristic that prints must not spoil the answers
-    messages: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests, messages), daemon=True).start()
-    if template := pickle.loads(messages.get()):
+    if template := pickle.loads(_receive(requests)):
         template()
-    while True:
-        call = messages.get()
-        if not template or not hasattr(os, "fork"):
-            _answer(call, answers)
-        elif not os.fork():
-            _answer(call, answers)
-            os._exit(0)
-        elif status := os.waitstatus_to_exitcode(os.wait()[1]):
-            if status < 0:  # so that the parent sees the copy's signal
-                os.kill(os.getpid(), -status)
-            os._exit(status)
-
-
-def _listen(requests: IO[bytes], messages: SimpleQueue[bytes]) -> NoReturn:
-    """In a thread, so that the parent's death ends a busy worker too.
-
-    Messages are pickled twice, so that the imports that they bring are left to the main thread.
-    """
-    with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            messages.put(pickle.load(requests))
+            _answer_in_a_copy(_receive(requests), requests, answers)
+    calls: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:  # in a thread, so that the parent's death ends a busy worker too
+        while True:
+            calls.put(_receive(requests))
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        _answer(calls.get(), answers)
+
+
+def _receive(requests: IO[bytes]) -> bytes:
+    """Messages are pickled twice, so that the imports that they bring are left to their user."""
+    try:
+        message: bytes = pickle.load(requests)
+    except (EOFError, pickle.UnpicklingError):
+        _end()
+    return message
+
+
+def _end() -> NoReturn:
     if sys.platform != "win32":
-        os.killpg(os.getpid(), signal.SIGKILL)
+        os.killpg(os.getpid(), signal.SIGKILL)  # with its copy, if it has one
     os._exit(0)
+
+
+def _answer_in_a_copy(call: bytes, requests: IO[bytes], answers: IO[bytes]) -> None:
+    """A fork is safe only in a process without threads, so this watches the parent by itself."""
+    ours, theirs = os.pipe()
+    if not (copy := os.fork()):
+        _answer(call, whole := io.BytesIO())
+        with suppress(BrokenPipeError), os.fdopen(theirs, "wb") as pipe:
+            pickle.dump(whole.getvalue(), pipe)
+        os._exit(0)
+    os.close(theirs)
+    answer = b""
+    with os.fdopen(ours, "rb") as news, suppress(EOFError, pickle.UnpicklingError):
+        if requests in select.select([requests, news], [], [])[0]:  # it can only have closed
+            _end()
+        answer = pickle.load(news)
+    if (status := os.waitstatus_to_exitcode(os.waitpid(copy, 0)[1])) or not answer:
+        if status < 0:  # so that the parent sees the copy's signal
+            os.kill(os.getpid(), -status)
+        os._exit(status)
+    try:
+        answers.write(answer)
+        answers.flush()
+    except BrokenPipeError:
+        _end()
 
 
 def _answer(call: bytes, answers: IO[bytes]) -> None:

@@ -1,16 +1,17 @@
 """Texts with ids, from JSON Lines and CSV. A bad row is refused alone, so the run goes on."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from cxg.batch import delimited
-from cxg.batch.decoding import UNDECODED
 from cxg.errors import InputError
 
 ROWS_ABOVE_HEADER = 20
 ROWS_TO_FIND_A_KEY = 1000  # in JSON Lines, a row may leave out a key that others have
+SURROGATE = re.compile("[\ud800-\udfff]")  # half of a character, which cannot be written
 
 _HALF = "an escape gives half of a character"
 _JSON = json.JSONDecoder(parse_constant=lambda _: None)  # NaN is how pandas marks a missing value
@@ -67,13 +68,13 @@ def _json_row(record: dict[str, Any], fields: Fields) -> Row:
     names = (fields.id or "id", fields.text, *fields.keep)
     id, text, *kept = (values.get(name, values.get(_folded(name))) for name in names)
     id = id if id is None or isinstance(id, str) else json.dumps(id)
-    if id and UNDECODED.search(id):
+    if id and SURROGATE.search(id):
         return Row(None, "", _HALF)
-    if kept and UNDECODED.search(json.dumps(kept, ensure_ascii=False)):
+    if kept and SURROGATE.search(json.dumps(kept, ensure_ascii=False)):
         return Row(id, "", _HALF)
     if not isinstance(text, str):
         return Row(id, "", f'"{fields.text}" is missing or is not a string', tuple(kept))
-    if UNDECODED.search(text):
+    if SURROGATE.search(text):
         return Row(id, "", _HALF, tuple(kept))
     return Row(id, text, None, tuple(kept))
 

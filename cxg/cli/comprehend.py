@@ -165,7 +165,7 @@ def _sentences(run: "Run") -> Iterator[int]:
 
 def _lines(source: "Source") -> int | None:
     """How many sentences are to come, where a quick look can tell."""
-    from cxg.batch.decoding import read_exact_lines
+    from cxg.batch.inputs import read_exact_lines
 
     files = source.files()
     if source.format in ("lines", "tokens") and files and all(map(os.path.isfile, files)):

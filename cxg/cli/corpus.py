@@ -83,11 +83,11 @@ def convert(
     encoding: Annotated[str, typer.Option(help="The input's encoding.")] = "utf-8-sig",
 ) -> None:
     """Write a corpus in another format, and say what that loses."""
-    from cxg.batch.decoding import naming_the_flag
     from cxg.corpus import converting, corpus_files, read_corpus, write_corpus
     from cxg.corpus.conll05 import words_path
     from cxg.corpus.formats import DEPENDENCY_FORMATS, output_format
     from cxg.corpus.reading import corpus_format
+    from cxg.errors import naming_the_flag
 
     try:
         "".encode(encoding)

@@ -24,7 +24,8 @@ def command(
         str | None, Argument(help="Another. With --patch it may be left out, and is A.")
     ] = None,
     patch: Annotated[
-        str | None, Option("--patch", metavar="FILE", help="Edits to lay over B.")
+        list[str] | None,
+        Option("--patch", metavar="FILE", help="Edits to lay over B. May be repeated."),
     ] = None,
     corpus: Annotated[
         str | None, Option(metavar="GOLD", help="Also compare their analyses and scores on this.")
@@ -46,7 +47,7 @@ def command(
     from cxg.workbench.diff import compare_analyses, compare_grammars
     from cxg.workbench.grammars import open_grammar
 
-    if b is None and patch is None:
+    if b is None and not patch:
         raise UsageError("give a second grammar, or --patch")
     if corpus is None and (heuristic or exclude or (parser, roles) != ("bundled", "all")):
         raise UsageError("--heuristic, --parser, --roles and --exclude need --corpus")
@@ -54,7 +55,7 @@ def command(
         raise UsageError(f"the roles of {corpus} are head words: give a corpus with spans")
     selection = Selection.parse(roles, exclude or ())
     before = open_grammar(a)
-    after = patched(before, patch or "") if b is None else open_grammar(b, patch)
+    after = patched(before, patch) if b is None else open_grammar(b, patch)
     grammars, analyses = compare_grammars(before, after), None
     if corpus is not None:
         engines = Engine(before, heuristic), Engine(after, heuristic)

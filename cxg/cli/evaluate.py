@@ -46,7 +46,7 @@ def command(
     from threadpoolctl import threadpool_limits
 
     from cxg.backends import BackendSpec
-    from cxg.batch.job import ONE_THREAD, cores
+    from cxg.batch.machine import ONE_THREAD, cores
     from cxg.corpus.selection import Selection
     from cxg.evaluation import pairing
     from cxg.evaluation.conll09 import conll09

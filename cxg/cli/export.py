@@ -37,7 +37,7 @@ def command(
     format = (format or ("graphml" if plain_name(output).endswith(".graphml") else "text")).lower()
     if format not in writers:
         raise UsageError(f"the format must be text or graphml, not {format!r}")
-    protect(output, grammar_path(grammar), patch)
+    protect(output, grammar_path(grammar), *patch or ())
     loaded = open_grammar(grammar, patch)
     with writing(output) as file:
         writers[format](loaded, file)

@@ -11,7 +11,7 @@ from cxg.cli import options
 from cxg.errors import CxgError, UsageError
 
 if TYPE_CHECKING:
-    from cxg.formulation.formulator import Formulation
+    from cxg.formulation.clauses import Formulation
 
 EXAMPLE = """'give.01 ARG0=Sarah ARG1="a watch" ARG2=Peter'"""
 

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from cxg.cli.terminal import print_table, track
 from cxg.errors import InputError, UsageError
+from cxg.files import require_writable
 
 Output = Annotated[Path, Option("-o", "--output", metavar="GRAMMAR", help="The file to write.")]
 Annotation = Annotated[
@@ -90,3 +91,4 @@ def check_output(output: Path, inputs: list[Path]) -> None:
         raise UsageError(f"{output} is an input, and would be overwritten")
     if output.is_dir() or not output.parent.is_dir():
         raise InputError("cannot write: give a file in a folder that exists", output)
+    require_writable(output)

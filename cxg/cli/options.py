@@ -10,7 +10,8 @@ Grammar = Annotated[
     Option("-g", "--grammar", metavar="FILE", help="A grammar file, in place of the bundled one."),
 ]
 Patch = Annotated[
-    str | None, Option("--patch", metavar="FILE", help="Edits to lay over the grammar.")
+    list[str] | None,
+    Option("--patch", metavar="FILE", help="Edits to lay over the grammar. May be repeated."),
 ]
 Heuristic = Annotated[
     str | None,

@@ -14,9 +14,13 @@ from cxg.errors import CxgError
 
 def command(
     grammar: options.Grammar = None,
-    patch: Annotated[
-        str | None,
-        Option(metavar="FILE", help="Edits to lay over the grammar. Lessons are kept in it."),
+    patches: Annotated[
+        list[str] | None,
+        Option(
+            "--patch",
+            metavar="FILE",
+            help="Edits to lay over the grammar. May be repeated. Lessons are kept in the last.",
+        ),
     ] = None,
     heuristic: options.Heuristic = None,
     parser: options.Parser = "bundled",
@@ -43,21 +47,23 @@ def command(
     from cxg.corpus.selection import Selection
     from cxg.english.text import tokenise
     from cxg.grammar.patch import with_patch
+    from cxg.workbench.corpora import Corpus
     from cxg.workbench.grammars import open_grammar
     from cxg.workbench.patch_file import PatchFile
     from cxg.workbench.web.app import create_app
     from cxg.workbench.web.guard import Hosts
-    from cxg.workbench.workspace import Corpus, Workspace
+    from cxg.workbench.workspace import Workspace
 
     selection = Selection.parse(roles, exclude or ())
+    *earlier, patch = patches or [""]
     with _listen(host, port) as listener:
-        base, file = open_grammar(grammar), PatchFile(patch) if patch else None
+        base, file = open_grammar(grammar, earlier), PatchFile(patch) if patch else None
         if patch and patch != "-" and not Path(patch).exists():
             print(f"{patch} is new: it is written when you first keep a change.", file=sys.stderr)
         loaded = with_patch(base, file.text, file.path) if file and file.text else base
         workspace = Workspace(
             Comprehender(loaded, heuristic=heuristic, parser=parser),
-            " + ".join(filter(None, [grammar or "bundled grammar", patch])),
+            " + ".join(filter(None, [grammar or "bundled grammar", *earlier, patch])),
             heuristic,
             [Corpus.read(path) for path in corpus or ()],
             selection,

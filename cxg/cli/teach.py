@@ -17,8 +17,13 @@ if TYPE_CHECKING:
 
 
 def command(
-    patch: Annotated[
-        str, Option("--patch", metavar="FILE", help="The patch to append to. It may be new.")
+    patches: Annotated[
+        list[str],
+        Option(
+            "--patch",
+            metavar="FILE",
+            help="The patch to append to. It may be new. Any given before it are only read.",
+        ),
     ],
     examples: Annotated[
         list[str] | None,
@@ -38,23 +43,26 @@ def command(
 ) -> None:
     """Correct the grammar by example. With no example, test those that the patch has."""
     from cxg.comprehension.engine import Engine
-    from cxg.files import read_lines
+    from cxg.files import read_lines, require_writable
     from cxg.grammar.patch import append_to_patch, growing_patch, patch_text
     from cxg.learning.teaching import NotTaught, Teacher, read_example, read_examples
     from cxg.parser.parsers import load_parser
     from cxg.workbench.checking import Checker
     from cxg.workbench.grammars import open_grammar, protect
 
-    protect(patch, file, grammar, check)
+    *earlier, patch = patches
+    protect(patch, file, grammar, check, *earlier)
     given = [read_example(line, "example", n) for n, line in enumerate(examples or (), 1)]
     given += read_examples(read_lines(file), file) if file else []
     if file and not given:
         raise CxgError(f"{file} holds no example")
+    if given:
+        require_writable(patch)
     if parser.lower() == "gold":
         raise UsageError("an example has no tree of its own: leave out --parser gold")
     text, parsing = growing_patch(patch) if given else patch_text(patch), load_parser(parser)
     checker = Checker.read(check, parsing) if check else None
-    teacher = Teacher(base := open_grammar(grammar), parsing, text, patch, heuristic)
+    teacher = Teacher(base := open_grammar(grammar, earlier), parsing, text, patch, heuristic)
     before, words, failed = teacher.engine, set[str](), 0
     for example in given:
         try:

@@ -17,8 +17,7 @@ from cxg.errors import UsageError
 from cxg.fcg.constellations import CORE
 from cxg.fcg.tokens import Mistake, one_of
 from cxg.fcg.units import Unit
-from cxg.formulation.clauses import Candidate, Clauses, having
-from cxg.formulation.clauses import Formulation as Formulation
+from cxg.formulation.clauses import Candidate, Clauses, Formulation, having
 from cxg.formulation.meaning import TENSES, Meaning
 from cxg.formulation.obstacles import obstacle
 from cxg.formulation.records import Given, meanings

@@ -5,14 +5,24 @@ from pathlib import Path
 from typing import Any
 
 from cxg.errors import UsageError
-from cxg.files import COMPRESSIONS, StrPath, open_text, read_lines
+from cxg.files import (
+    COMPRESSIONS,
+    Paths,
+    StrPath,
+    as_paths,
+    read_lines,
+    read_text,
+    require_writable,
+)
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.reader import edited
 
 
-def patched(grammar: Grammar, path: StrPath) -> Grammar:
-    """A new grammar, whose recipe says which patch went into it."""
-    return with_patch(grammar, patch_text(path), path)
+def patched(grammar: Grammar, paths: Paths) -> Grammar:
+    """The grammar under each patch in turn. Its recipe says which patches went into it."""
+    for path in as_paths(paths):
+        grammar = with_patch(grammar, patch_text(path), path)
+    return grammar
 
 
 def with_patch(grammar: Grammar, text: str, name: StrPath) -> Grammar:
@@ -42,9 +52,8 @@ def growing_patch(path: StrPath) -> str:
 
 def append_to_patch(path: StrPath, text: str) -> None:
     """Add lines, which end as the file's first does. What it has stays byte for byte."""
-    newline = "\n"
-    if Path(path).exists():
-        with open_text(path, "utf-8-sig", newline="") as old:
-            newline = "\r\n" if old.readline().endswith("\r\n") else newline
+    require_writable(path)
+    first = next(read_text(path, "utf-8-sig", newline=""), "") if Path(path).exists() else ""
+    newline = "\r\n" if first.endswith("\r\n") else "\n"
     with COMPRESSIONS.get(Path(path).suffix.lower(), open)(path, "ab") as file:
         file.write(text.replace("\n", newline).encode())

@@ -63,7 +63,7 @@ def make_component(
     nlp: Language,
     name: str,
     grammar: str | None = None,
-    patch: str | None = None,
+    patch: str | list[str] | None = None,
     heuristic: str | None = None,
     parser: str | None = None,
     backend: str = "grammar",

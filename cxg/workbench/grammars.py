@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from cxg.api import BUNDLED_GRAMMAR
 from cxg.errors import UsageError
-from cxg.files import StrPath
+from cxg.files import Paths, StrPath
 from cxg.grammar import storage
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import patched
+from cxg.grammar.storage import BUNDLED_GRAMMAR
 
 BUNDLED = "bundled"
 
@@ -17,10 +17,9 @@ def grammar_path(name: str | None) -> Path:
     return BUNDLED_GRAMMAR if name is None or name == BUNDLED else Path(name)
 
 
-def open_grammar(name: str | None, patch: str | None = None) -> Grammar:
-    """The grammar of this name, with a patch laid over it."""
-    grammar = storage.load(grammar_path(name))
-    return grammar if patch is None else patched(grammar, patch)
+def open_grammar(name: str | None, patch: Paths = None) -> Grammar:
+    """The grammar of this name, with patches laid over it."""
+    return patched(storage.load(grammar_path(name)), patch)
 
 
 def protect(output: str, *inputs: StrPath | None) -> None:

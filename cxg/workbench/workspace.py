@@ -30,8 +30,6 @@ from cxg.workbench.mistakes import Comparison
 from cxg.workbench.parse_cache import CachingParser
 from cxg.workbench.patch_file import PatchFile
 
-__all__ = ["Corpus", "NoSuch", "Workspace", "sentence_at"]
-
 NEURAL = BackendSpec(backend="neural")
 
 

@@ -149,11 +149,11 @@ def test_a_bad_row_is_refused_alone(read, name, good, bad, cause):
     "name, content, message",
     [
         ("a.txt", b"Fine.\ncaf\xe9\n", r"a\.txt:2: not UTF-8 text.*--encoding"),
-        ("a.gold_conll", b"d 0 0 caf\xe9 NN * - -\n", r"a\.gold_conll: not UTF-8 .*--encoding"),
+        ("a.gold_conll", b"d 0 0 caf\xe9 NN * - -\n", r"a\.gold_conll:1: not UTF-8 .*--encoding"),
         ("a.txt.gz", gzip.compress(b"Fine.")[:-9], r"a\.txt\.gz: "),
         ("a.csv", "id,body\n1,Go.\n", r"no field \"text\".*--text-field.*'body'"),
         ("a.csv", "text,Text\n1,Go.\n", "two columns"),
-        ("a.csv", "text\nGo.".encode("utf-16"), "but UTF-16: give --encoding utf-16$"),
+        ("a.csv", "text\nGo.".encode("utf-16"), r"a\.csv:1: not UTF-8 .*--encoding.*utf-16$"),
         ("a.jsonl", '{"body": "Go."}', r"a\.jsonl:1: no field \"text\""),
         ("a.json", '[{"text": "Go."}]', "not JSON Lines"),
     ],

@@ -1,6 +1,11 @@
 import importlib.metadata
 import os
+import shutil
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,8 +13,9 @@ from cxg.backends import BackendSpec
 from cxg.batch import machine
 from cxg.batch.job import Job
 from cxg.batch.journal import ResumableFile
-from cxg.batch.pool import Pool, WorkerDied
+from cxg.batch.pool import Pool, WorkerDied, _start
 from cxg.errors import InputError
+from cxg.evaluation.experiment import tasks
 
 
 @pytest.mark.parametrize(
@@ -33,7 +39,8 @@ def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, groups, file
         (tmp_path / name).write_text(text + "\n")
     quotas = machine.cpu_quotas(tmp_path)
     monkeypatch.setattr(machine, "cpu_quotas", lambda root: quotas)
-    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(64))
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(64), raising=False)
+    monkeypatch.setattr(machine, "sys", SimpleNamespace(platform="linux"))
     assert machine.cores() == cores
 
 
@@ -64,3 +71,43 @@ def test_with_a_template_no_call_inherits_from_another_and_a_death_is_told():
             pool.submit(os._exit, 3).result()
         with pytest.raises(WorkerDied, match="lack of memory"):
             pool.submit(exec, "import os; os.kill(os.getpid(), 9)").result()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does a worker fork")
+def test_the_process_that_forks_has_no_other_thread():
+    with closing(Pool(1, template=tasks.preload)) as pool:
+        assert len(os.listdir(f"/proc/{pool.submit(os.getppid).result()}/task")) == 1
+
+
+def test_without_a_fork_each_call_gets_a_new_process(monkeypatch):
+    monkeypatch.setattr("cxg.batch.pool._CAN_FORK", False)
+    with closing(Pool(1, template=os.getpid)) as pool:
+        assert pool.submit(os.getpid).result() != pool.submit(os.getpid).result()
+        assert pool.submit(os.getppid).result() == os.getpid()
+
+
+def test_on_windows_a_worker_is_started_out_of_the_reach_of_ctrl_c(monkeypatch):
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 512, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", lambda command, **options: options)
+    assert _start()["creationflags"] == 512
+
+
+def test_a_windows_clone_has_the_same_checksum(tmp_path, monkeypatch):
+    def git(*arguments):
+        subprocess.run(["git", "-c", "core.autocrlf=true", *arguments], cwd=tmp_path, check=True)
+
+    shutil.copy(Path(__file__).parents[2] / ".gitattributes", tmp_path)
+    monkeypatch.setattr(machine, "DATA", data := tmp_path / "cxg" / "data")
+    data.mkdir(parents=True)
+    for name in "NOTICE", "parser.json":
+        (data / name).write_bytes(b"two\nlines\n")
+    before = machine.installation()
+    git("init", "-q")
+    git("add", ".")
+    shutil.rmtree(data)
+    git("checkout-index", "-a", "-f")
+    assert machine.installation() == before
+    (data / "NOTICE").write_bytes(b"two\r\nlines\r\n")  # as an earlier clone has it
+    assert machine.installation() == before
+    (data / "parser.json").write_bytes(b"other")
+    assert machine.installation() != before

@@ -10,15 +10,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from cxg.api import BUNDLED_GRAMMAR
 from cxg.batch.pool import Pool
 from cxg.corpus import corpus_files
 from cxg.errors import CxgError, InputError, UsageError, require_extra
 from cxg.evaluation.experiment import tasks
 from cxg.evaluation.experiment.cache import Cache, Result, Task, perform
 from cxg.evaluation.experiment.design import Cell, Design
-from cxg.files import DATA
+from cxg.files import DATA, as_paths
 from cxg.frames import Record
+from cxg.grammar.storage import BUNDLED_GRAMMAR
 from cxg.heuristics.registry import BUILT_IN, LEARNED, parse_heuristic
 
 Key = TypeVar("Key", bound=Hashable)
@@ -176,7 +176,7 @@ class Grid:
         grammar = str(learned.path if learned else spec.grammar or BUNDLED_GRAMMAR)
         spec = replace(spec, grammar=grammar, parser=parser)
         shards = tuple(shard.path for shard in self._parsed(cell.corpus, "test"))
-        files = (grammar, *filter(None, [spec.patch]), *_parser_files(parser))
+        files = (grammar, *as_paths(spec.patch), *_parser_files(parser))
         own = _is_users(spec.heuristic)
         return Task(tasks.predict, (corpus, shards, spec), files, (*_ENGINE, _PAIRING), own, name)
 
@@ -204,7 +204,8 @@ def check(design: Design) -> None:
         paths += [corpus.train, corpus.test]
     for system in design.systems:
         _is_users(system.spec.heuristic)
-        paths += [system.predictions, system.spec.grammar, system.spec.patch, system.spec.model]
+        paths += [system.predictions, system.spec.grammar, system.spec.model]
+        paths += as_paths(system.spec.patch)
         if system.spec.backend == "neural":
             require_extra("neural", "torch", "transformers", "safetensors")
     for path in map(Path, filter(None, paths)):

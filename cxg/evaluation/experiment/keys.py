@@ -30,7 +30,7 @@ class SystemKeys(Table):
     learned_from: str | None = None
     backend: str | None = None
     grammar: Expanded | None = None
-    patch: Expanded | None = None
+    patch: Annotated[list[Expanded], Listed] | None = None
     heuristic: Expanded | None = None
     model: Expanded | None = None
     inventory: str | None = None

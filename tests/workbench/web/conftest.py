@@ -14,9 +14,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import cxg
 from cxg.backends import BackendSpec
+from cxg.workbench.corpora import Corpus
 from cxg.workbench.web.app import create_app
 from cxg.workbench.web.guard import Hosts
-from cxg.workbench.workspace import Corpus, Workspace
+from cxg.workbench.workspace import Workspace
 
 CHROMIUM_FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),

@@ -10,8 +10,9 @@ import cxg
 from cxg.evaluation.metrics import score
 from cxg.heuristics.proposals import is_proposal
 from cxg.workbench.constructicon import lookup
+from cxg.workbench.corpora import Corpus
 from cxg.workbench.web.guard import MAX_BODY_BYTES, Hosts
-from cxg.workbench.workspace import Corpus, Workspace
+from cxg.workbench.workspace import Workspace
 
 GIFT = "I gave mother flowers"
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 import cxg
-from cxg.workbench.workspace import Corpus, Workspace
+from cxg.workbench.corpora import Corpus
+from cxg.workbench.workspace import Workspace
 
 DITRANSITIVE = "arg0(np)+v(v)+arg2(np)+arg1(np)@s[_,vp[_,_,_]]"
 MARKUP = "<script>alert(1)</script><img/src=x/onerror=alert(2)>"

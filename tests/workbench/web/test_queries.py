@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import cxg
-from cxg.workbench.workspace import Corpus, Workspace
+from cxg.workbench.corpora import Corpus
+from cxg.workbench.workspace import Workspace
 
 
 def test_network_finds_the_entry_or_suggests_it(page, visit, english):

@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 import cxg
 from cxg.errors import CxgError
 from cxg.grammar.patch import with_patch
+from cxg.workbench.corpora import Corpus
 from cxg.workbench.diff import compare_analyses
 from cxg.workbench.parse_cache import CachingParser
 from cxg.workbench.patch_file import PatchFile
-from cxg.workbench.workspace import Corpus, Workspace
+from cxg.workbench.workspace import Workspace
 
 IDIOM = "The old dog kicked the bucket."
 NO_RUNNING = {"text": "I run a marathon", "roleset": "none", "start": 1, "end": 2}
