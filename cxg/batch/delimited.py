@@ -2,6 +2,14 @@
 
 A record is first read as spreadsheets quote it, perhaps over several lines. If that fails, its
 first line is taken alone, and reading goes on with the next.
+
+Some lines can be read both ways, as one cell or as two rows with a quotation mark each:
+
+    1,"Stop
+    2,Go."
+
+They are one cell, as pandas has it, unless tabs part their cells: a cell seldom holds a tab, and
+many programs write TSV with no quoting. Either way the record says that it is in doubt.
 """
 
 import csv
@@ -18,6 +26,7 @@ class Cells(NamedTuple):
     line: int
     cells: list[str]
     astray: bool = False
+    doubt: str = ""  # how it was read, if there was another way
 
 
 def split(line: str, delimiter: str) -> list[str]:
@@ -58,23 +67,34 @@ def records(lines: Iterator[str], delimiter: str, width: int) -> Iterator[Cells]
             cells = None
         if not taken:
             return
-        if cells is not None and _is_believable(cells, taken, delimiter, width):
-            yield Cells(number, cells)
-            number += len(taken)
-            continue
+        doubt = ""
+        if cells is not None and _fits(cells, taken, delimiter, width):
+            is_doubtful = len(taken) > 1 and _are_rows(taken, delimiter, width)
+            if not (is_doubtful and delimiter == "\t" and width > 1):
+                doubt = f"{len(taken)} lines are read as one row, though each could be a row"
+                yield Cells(number, cells, doubt=doubt * is_doubtful)
+                number += len(taken)
+                continue
+            doubt = f"{len(taken)} lines are read as rows, though they could be one"
         again.extend(taken[1:])
         line = taken[0].rstrip("\n")
         if delimiter == "\t" or width == 1:
-            yield Cells(number, line.split(delimiter, -1 if width > 1 else 0))
+            yield Cells(number, line.split(delimiter, -1 if width > 1 else 0), doubt=doubt)
         else:
             yield Cells(number, split(line, delimiter), astray=True)
         number += 1
 
 
-def _is_believable(cells: list[str], lines: list[str], delimiter: str, width: int) -> bool:
-    if width == 1 and len(cells) > 1:
-        return False
-    if delimiter != "\t" or len(lines) == 1:
+def _fits(cells: list[str], lines: list[str], delimiter: str, width: int) -> bool:
+    if width == 1:
+        return len(cells) <= 1
+    return delimiter != "\t" or len(lines) == 1 or len(cells) == width
+
+
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether the lines of one record also read as whole rows."""
+    if width == 1:
         return True
-    whole_rows = sum(line.count("\t") >= width - 1 for line in lines)
-    return len(cells) == width and whole_rows < 2
+    if delimiter == "\t":
+        return sum(line.count("\t") >= width - 1 for line in lines) > 1
+    return all(len(split(line, delimiter)) == width for line in lines[1:] if line.strip())

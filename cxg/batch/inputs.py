@@ -2,8 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +36,8 @@ class Raw(NamedTuple):
     kept: tuple[Any, ...] = ()  # its row's values for --keep
     error: str | None = None  # why it is refused unread
     row: int | None = None  # of the table that it is from
+    continues: bool = False  # it is not its row's first sentence
+    file: str | None = None  # its path below the input's folder
 
 
 Item = Raw | FrameSet
@@ -49,6 +52,7 @@ class Source:
     format: str | None = None
     encoding: str = "utf-8"
     fields: tables.Fields = tables.Fields()  # noqa: RUF009
+    blank_rows: Counter[str] = field(default_factory=Counter, compare=False)  # so far, by file
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
@@ -82,6 +86,10 @@ class Source:
         named = (f for f, name in _FILE_NAMES.items() if re.search(f"({name})$", plain_name(file)))
         return self.format or next(named, "text")
 
+    def has_tables(self) -> bool:
+        """Whether any file has rows with ids of their own."""
+        return any(self.format_of(file) in ("jsonl", "csv") for file in self.files())
+
     def __iter__(self) -> Iterator[Item]:
         numbers = map(str, count(1))
         for argument in self.arguments:
@@ -92,8 +100,9 @@ class Source:
                     yield _raw(next(numbers), text, offset)
         warned = False
         for file in self.files():
-            name = "" if file == self.path else Path(file).relative_to(self.path).as_posix() + ":"
-            for item in self._read(file, tables.SURROGATE.sub("\ufffd", name)):
+            name = "" if file == self.path else Path(file).relative_to(self.path).as_posix()
+            name = tables.SURROGATE.sub("\ufffd", name)
+            for item in self._read(file, name and f"{name}:"):
                 if not warned and (
                     warned := not isinstance(item, Raw) and item.sentence.is_skeleton
                 ):
@@ -102,7 +111,7 @@ class Source:
                         " these results assume known predicates",
                         file,
                     )
-                yield item
+                yield item._replace(file=name) if name and isinstance(item, Raw) else item
 
     def _read(self, file: str, prefix: str) -> Iterator[Item]:
         format = self.format_of(file)
@@ -117,7 +126,12 @@ class Source:
                 yield _line(f"{prefix}{number}", line, format)
         else:
             read = tables.json_rows if format == "jsonl" else tables.csv_rows
-            yield from _table(read(_read_text(file, self.encoding), file, self.fields), prefix)
+            rows = read(_read_text(file, self.encoding), file, self.fields)
+            for number, row in enumerate(rows, 1):
+                if row.is_blank:
+                    self.blank_rows[file] += 1
+                else:
+                    yield from _row(row, number, prefix)
 
 
 def _read_text(
@@ -152,15 +166,14 @@ def _line(id: str, line: str, format: str) -> Item:
     return FrameSet(Sentence(id, line, tokens, offsets))
 
 
-def _table(rows: Iterable[tables.Row], prefix: str) -> Iterator[Item]:
-    """All of a row's sentences have its id, and every row gives at least one."""
-    for number, row in enumerate(rows, 1):
-        id = f"{prefix}{number}" if row.id is None else row.id
-        if row.error:
-            yield Raw(id, "", None, row.kept, tables.SURROGATE.sub("\ufffd", row.error))
-        else:
-            for offset, text in list(prose.sentences([row.text])) or [(0, row.text)]:
-                yield _raw(id, text, offset, row.kept)._replace(row=number)
+def _row(row: tables.Row, number: int, prefix: str) -> Iterator[Raw]:
+    """All of a row's sentences have its id, and it gives at least one."""
+    id = f"{prefix}{number}" if row.id is None else row.id
+    if row.error:
+        yield Raw(id, "", None, row.kept, tables.SURROGATE.sub("\ufffd", row.error))
+        return
+    for place, (offset, text) in enumerate(list(prose.sentences([row.text])) or [(0, row.text)]):
+        yield _raw(id, text, offset, row.kept)._replace(row=number, continues=place > 0)
 
 
 def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:

@@ -12,8 +12,10 @@ from cxg.batch.chunks import Chunk
 from cxg.batch.inputs import Item, Raw
 from cxg.batch.machine import installation, libraries
 from cxg.batch.rendering import FORMATS, header, render
+from cxg.batch.tally import Outcomes, outcomes
 from cxg.english.text import tokenise
 from cxg.errors import CxgError, UsageError
+from cxg.events import with_status
 from cxg.files import as_paths, checksum, files_below
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
@@ -27,6 +29,7 @@ class Result(NamedTuple):
     data: bytes
     sentences: int
     refusals: list[str]
+    outcomes: Outcomes
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Job:
     spec: BackendSpec
     format: str
     keep: tuple[str, ...] = ()
+    names_files: bool = False  # the ids are from a folder's tables, and so may repeat
 
     def __post_init__(self) -> None:
         spec, format = self.spec, FORMATS[self.format]
@@ -46,9 +50,13 @@ class Job:
         if (self.format == "conll" or format.of_events) and (spec.inventory or "").lower() == "all":
             raise UsageError(f"-f {self.format} holds one inventory: name one, or give -f jsonl")
 
+    def kept_names(self) -> list[str]:
+        """What the output calls the columns of `keep`."""
+        return FORMATS[self.format].kept_names(self.keep, self._file_column())
+
     def header(self) -> bytes:
         """What the output starts with."""
-        return header(self.format, self.keep).encode()
+        return header(self.format, [*self._file_column(), *self.kept_names()]).encode()
 
     def load(self) -> Callable[[Chunk], Result]:
         """The function that does a chunk."""
@@ -92,6 +100,9 @@ class Job:
         installed = {f"the version of {name}": version for name, version in versions.items()}
         return {"the installed cxg": installation(), **installed, **named}
 
+    def _file_column(self) -> list[str]:
+        return ["file"] * (self.names_files and FORMATS[self.format].names is not None)
+
     def _patches(self) -> dict[str, str]:
         return {f"patch-{number}": path for number, path in enumerate(as_paths(self.spec.patch))}
 
@@ -99,6 +110,9 @@ class Job:
         return _BENEPAR if self.spec.parser.lower().startswith(_BENEPAR) else ""
 
     def _run(self, predict: Predict, chunk: Chunk) -> Result:
+        file_column = self._file_column()
+        if self.names_files and not file_column:
+            chunk = [_with_file_in_id(item) for item in chunk]
         inputs = [self._input(item) for item in chunk]
         predicted = _guarded(predict, [each for each in inputs if not each.error])
         framesets = [each if each.error else next(predicted) for each in inputs]
@@ -106,10 +120,19 @@ class Job:
             if isinstance(item, Raw) and item.offset is not None:
                 extras = {"offset": item.offset, **framesets[index].extras}
                 framesets[index] = replace(framesets[index], extras=extras)
-        refusals = [f"sentence {each.id}: {each.error}" for each in framesets if each.error]
-        kept = [item.kept if isinstance(item, Raw) else () for item in chunk]
-        data = render(framesets, self.format, self.keep, kept, map(_text, chunk))
-        return Result(data.encode(), len(chunk), refusals)
+        if FORMATS[self.format].of_events:
+            framesets = list(with_status(framesets))
+        refusals = [
+            f"sentence {_with_file_in_id(item).id}: {frameset.error}"
+            for item, frameset in zip(chunk, framesets, strict=True)
+            if frameset.error
+        ]
+        raws = [item if isinstance(item, Raw) else Raw(item.id, "") for item in chunk]
+        kept = [(raw.file, *raw.kept) if file_column else raw.kept for raw in raws]
+        names = [*file_column, *self.kept_names()]
+        data = render(framesets, self.format, names, kept, map(_text, raws))
+        continuing = [raw.continues for raw in raws]
+        return Result(data.encode(), len(chunk), refusals, outcomes(framesets, continuing))
 
     def _input(self, item: Item) -> FrameSet:
         if isinstance(item, Raw) and item.error:
@@ -122,11 +145,15 @@ class Job:
         return replace(item, sentence=replace(item.sentence, tree=None))
 
 
-def _text(item: Item) -> str:
+def _with_file_in_id(item: Item) -> Item:
+    if isinstance(item, Raw) and item.file and not item.id.startswith(f"{item.file}:"):
+        return item._replace(id=f"{item.file}:{item.id}")
+    return item
+
+
+def _text(raw: Raw) -> str:
     """A text is a row of a table, or else the file or document that a sentence's id starts with."""
-    if isinstance(item, Raw) and item.row:
-        return f"{item.row} {item.id}"
-    return item.id.rpartition(":")[0]
+    return f"{raw.file} {raw.row} {raw.id}" if raw.row else raw.id.rpartition(":")[0]
 
 
 def _guarded(predict: Predict, inputs: list[FrameSet]) -> Iterator[FrameSet]:

@@ -3,7 +3,7 @@
 While `out.jsonl` is unfinished, `out.jsonl.resume` stands beside it, with a line for each chunk:
 
     {"format_version": 1, "run": {"the input": "9f2c…", "--heuristic": null, …}}
-    {"input": "51be…", "output": "07aa…", "bytes": 201733, "refused": 0}
+    {"input": "51be…", "output": "07aa…", "bytes": 201733, "outcomes": [[], ["event"], …]}
 
 A chunk counts as done only if the output has bytes with its checksum. So neither file needs to be
 synced, and it does not matter which of them a kill, a full disk or a power cut leaves shorter.
@@ -24,6 +24,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cxg.batch.chunks import Chunk
+from cxg.batch.tally import Outcomes, Tally
 from cxg.errors import InputError
 from cxg.files import require_writable
 
@@ -43,7 +44,6 @@ class ResumableFile:
     def __init__(self, path: Path, run: dict[str, Any], resume: bool) -> None:
         require_writable(path)
         self.path, self.journal = path, journal_path(path)
-        self.refused = 0  # by the chunks that earlier runs did
         self._header = {"format_version": FORMAT_VERSION, "run": run}
         self._resume = resume and path.exists()
         self._compress = compressor(path)
@@ -54,13 +54,16 @@ class ResumableFile:
         self._open = ExitStack()
         self._files: tuple[IO[bytes], IO[bytes]] | None = None
 
-    def remaining(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
-        """The chunks that the file lacks. Each must be answered by one `write`, in order."""
+    def remaining(self, chunks: Iterable[Chunk], tally: Tally) -> Iterator[Chunk]:
+        """The chunks that the file lacks. Each must be answered by one `write`, in order.
+
+        Those that earlier runs did are counted in `tally`.
+        """
         chunks = iter(chunks)
         for entry in self._done() if self._resume and not self._checking else ():
             if _digest(repr(next(chunks, None)).encode()) != entry["input"]:
-                raise self._refusal("the input has changed")
-            self.refused += entry["refused"]
+                raise _refusal("the input has changed", self.path)
+            tally.add(entry["outcomes"])
         for chunk in chunks:
             self._inputs.append(_digest(repr(chunk).encode()))
             yield chunk
@@ -70,10 +73,10 @@ class ResumableFile:
         """Whether this run, or the one that it resumes, has written nothing yet."""
         return not self._output_end
 
-    def write(self, data: bytes, refused: int = 0) -> None:
+    def write(self, data: bytes, outcomes: Outcomes | None = None) -> None:
         """Append the output of the oldest chunk under way, and note it in the journal."""
         data = self._compress(data)
-        entry = {"output": _digest(data), "bytes": len(data), "refused": refused}
+        entry = {"output": _digest(data), "bytes": len(data), "outcomes": outcomes}
         with self._naming_faults():
             output, journal = self._files or self._start()
             if not data.startswith(there := output.read(len(data))):
@@ -107,7 +110,7 @@ class ResumableFile:
                 try:
                     entry = json.loads(line)
                     sound = _digest(output.read(entry["bytes"])) == entry["output"]
-                    sound &= line.endswith(b"\n") and {"input", "refused"} <= entry.keys()
+                    sound &= line.endswith(b"\n") and {"input", "outcomes"} <= entry.keys()
                 except (ValueError, LookupError, TypeError):
                     sound = False
                 if not sound:
@@ -120,14 +123,14 @@ class ResumableFile:
         try:
             earlier = json.loads(header)
             if earlier["format_version"] != FORMAT_VERSION:
-                raise self._refusal("another version of cxg began it")
+                raise _refusal("another version of cxg began it", self.path)
             now = json.loads(_line(self._header))["run"]
             keys = dict.fromkeys(chain(now, earlier["run"]))
             changed = [key for key in keys if now.get(key) != earlier["run"].get(key)]
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise self._refusal(f"{self.journal.name} is damaged") from None
+            raise _refusal(f"{self.journal.name} is damaged", self.path) from None
         if changed:
-            raise self._refusal(f"{' and '.join(changed)} changed since it was begun")
+            raise _refusal(f"{' and '.join(changed)} changed since it was begun", self.path)
 
     def _start(self) -> tuple[IO[bytes], IO[bytes]]:
         self.path.touch()
@@ -163,10 +166,16 @@ class ResumableFile:
         self.close()
         with suppress(OSError):
             self.journal.unlink()
-        return self._refusal("the input, grammar or options have changed since it was written")
+        return disagreement(self.path)
 
-    def _refusal(self, cause: str) -> InputError:
-        return InputError(f"cannot resume: {cause}. Leave out --resume to start again", self.path)
+
+def disagreement(output: Path) -> InputError:
+    """The refusal of a finished file that is not what this run writes."""
+    return _refusal("the input, grammar or options have changed since it was written", output)
+
+
+def _refusal(cause: str, output: Path) -> InputError:
+    return InputError(f"cannot resume: {cause}. Leave out --resume to start again", output)
 
 
 def compressor(output: Path) -> Callable[[bytes], bytes]:

@@ -10,15 +10,15 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import repeat, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cxg.brackets import as_brackets
 from cxg.display import as_table
 from cxg.errors import UsageError
-from cxg.events import graph, table, with_status
-from cxg.files import harmless, inert, plain_name
+from cxg.events import graph, table
+from cxg.files import harmless, inert, inert_value, plain_name
 from cxg.frames import FrameSet, Record
 from cxg.interop.rows import COLUMNS, role_rows
 
@@ -33,9 +33,8 @@ class Entry(NamedTuple):
 
 Entries = Iterable[Entry]
 
-_RECORD_KEYS = "id text tokens frames error offset pieces meaning score alternatives trace"
+_RECORD_KEYS = "id text tokens frames error offset pieces language meaning score alternatives trace"
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
-_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 _OTHER_PACKING = (".zip", ".zst", ".zstd", ".lz4", ".lzma", ".br", ".7z", ".tar", ".tgz")
 _OTHER_FORMATS = (
     r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|conllup?|gexf|gml)"
@@ -51,16 +50,17 @@ class Format:
     names: Sequence[str] | None = ()  # its own columns or keys; None if it cannot hold kept ones
     detailed: bool = False  # it holds --trace, --meaning and --n-best
     header: Callable[[Sequence[str]], str] = lambda kept: ""
+    for_spreadsheets: bool = False  # Excel reads a file as UTF-8 only after a byte order mark
     of_events: bool = False  # its frames need a status
     assemble: Callable[[Iterable[bytes]], bytes] | None = None  # the file, from all chunks' lines
 
-    def kept_names(self, keep: Sequence[str]) -> list[str]:
+    def kept_names(self, keep: Sequence[str], added: Sequence[str] = ()) -> list[str]:
         """What the kept columns are called here: one that clashes gets input_ before it.
 
         >>> FORMATS["csv"].kept_names(["date", "Label", "input_label"])
         ['date', 'input_input_Label', 'input_label']
         """
-        own, names = {name.casefold() for name in self.names or ()}, list(keep)
+        own, names = {name.casefold() for name in (*(self.names or ()), *added)}, list(keep)
         for place, name in enumerate(keep):
             if name.casefold() in own:
                 while name.casefold() in {*own, *map(str.casefold, names)}:
@@ -86,21 +86,25 @@ def rows_format(
         for frameset, kept, _ in entries:
             own = list(map(_kept_cell, kept.values()))
             for row in rows(frameset):
-                yield [inert(row.get(first)), *own, *(inert(row.get(name)) for name in others)]
+                yield [
+                    inert_value(row.get(first)),
+                    *own,
+                    *(inert(row.get(name)) for name in others),
+                ]
 
     return Format(
         lambda entries: written(cells(entries)),
         ending,
         columns,
         header=lambda kept: written([map(inert, [first, *kept, *others])]),
+        for_spreadsheets=True,
     )
 
 
 def _kept_cell(value: Any) -> object:
-    """A negative number is no formula, and must stay a number."""
     if not isinstance(value, str):
         return None if value is None else json.dumps(value, ensure_ascii=False)
-    return value if _NEGATIVE.fullmatch(value) else inert(value)
+    return inert_value(value)
 
 
 def _for_reading(entries: Entries) -> str:
@@ -176,7 +180,7 @@ def output_format(name: str | None, path: str) -> str:
 
 def header(format: str, keep: Sequence[str] = ()) -> str:
     """What a file starts with."""
-    return FORMATS[format].header(FORMATS[format].kept_names(keep))
+    return FORMATS[format].header(keep)
 
 
 def render(
@@ -187,7 +191,5 @@ def render(
     texts: Iterable[str] | None = None,
 ) -> str:
     """One chunk. For each frameset, `kept` has its values of `keep`, and `texts` its text's key."""
-    names = FORMATS[format].kept_names(keep)
-    values = (dict(zip(names, each or repeat(None), strict=False)) for each in kept or repeat(()))
-    framesets = with_status(framesets) if FORMATS[format].of_events else framesets
+    values = (dict(zip_longest(keep, each)) for each in kept or repeat(()))
     return FORMATS[format].render(map(Entry, framesets, values, texts or repeat("")))

@@ -1,12 +1,13 @@
 """A whole run: read chunks, have them comprehended, and write the results in order."""
 
+import codecs
 import os
 import stat
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
@@ -14,10 +15,11 @@ from typing import Any, Protocol
 from cxg.batch.chunks import Chunk, chunked, with_pauses
 from cxg.batch.inputs import Source
 from cxg.batch.job import Job, Result
-from cxg.batch.journal import ResumableFile, compressor, journal_path, part_path
+from cxg.batch.journal import ResumableFile, compressor, disagreement, journal_path, part_path
 from cxg.batch.rendering import FORMATS
+from cxg.batch.tally import Tally
 from cxg.errors import InputError, UsageError, require_extra
-from cxg.files import checksum, files_below, harmless, replacing
+from cxg.files import checksum, files_below, harmless, replacing, require_writable
 
 
 class Workers(Protocol):
@@ -46,7 +48,7 @@ class Run:
     jobs: int = 1
     scheduler: str | None = None
     resume: bool = False
-    refused: int = 0  # so far, with those of the run that this one resumes
+    tally: Tally = field(default_factory=Tally)  # so far, with the run that this one resumes
 
     def __iter__(self) -> Iterator[Result]:
         _require_other_file(self.output, self.source, self.job)
@@ -57,7 +59,7 @@ class Run:
         else:
             results = self._to_stream()
         for result in results:
-            self.refused += len(result.refusals)
+            self.tally.add(result.outcomes)
             yield result
 
     def _to_file(self, path: Path) -> Iterator[Result]:
@@ -66,9 +68,19 @@ class Run:
         if not self._assemble:
             yield from self._by_chunks(path)
             return
-        yield from self._by_chunks(part := part_path(path))
-        with part.open("rb") as lines, replacing(path) as scratch:
-            scratch.write_bytes(compressor(path)(self._assemble(lines)))
+        require_writable(path)
+        part = part_path(path)
+        if self.resume and path.exists() and path.stat().st_size and not part.exists():
+            lines: list[bytes] = []  # no run was broken off, so this can only check the file
+            for result in self._results(chunked(self.source)):
+                lines += result.data.splitlines()
+                yield result
+            if compressor(path)(self._assemble(lines)) != path.read_bytes():
+                raise disagreement(path)
+            return
+        yield from self._by_chunks(part)
+        with part.open("rb") as file, replacing(path) as scratch:
+            scratch.write_bytes(compressor(path)(self._assemble(file)))
         part.unlink()
 
     @property
@@ -79,13 +91,14 @@ class Run:
         run = _identity(self.source) | self.job.identity()
         with closing(ResumableFile(path, run, self.resume)) as file:
             start = self.job.header()
-            for result in self._results(file.remaining(chunked(self.source))):
-                file.write(start * file.is_empty + result.data, len(result.refusals))
+            if FORMATS[self.job.format].for_spreadsheets:
+                start = codecs.BOM_UTF8 + start
+            for result in self._results(file.remaining(chunked(self.source), self.tally)):
+                file.write(start * file.is_empty + result.data, result.outcomes)
                 yield result
             if file.is_empty:
                 file.write(start)
             file.finish()
-            self.refused += file.refused
 
     def _to_stream(self) -> Iterator[Result]:
         live = not all(map(_is_file, self.source.files()))

@@ -1,6 +1,7 @@
 """Texts with ids, from JSON Lines and CSV. A bad row is refused alone, so the run goes on."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple
 from cxg.batch import delimited
 from cxg.errors import InputError
 
+log = logging.getLogger(__name__)
+
+DOUBTS_SHOWN = 5
 ROWS_ABOVE_HEADER = 20
 ROWS_TO_FIND_A_KEY = 1000  # in JSON Lines, a row may leave out a key that others have
 SURROGATE = re.compile("[\ud800-\udfff]")  # half of a character, which cannot be written
@@ -32,6 +36,13 @@ class Row(NamedTuple):
     text: str
     error: str | None = None
     kept: tuple[Any, ...] = ()
+    is_blank: bool = False  # no cell is filled, so it is only counted
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]
+    is_comment: bool
 
 
 def json_rows(lines: Iterable[str], path: str, fields: Fields) -> Iterator[Row]:
@@ -80,7 +91,7 @@ def _json_row(record: dict[str, Any], fields: Fields) -> Row:
 
 
 def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
-    """The header is the first row that has the text field, and shows the delimiter too."""
+    """The rows below the header, which shows the delimiter too."""
     found = _header(lines, path, fields)
     if found is None:
         return
@@ -90,38 +101,73 @@ def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
         if len(_places(name, header, exactly=name != fields.text)) > 1:
             raise InputError(f'two columns are named "{name}"', path, above)
     keep = [_places(name, header, exactly=True)[0] for name in fields.keep]
-    for line, cells, astray in delimited.records(lines, delimiter, len(header)):
+    doubts = 0
+    for line, cells, astray, doubt in delimited.records(lines, delimiter, len(header)):
+        if doubt and (doubts := doubts + 1) <= DOUBTS_SHOWN:
+            log.warning("%s:%d: a quotation mark opens here, and %s", path, above + line + 1, doubt)
         row = dict(enumerate(cells))
         id = (row.get(ids[-1], "").strip() if ids else "") or None
         text = row.get(texts[0])
         if astray:
             cause = 'a quotation mark is astray: put the whole cell in quotes, and write " as ""'
         elif cells != [text] and not any(map(str.strip, cells)):
-            continue  # an empty row, and not the only column's empty text
+            if len(cells) > 1:  # and not just a blank line
+                yield Row(None, "", is_blank=True)
+            continue
         elif text is None or any(map(str.strip, cells[len(header) :])):
             cause = f"{len(cells)} cells, where the header has {len(header)}"
         else:
             yield Row(id, text, None, tuple(map(row.get, keep)))
             continue
         yield Row(id, "", f"{path}:{above + line + 1}: {cause}")  # its columns may have shifted
+    if doubts > DOUBTS_SHOWN:
+        log.warning("%s: the same holds in %s more places", path, f"{doubts - DOUBTS_SHOWN:,}")
 
 
 def _header(lines: Iterator[str], path: str, fields: Fields) -> tuple[int, str, list[str]] | None:
-    """The header's line, delimiter and names. None for an empty file."""
-    first: list[str] = []
+    """The header's line, delimiter and names. None for an empty file.
+
+    It is the first line with the text field, if no line above could be a header itself. Otherwise
+    the field's name is only a value in a row.
+    """
+    above: list[_Line] = []
     for number, line in enumerate(islice(lines, ROWS_ABOVE_HEADER), 1):
-        splits = {delimiter: delimited.split(line, delimiter) for delimiter in ",\t;|"}
-        for delimiter, names in sorted(splits.items(), key=lambda split: -len(split[1])):
-            if _places(fields.text, names):
-                if missing := _missing(fields, names):
-                    raise InputError(missing, path, number)
-                if len(names) == 1 and ".tsv" in path.lower():
-                    delimiter = "\t"
-                return number, delimiter, names
-        first = first or max(splits.values(), key=len)
-    if first:
-        raise InputError(_missing(fields, first), path)
+        splits = [(delimiter, delimited.split(line, delimiter)) for delimiter in ",\t;|"]
+        splits.sort(key=lambda split: -len(split[1]))
+        for delimiter, names in splits:
+            if not _places(fields.text, names):
+                continue
+            if rival := _rival(above, _width(names)):
+                advice = f". If line {number} is the header, delete the lines above it"
+                raise InputError(_missing(fields, rival.cells) + advice, path, rival.number)
+            if missing := _missing(fields, names):
+                raise InputError(missing, path, number)
+            if len(names) == 1 and ".tsv" in path.lower():
+                delimiter = "\t"
+            return number, delimiter, names
+        above.append(_Line(number, splits[0][1], line.startswith("#")))
+    if filled := [line for line in above if _width(line.cells)]:
+        likely = _rival(above, max(_width(line.cells) for line in above)) or filled[0]
+        raise InputError(_missing(fields, likely.cells), path, likely.number)
     return None
+
+
+def _rival(above: list[_Line], width: int) -> _Line | None:
+    """The first line that could head a row of this width.
+
+    A title has one cell. A comment, or a line that a blank one sets apart, may have more.
+    """
+    gap = max((line.number for line in above if not _width(line.cells)), default=0)
+    for line in above:
+        is_apart = line.is_comment or line.number < gap
+        if _width(line.cells) >= (max(width, 2) if is_apart else min(width, 2)):
+            return line
+    return None
+
+
+def _width(cells: Sequence[str]) -> int:
+    """Without the empty cells with which a spreadsheet fills up a line."""
+    return max((place for place, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
 def _places(field: str, header: Sequence[str], exactly: bool = False) -> list[int]:

@@ -25,8 +25,8 @@ def command(
     sentences: Annotated[
         list[str] | None, Argument(metavar="[SENTENCE]...", help="Text, in place of -i.")
     ] = None,
-    input: Annotated[
-        str | None,
+    inputs: Annotated[
+        list[str] | None,
         Option("-i", "--input", metavar="FILE", help="A file, a folder, or - for standard input."),
     ] = None,
     input_format: Annotated[
@@ -86,11 +86,14 @@ def command(
     from cxg.batch.inputs import Source
     from cxg.batch.job import Job
     from cxg.batch.machine import ONE_THREAD, cores
-    from cxg.batch.rendering import FORMATS, output_format
+    from cxg.batch.rendering import output_format
     from cxg.batch.running import Run
     from cxg.batch.tables import Fields
 
     os.environ.update(ONE_THREAD)  # before any library has started its threads
+    if inputs and len(inputs) > 1:
+        raise UsageError("give -i once: to read several files, put them in a folder")
+    input = inputs[0] if inputs else None
     if sentences and input is not None:
         raise UsageError("give sentences or -i, not both")
     if sentences and (sentences[0] == "-" or os.path.isfile(sentences[0])):
@@ -120,14 +123,13 @@ def command(
         raise UsageError(
             f"{annotated} needs an annotated corpus: give -i FILE --input-format conll"
         )
-    if source.fields != Fields() and not {"jsonl", "csv"} & {
-        *map(source.format_of, source.files())
-    }:
+    if source.fields != Fields() and not source.has_tables():
         raise UsageError("--text-field, --id-field and --keep need --input-format jsonl or csv")
     output = "-" if output == "/dev/stdout" else output
     jobs = jobs or (cores() if device.lower() == "cpu" else 1)
-    job = Job(spec, output_format(format, output), source.fields.keep)
-    for column, name in zip(job.keep, FORMATS[job.format].kept_names(job.keep), strict=True):
+    names_files = source.has_tables() and source.files() != [source.path]
+    job = Job(spec, output_format(format, output), source.fields.keep, names_files)
+    for column, name in zip(job.keep, job.kept_names(), strict=True):
         if name != column:
             log.warning("the output has its own %s, so yours is kept as %s", column, name)
     _report(Run(source, job, output, jobs, scheduler, resume))
@@ -150,8 +152,32 @@ def _report(run: "Run") -> None:
         sentences = track(sentences, "Comprehending", None if run.resume else _lines(run.source))
     for _ in sentences:
         pass
-    if run.refused:
-        raise CxgError(f"refused {run.refused:,} of the sentences")
+    _print_counts(run)
+    if refused := run.tally.sentences["refused"]:
+        raise CxgError(f"refused {refused:,} of the sentences")
+
+
+def _print_counts(run: "Run") -> None:
+    """Say what the output leaves out, or holds only in part."""
+    from cxg.batch.rendering import FORMATS
+
+    tally, source = run.tally, run.source
+    if languages := tally.languages:
+        listed = ", ".join(f"{code} {count:,}" for code, count in languages.most_common())
+        cause = "taken for another language than English, and given no frames"
+        log.warning("%s %s (%s)", _counted(languages.total()), cause, listed)
+    if cut := tally.sentences["cut"]:
+        log.warning("%s cut into pieces, between which no role or negation reaches", _counted(cut))
+    if FORMATS[run.job.format].of_events:
+        formats = map(source.format_of, source.files())
+        units = {"rows" if each in ("csv", "jsonl") else "sentences" for each in formats}
+        unit = " or ".join(sorted(units)) or "sentences"
+        if account := tally.account(unit, source.blank_rows.total()):
+            print(f"cxg: {account}", file=sys.stderr)
+
+
+def _counted(sentences: int) -> str:
+    return "1 sentence was" if sentences == 1 else f"{sentences:,} sentences were"
 
 
 def _sentences(run: "Run") -> Iterator[int]:

@@ -5,6 +5,7 @@ Their example sentences quote dev and test sets, so they are never read.
 
 import logging
 import lzma
+import re
 import tarfile
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,13 @@ from cxg.files import StrPath, files_below
 log = logging.getLogger(__name__)
 
 _CLASSES = {"v": "v", "n": "n", "j": "adj"}
+_GERMAN = {  # all the glosses in another language that releases 3.1 and 3.4 have
+    "sterben": "stop living",
+    "kennen": "know",
+    "kennenlernen": "get to know",
+    "erwarten sich": "be on one's guard",
+}
+_GLOSS = re.compile(rf"^({'|'.join(_GERMAN)})(?=$|[;-])")
 
 
 class Roleset(NamedTuple):
@@ -89,11 +97,25 @@ def _roleset(element: ElementTree.Element) -> Roleset:
     for role in element.iterfind("roles/role"):
         number, function = role.get("n", "").upper(), role.get("f", "").upper()
         label = f"ARGM-{function}" if number == "M" else f"ARG{number}"
-        roles[label], functions[label] = " ".join(role.get("descr", "").split()), function
+        roles[label], functions[label] = _description(role.get("descr", "")), function
     aliases = [
         ("_".join(alias.text.lower().split()), _CLASSES[alias.get("pos", "").lower()])
         for alias in element.iterfind("aliases/alias")
         if alias.text and alias.text.strip() and alias.get("pos", "").lower() in _CLASSES
     ]
-    description = " ".join(element.get("name", "").split())
+    description = _description(element.get("name", ""))
     return Roleset(description, roles, functions, tuple(dict.fromkeys(aliases)))
+
+
+def _description(text: str) -> str:
+    """In English, and without the repeats that were left when frame files were merged.
+
+    >>> _description("say, wish, say, wish, tell")
+    'say, wish, tell'
+    >>> _description("fail to release an egg fo fail to release an egg from an ovary")
+    'fail to release an egg from an ovary'
+    """
+    text = _GLOSS.sub(lambda gloss: _GERMAN[gloss[0]], " ".join(text.split()))
+    if restarts := re.match(r"((?:\S+ ){5}).*(?=\1)", text):  # the last attempt is the one meant
+        text = text[restarts.end() :]
+    return ", ".join(dict.fromkeys(text.split(", ")))

@@ -2,13 +2,16 @@
 
     Maria Lopez ──sell.01, asserted, count 2, sentences "r1; r7"──▶ Acme Corp.
 
+Gephi merges the edges between two nodes and keeps the attributes of one, so the file has a single
+edge for them, which lists all their events.
+
 Each sentence is first boiled down to a `Sketch`, which workers can make and a file can keep.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count, groupby, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxg.english.aliases import full_names, untitled
 from cxg.english.names import CONJUNCTIONS
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 _JOINED = ("who", "what", "whom", "where")  # the first that has an entity is where edges start
 _BETWEEN_NAMES = re.compile(rf" ?,? (?:{'|'.join(CONJUNCTIONS)}) | ?, ")
+_BETWEEN_EVENTS = " | "  # the events of one edge in the file
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -78,6 +82,8 @@ def graph(sketches: Iterable[Sketch]) -> "networkx.MultiDiGraph":
             found[source][target][key]["count"] += 1
             sentences[key][each.id] = None
     for *_, key, edge in found.edges(keys=True, data=True):
+        status = f" ({edge['status']})" * (edge["status"] not in ("asserted", ""))
+        edge["label"], edge["weight"] = edge["roleset"] + status, edge["count"]
         edge["sentences"] = BETWEEN.join(sentences[key])
     return found
 
@@ -107,5 +113,26 @@ def graphml(sketches: Iterable[Sketch]) -> bytes:
 
     import networkx
 
-    networkx.write_graphml_xml(graph(sketches), file := io.BytesIO(), named_key_ids=True)
+    whole, simple = graph(sketches), networkx.DiGraph()
+    simple.add_nodes_from((node_id(name), about) for name, about in whole.nodes(data=True))
+    for source, targets in whole.adjacency():
+        for target, parallel in targets.items():
+            simple.add_edge(node_id(source), node_id(target), **_merged(list(parallel.values())))
+    networkx.write_graphml_xml(simple, file := io.BytesIO(), named_key_ids=True)
     return file.getvalue()
+
+
+def _merged(edges: list[dict[str, Any]]) -> dict[str, Any]:
+    listed = {key: _BETWEEN_EVENTS.join([str(edge[key]) for edge in edges]) for key in edges[0]}
+    total = sum(edge["count"] for edge in edges)
+    return listed | {"counts": listed["count"], "count": total, "weight": total}
+
+
+def node_id(name: str) -> str:
+    """A name as the NMTOKEN that GraphML asks for. No two names get the same.
+
+    >>> node_id("Acme Corp."), node_id("AT&T"), node_id("a_b")
+    ('Acme_Corp.', 'AT:26:T', 'a:5f:b')
+    """
+    escaped = re.sub(r"[^A-Za-z0-9. -]", lambda other: f":{ord(other[0]):x}:", name)
+    return escaped.replace(" ", "_") or ":"

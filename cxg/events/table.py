@@ -10,9 +10,15 @@ COLUMNS = (
     *("id", "sentence", "roleset", "description", "predicate", "status", "cue", "source"),
     *(*HEADED, "when", "where", "how", "why", OTHER),
     *(f"{name}_head" for name in HEADED),
-    "confidence",
+    *("confidence", "cut"),
 )
 BETWEEN = "; "  # the roles of one cell
+
+
+def cut_note(frameset: FrameSet) -> str | None:
+    """What each row of a long sentence says, since it may lack a role or a negation."""
+    pieces = frameset.extras.get("pieces")
+    return f"cut into {len(pieces)} pieces" if pieces else None
 
 
 def event_rows(frameset: FrameSet) -> Iterator[Record]:
@@ -28,6 +34,7 @@ def event_rows(frameset: FrameSet) -> Iterator[Record]:
             "cue": frame.cue and frame.cue.text,
             "source": frame.source and frame.source.text,
             "confidence": frame.confidence,
+            "cut": cut_note(frameset),
         }
         for name, roles in columns.items():
             row[name] = BETWEEN.join([role.text for role in roles])

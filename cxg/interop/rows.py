@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from cxg.events.table import cut_note
 from cxg.frames import FrameSet, Record
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ COLUMNS = {
     "cue": "string",
     "source": "string",
     "head": "string",
+    "cut": "string",
 }
 
 
@@ -41,6 +43,7 @@ def role_rows(frameset: FrameSet) -> Iterator[Record]:
         "sentence": frameset.text,
         "offset": frameset.extras.get("offset"),
         "error": frameset.error,
+        "cut": cut_note(frameset),
     }
     if not frameset.frames:
         yield sentence

@@ -43,7 +43,7 @@ def _links(annotated: FrameSet, labelled: FrameSet) -> Iterator[tuple[str, str]]
 
 def write_table(found: Iterable[Edge], path: Path) -> None:
     """Write the edges as CSV."""
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file).writerows([Edge._fields, *(map(inert, edge) for edge in found)])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import IO, NamedTuple
 
+from cxg.events.graph import node_id
 from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES, named
@@ -81,12 +82,10 @@ def dump_graphml(grammar: Grammar, file: IO[str]) -> None:
     import networkx
 
     graph = networkx.Graph()
-    ids = {
-        category: _NOT_XML.sub(lambda m: ascii(m[0])[1:-1], category)
-        for category in _owners(grammar)
-    }
+    ids = {category: node_id(category) for category in _owners(grammar)}
     for category, owner in sorted(_owners(grammar).items()):
-        graph.add_node(ids[category], kind=owner.kind.value, frequency=owner.frequency)
+        label = _NOT_XML.sub(lambda m: ascii(m[0])[1:-1], category)
+        graph.add_node(ids[category], label=label, kind=owner.kind.value, frequency=owner.frequency)
     graph.add_weighted_edges_from((ids[a], ids[b], w) for a, b, w in grammar.network.links())
     file.write('<?xml version="1.0" encoding="utf-8"?>\n')
     file.writelines(f"{line}\n" for line in networkx.generate_graphml(graph, named_key_ids=True))

@@ -5,6 +5,7 @@ import io
 import lzma
 import re
 
+import pandas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -95,6 +96,7 @@ STRAY = ['"Stop," she said.', '"Never closed', "Plain words", 'He is 6 ft 2"', '
 def test_between_tabs_quotes_are_text(read, cells):
     rows = [(f"r{number}", cell) for number, cell in enumerate(cells)]
     assert texts(read("id\ttext\n" + "".join(f"{a}\t{b}\n" for a, b in rows), "a.tsv")) == rows
+    cells = [cell for cell in cells if not cell.endswith('"')]  # or two lines may be one cell
     assert [item.text for item in read("\n".join(["text", *cells]), "a.tsv")] == cells
 
 
@@ -203,3 +205,64 @@ def test_a_skeleton_brings_one_warning(read, caplog):
 def test_wrong_options(options):
     with pytest.raises(UsageError):
         Source(**options)
+
+
+@pytest.mark.parametrize(
+    "table, names",
+    [
+        ("id,type,body\n1,text,Acme hired Tom.\n", "'id', 'type', 'body'"),
+        ("My survey\n\nid;body\n1;Go.\n2;Text\n", "'id', 'body'"),
+        ("id,type,body\n\n1,text,Acme hired Tom.\n", "'id', 'type', 'body'"),
+        (",body\n0,text\n", "'', 'body'"),
+        ("body\nGo.\ntext\nStay.\n", "'body'"),
+        ('id,body\n1,"Some\n\ntext\nmore"\n', "'id', 'body'"),
+        ("id;body\n1;Sound, text, film\n", "'id', 'body'"),
+    ],
+)
+def test_a_row_is_never_taken_for_the_header(read, table, names):
+    with pytest.raises(InputError, match=rf'no field "text": .* from \[{names}\]'):
+        read(table, "a.csv")
+
+
+@pytest.mark.parametrize(
+    "title", ["My survey,,", "sep=,", "# from Acme, in May", "Survey, May\nBy,Ann\n,,"]
+)
+def test_a_title_may_stand_above_the_header(read, title):
+    assert texts(read(f"{title}\nid,day,text\na,Mon,Go.\n", "a.csv")) == [("a", "Go.")]
+
+
+@given(
+    st.sampled_from(",\t"),
+    st.booleans(),
+    st.lists(st.text('a", \n', max_size=6).map("x{}".format), min_size=1, max_size=5),
+)
+def test_what_pandas_writes_is_read_back(delimiter, index, cells):
+    table = pandas.DataFrame({"text": cells}).to_csv(sep=delimiter, index=index)
+    rows = csv_rows(io.StringIO(table), "a.tsv" if delimiter == "\t" else "a.csv", Fields())
+    assert [row.text for row in rows] == cells
+
+
+@pytest.mark.parametrize(
+    "name, table, found",
+    [
+        ("a.csv", 'id,text\n1,Go\n2,"Stop\n3,Stay"\n', ["Go", "Stop\n3,Stay"]),
+        ("a.tsv", 'id\ttext\n1\tGo\n2\t"Stop\n3\tStay"\n', ["Go", '"Stop', 'Stay"']),
+        ("a.tsv", 'text\nGo\n"two\nlines"\nStay\n', ["Go", "two\nlines", "Stay"]),
+    ],
+)
+def test_lines_that_read_as_a_cell_and_as_rows_are_named(name, table, found, caplog):
+    assert [row.text for row in csv_rows(io.StringIO(table), name, Fields())] == found
+    [warning] = caplog.messages
+    assert warning.startswith(f"{name}:3: a quotation mark opens here")
+
+
+def test_an_ordinary_cell_of_several_lines_brings_no_message(read, caplog):
+    read('id,text\n1,"Dear Bob,\nthanks\nBest, Al"\n', "a.csv")
+    assert not caplog.messages
+
+
+def test_a_row_of_empty_cells_has_its_number_as_in_pandas(read):
+    assert texts(read("day,text\nMon,Go.\n,\n\nTue,Stay.\n", "a.csv")) == [
+        ("1", "Go."),
+        ("3", "Stay."),
+    ]

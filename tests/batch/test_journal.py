@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from cxg.batch.journal import ResumableFile, journal_path
+from cxg.batch.tally import Tally
 from cxg.errors import InputError
 
 CHUNKS = [["one"], ["two"], ["three"]]
@@ -15,12 +16,12 @@ WHOLE = b"one\ntwo\nthree\n"
 def run(path, chunks=CHUNKS, *, resume=False, finish=True, grammar="a"):
     """Returns the chunks that had to be done, and how many sentences earlier runs refused."""
     with closing(ResumableFile(path, {"--grammar": grammar}, resume)) as file:
-        done = list(file.remaining(chunks))
+        done = list(file.remaining(chunks, tally := Tally()))
         for [word] in done:
-            file.write(f"{word}\n".encode(), refused=1)
+            file.write(f"{word}\n".encode(), [[], ["refused"]])
         if finish:
             file.finish()
-        return done, file.refused
+        return done, tally.sentences["refused"]
 
 
 @pytest.fixture

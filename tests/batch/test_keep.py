@@ -12,6 +12,7 @@ from cxg.batch.job import Job
 from cxg.batch.journal import ResumableFile
 from cxg.batch.rendering import FORMATS, output_format
 from cxg.batch.tables import Fields
+from cxg.batch.tally import Tally
 from cxg.errors import InputError, UsageError
 
 CSV = """id,Date,text,label,change
@@ -96,9 +97,9 @@ def test_other_kept_columns_cannot_resume(tmp_path):
     begun, other = (Job(BackendSpec(), "csv", (name,)).identity() for name in ("date", "day"))
     with closing(ResumableFile(tmp_path / "out", begun, False)) as file:
         file.write(b"begun")
-    assert not list(ResumableFile(tmp_path / "out", begun, True).remaining([]))
+    assert not list(ResumableFile(tmp_path / "out", begun, True).remaining([], Tally()))
     with pytest.raises(InputError, match="--keep changed"):
-        list(ResumableFile(tmp_path / "out", other, True).remaining([]))
+        list(ResumableFile(tmp_path / "out", other, True).remaining([], Tally()))
 
 
 def test_a_files_name_gives_its_format_or_a_refusal():

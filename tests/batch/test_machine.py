@@ -14,6 +14,7 @@ from cxg.batch import machine
 from cxg.batch.job import Job
 from cxg.batch.journal import ResumableFile
 from cxg.batch.pool import Pool, WorkerDied, _start
+from cxg.batch.tally import Tally
 from cxg.errors import InputError
 from cxg.evaluation.experiment import tasks
 
@@ -52,7 +53,7 @@ def test_another_version_of_a_library_cannot_resume(tmp_path, monkeypatch, libra
         file.write(b"begun")
     monkeypatch.setattr(importlib.metadata, "version", lambda n: version(n) + "1" * (n == library))
     with pytest.raises(InputError, match=f"resume: the version of {library} changed"):
-        list(ResumableFile(tmp_path / "out", job.identity(), True).remaining([]))
+        list(ResumableFile(tmp_path / "out", job.identity(), True).remaining([], Tally()))
 
 
 def test_a_pool_reuses_its_process_and_passes_on_errors():

@@ -92,7 +92,7 @@ def test_a_fault_costs_only_the_sentence_that_brings_it_out():
     assert [first, last] == inputs[::2] and "ZeroDivisionError" in failed.error
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\r=1"])
+@pytest.mark.parametrize("text", ["=1+1", "+1+1", "-1-A1", "@SUM(A1)", "\t=1", " =1", "\r=1"])
 def test_no_csv_cell_is_a_formula(text):
     written = render([FrameSet(Sentence(text, text, (), ()))], "csv")
     [row] = csv.DictReader(io.StringIO(header("csv") + written, newline=""))

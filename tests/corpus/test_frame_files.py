@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from cxg.corpus import fetching, frame_files, read_corpus
@@ -30,3 +31,13 @@ def test_fetching_frames_3_4_says_that_it_is_past_the_tag(caplog, monkeypatch, t
     fetching.fetch("frames-3.4", tmp_path)
     [warning] = caplog.messages
     assert f"{fetching.CORPORA['frames-3.4'].sources[0].commit}, which is 104 commits" in warning
+
+
+def test_real_descriptions_are_short_and_english(corpora):
+    rolesets = frame_files.load(corpora / "frames" / "propbank-frames-3.1.tar.xz")
+    said = {name: roleset.description for name, roleset in rolesets.items()}
+    assert max(map(len, said.values())) < 150
+    assert said["anovulation.01"].count("lack ovulation") == 1
+    assert (said["die.01"], said["affect.01"]) == ("stop living", "have an effect on")
+    assert said["know.02"] == "know; be familiar with, have experienced"
+    assert not re.search("sterben|kennen|erwarten", " ".join(said.values()))

@@ -119,7 +119,7 @@ def test_a_missing_file_an_empty_folder_and_other_bytes_are_refused(tmp_path):
     with pytest.raises(InputError, match="in this folder"):
         list(read_corpus(tmp_path))
     (tmp_path / "latin").write_bytes("d 0 0 café NN (TOP*) - -\n".encode("latin-1"))
-    with pytest.raises(InputError, match="latin: not UTF-8"):
+    with pytest.raises(InputError, match="latin:1: not UTF-8"):
         list(read_corpus(tmp_path / "latin"))
     assert next(read_corpus(tmp_path / "latin", "latin-1")).tokens == ("café",)
 

@@ -9,6 +9,7 @@ from cxg.errors import InputError
 from cxg.evaluation.experiment import page, tables, training, typesetting
 from cxg.evaluation.experiment.design import read_design
 from cxg.evaluation.experiment.grid import Outcome
+from cxg.evaluation.experiment.latex import latex
 
 TWELVE = 'resamples = 1000\n[corpora.c]\ntest = "t"\n[systems]\n' + "".join(
     f's{number} = {{ predictions = "p" }}\n' for number in range(12)
@@ -93,13 +94,13 @@ def test_a_paper_gets_intervals(design):
     )
     assert "(corpus: c; configuration: all roles, all rolesets; metric: span)" in pairs.caption
     row = r"s0 & s1 & $-$33.33 {[}$-$33.33, $-$33.33] & \textless{} 0.001 & worse & yes \\"
-    assert row in typesetting.latex(pairs, "significance")
+    assert row in latex(pairs, "significance")
 
 
 def test_names_stay_text_and_a_long_table_breaks_across_pages():
     table = pd.DataFrame({"system": ["[a_b]\n\\input{x} & 5% | <b>*"] * 41, "frames": 1})
     printed = typesetting.printed("leaders", {"c": {"leaders": table}}, "span")
-    latex = typesetting.latex(printed, "leaders")
-    assert r"{[}a\_b] \textbackslash{}input\{x\} \& 5\% \textbar{} \textless{}b" in latex
-    assert r"\begin{longtable}{lr}" in latex
+    source = latex(printed, "leaders")
+    assert r"{[}a\_b] \textbackslash{}input\{x\} \& 5\% \textbar{} \textless{}b" in source
+    assert r"\begin{longtable}{lr}" in source
     assert r"| [a\_b] \\input{x} \& 5% \| \<b>\* | 1 |" in typesetting.markdown(printed)

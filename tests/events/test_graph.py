@@ -1,7 +1,12 @@
+import re
+
 import networkx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cxg.english.aliases import full_names
+from cxg.events.graph import graphml, node_id, sketch
 from cxg.interop import to_graph
 
 TEXT = ["Maria Lopez sued Acme Corp. in May.", "Ms. Lopez sued Acme.", "Lopez did not pay Acme."]
@@ -50,6 +55,23 @@ def test_a_name_grows_only_if_one_fits(names, short, full):
     assert full_names(names)[short] == full_names(reversed(names))[short] == full
 
 
+def test_no_event_is_lost_where_parallel_edges_are_merged(bundled):
+    texts = ["Acme bought Zoë Corp.", "Acme did not sue Zoë Corp.", "Acme bought Zoë Corp."]
+    data = graphml(sketch(each, "") for each in bundled.pipe([*texts, "She sued AT&T."]))
+    graph = networkx.parse_graphml(data.decode())
+    assert not graph.is_multigraph() and all(re.fullmatch(r"[\w.:-]+", n, re.A) for n in graph)
+    ids = {label: node for node, label in graph.nodes(data="label")}
+    edge = graph[ids["Acme"]][ids["Zoë Corp."]]
+    assert (edge["label"], edge["weight"]) == ("buy.01 | sue.02 (negated)", 3)
+    assert (edge["counts"], edge["sentences"]) == ("2 | 1", "1; 3 | 2")
+    assert graph[ids["She"]][ids["AT&T"]]["roleset"] == "sue.02"
+
+
+@given(st.sets(st.text("a _:5f&é", max_size=4), max_size=30))
+def test_no_two_names_have_one_id(names):
+    assert len({*map(node_id, names)} - {""}) == len(names)
+
+
 def test_the_file_is_the_same_on_two_cores_and_after_a_resume(cxg_command, tmp_path):
     rows = [f"r{n},{' '.join(TEXT[n % 2 :])}" for n in range(110)]
     (tmp_path / "in.csv").write_text("\n".join(["id,text", *rows, 'x,"<b>&\x01 sued Lopez."']))
@@ -59,5 +81,5 @@ def test_the_file_is_the_same_on_two_cores_and_after_a_resume(cxg_command, tmp_p
     cxg_command(*run, "--jobs", 1, "--resume", cwd=tmp_path)
     assert (tmp_path / "out.graphml").read_bytes() == whole
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.graphml"]
-    found = edges(networkx.read_graphml(tmp_path / "out.graphml", force_multigraph=True))
-    assert found["Maria Lopez", "Acme Corp.", "sue.02", "asserted"][0] == 110
+    edge = networkx.read_graphml(tmp_path / "out.graphml")["Maria_Lopez"]["Acme_Corp."]
+    assert (edge["roleset"], edge["counts"]) == ("sue.02 | pay.01", "110 | 55")

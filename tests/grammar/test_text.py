@@ -216,7 +216,9 @@ def test_graphml_holds_the_network(tmp_path, cxg_command):
     storage.save(grammar, tmp_path / "toy.cxg")
     cxg_command("export", tmp_path / "toy.cxg", "-o", tmp_path / "toy.graphml")
     graph = networkx.read_graphml(tmp_path / "toy.graphml")
+    assert not any({*" ()<&"} & {*node} for node in graph)
+    graph = networkx.relabel_nodes(graph, dict(graph.nodes(data="label")))
     assert graph.number_of_edges() == len(grammar.network)
     assert graph["run(v)"]["run.02"]["weight"] == 3
     assert graph["<b>&\\x01"]["give.01"]["weight"] == 7
-    assert graph.nodes["give.01"] == {"kind": "sense", "frequency": 3}
+    assert graph.nodes["give.01"] == {"label": "give.01", "kind": "sense", "frequency": 3}

@@ -12,6 +12,7 @@ from cxg.corpus import verbatlas
 from cxg.evaluation.experiment import figures, page, style, training, typesetting
 from cxg.evaluation.experiment.design import Design
 from cxg.evaluation.experiment.grid import Grid, Outcome, Progress
+from cxg.evaluation.experiment.latex import latex
 from cxg.evaluation.experiment.tables import Tables, tabulate
 from cxg.evaluation.pairing import SKELETON_NOTE
 from cxg.evaluation.significance import LEVEL
@@ -59,7 +60,7 @@ def run(
         table = pd.concat(parts, names=["corpus"]).reset_index("corpus")
         _write(output / "tables" / f"{name}.csv", _csv(table))
         printed = typesetting.printed(name, results, design.metric)
-        _write(output / "latex" / f"{name}.tex", typesetting.latex(printed, name))
+        _write(output / "latex" / f"{name}.tex", latex(printed, name))
         _write(output / "markdown" / f"{name}.md", typesetting.markdown(printed))
     _write(output / "report.html", page.page(design.title, sections))
     return results
@@ -111,7 +112,8 @@ def _warnings(outcomes: Sequence[Outcome], design: Design) -> Iterator[str]:
 
 def _csv(table: pd.DataFrame) -> str:
     texts = {name: table[name].map(inert) for name in table.select_dtypes(exclude="number")}
-    return str(table.assign(**texts).round(6).to_csv(index=False, lineterminator="\n"))
+    text = table.assign(**texts).round(6).to_csv(index=False, lineterminator="\n")
+    return f"\ufeff{text}"  # the mark by which Excel knows UTF-8
 
 
 def _write(path: Path, text: str) -> None:

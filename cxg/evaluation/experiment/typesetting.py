@@ -1,18 +1,16 @@
-"""The result tables as a paper would print them, in LaTeX and in Markdown.
+"""The result tables as a paper would print them, and in Markdown. `latex` sets them too.
 
 system  low    f1     high   metric               system   span
 mine    80.11  81.23  82.34  span         →       mine     81.2 [80.1, 82.3]
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import pandas as pd
 
 from cxg.evaluation.experiment.tables import CELL, Tables
-
-ROWS_ON_A_PAGE = 40
 
 _CAPTIONS = {
     "scores": "F1 by each metric, with 95% bootstrap intervals",
@@ -27,12 +25,6 @@ _CAPTIONS = {
     "curve": "F1 by the number of training sentences",
     "speed": "Sentences a second on one core",
 }
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[*"}  # which would continue a \\
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": "$-$"}
-)
 
 
 class Printed(NamedTuple):
@@ -74,27 +66,6 @@ def printed(name: str, results: Mapping[str, Tables], metric: str) -> Printed:
     rows = [list(map(_text, row)) for row in table.itertuples(index=False, name=None)]
     header = [column.replace("_", " ").replace("f1", "F1") for column in table]
     return Printed(caption, header, rows, [column in numbers for column in table])
-
-
-def latex(table: Printed, label: str) -> str:
-    """A float, or a `longtable` if one page would not hold it."""
-
-    def line(cells: Iterable[str]) -> str:
-        return " & ".join(" ".join(cell.split()).translate(_LATEX) for cell in cells) + r" \\"
-
-    columns = "".join("r" if numeric else "l" for numeric in table.numeric)
-    caption = rf"\caption{{{' '.join(table.caption.split()).translate(_LATEX)}}}"
-    caption += rf"\label{{tab:{label.replace('_', '-')}}}"
-    head, body = [r"\toprule", line(table.header), r"\midrule"], map(line, table.rows)
-    if len(table.rows) > ROWS_ON_A_PAGE:
-        start = [r"% \usepackage{booktabs,longtable}", rf"\begin{{longtable}}{{{columns}}}"]
-        start += [caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead"]
-        end = [r"\end{longtable}"]
-    else:
-        start = [r"% \usepackage{booktabs}", r"\begin{table}", r"\centering\small", caption]
-        start += [rf"\begin{{tabular}}{{{columns}}}", *head]
-        end = [r"\end{tabular}", r"\end{table}"]
-    return "\n".join([*start, *body, r"\bottomrule", *end, ""])
 
 
 def markdown(table: Printed) -> str:
