@@ -135,9 +135,9 @@ def _header(lines: Iterator[str], path: str, fields: Fields) -> tuple[int, str, 
         splits = [(delimiter, delimited.split(line, delimiter)) for delimiter in ",\t;|"]
         splits.sort(key=lambda split: -len(split[1]))
         for delimiter, names in splits:
-            if not _places(fields.text, names):
+            if not (places := _places(fields.text, names)):
                 continue
-            if rival := _rival(above, _width(names)):
+            if rival := _rival(above, _width(names), places[0]):
                 advice = f". If line {number} is the header, delete the lines above it"
                 raise InputError(_missing(fields, rival.cells) + advice, path, rival.number)
             if missing := _missing(fields, names):
@@ -152,14 +152,17 @@ def _header(lines: Iterator[str], path: str, fields: Fields) -> tuple[int, str, 
     return None
 
 
-def _rival(above: list[_Line], width: int) -> _Line | None:
+def _rival(above: list[_Line], width: int, column: int = 0) -> _Line | None:
     """The first line that could head a row of this width.
 
-    A title has one cell. A comment, or a line that a blank one sets apart, may have more.
+    A title has one cell. A comment, or a line that a blank one sets apart, may have more. So
+    may a line that names groups of columns: half of its cells are empty, with that of `column`.
     """
     gap = max((line.number for line in above if not _width(line.cells)), default=0)
     for line in above:
         is_apart = line.is_comment or line.number < gap
+        if line.cells[column:][:1] == [""] and 2 * line.cells.count("") >= len(line.cells) > 2:
+            continue
         if _width(line.cells) >= (max(width, 2) if is_apart else min(width, 2)):
             return line
     return None

@@ -15,7 +15,7 @@ LARGEST_WEIGHT = 63  # 127 would overflow on CPUs without VNNI
 
 def is_fast(device: torch.device) -> bool:
     """Whether 8-bit products pay on this device."""
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
+    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
 @torch.no_grad()

@@ -213,6 +213,7 @@ def test_wrong_options(options):
         ("id,type,body\n1,text,Acme hired Tom.\n", "'id', 'type', 'body'"),
         ("My survey\n\nid;body\n1;Go.\n2;Text\n", "'id', 'body'"),
         ("id,type,body\n\n1,text,Acme hired Tom.\n", "'id', 'type', 'body'"),
+        ("id,,body\n1,text,Go.\n", "'id', '', 'body'"),
         (",body\n0,text\n", "'', 'body'"),
         ("body\nGo.\ntext\nStay.\n", "'body'"),
         ('id,body\n1,"Some\n\ntext\nmore"\n', "'id', 'body'"),
@@ -225,7 +226,8 @@ def test_a_row_is_never_taken_for_the_header(read, table, names):
 
 
 @pytest.mark.parametrize(
-    "title", ["My survey,,", "sep=,", "# from Acme, in May", "Survey, May\nBy,Ann\n,,"]
+    "title",
+    ["My survey,,", "sep=,", "Key,Facts,,", "# from Acme, in May", "Survey, May\nBy,Ann\n,,"],
 )
 def test_a_title_may_stand_above_the_header(read, title):
     assert texts(read(f"{title}\nid,day,text\na,Mon,Go.\n", "a.csv")) == [("a", "Go.")]

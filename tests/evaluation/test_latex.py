@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from cxg.evaluation.experiment.latex import latex
 from cxg.evaluation.experiment.typesetting import Printed, printed
 
 RESULTS = Path(__file__).parents[2] / "eval" / "experiments" / "results"
+HAS_TEX = shutil.which("pdflatex") and not subprocess.run(["kpsewhich", "booktabs.sty"]).returncode
 SYSTEMS = [f"slots/network:1,locality:0.{number}" for number in range(14)] + ["W" * 90]
 WIDE = Printed(
     "Many systems.",
@@ -37,7 +39,7 @@ def test_a_table_that_is_dealt_out_loses_no_column():
     assert source.count(r"\label") == 1
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
+@pytest.mark.skipif(not (HAS_TEX or os.environ.get("CI")), reason="needs pdflatex and booktabs")
 @pytest.mark.parametrize("size", ["10pt", "11pt", "12pt"])
 def test_every_table_fits_an_article_page(tmp_path, size):
     tables = [latex(table, f"t{n}") for n, table in enumerate([WIDE, *real_tables()])]
