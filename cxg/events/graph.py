@@ -119,12 +119,14 @@ def graphml(sketches: Iterable[Sketch]) -> bytes:
         for target, parallel in targets.items():
             simple.add_edge(node_id(source), node_id(target), **_merged(list(parallel.values())))
     networkx.write_graphml_xml(simple, file := io.BytesIO(), named_key_ids=True)
-    return file.getvalue()
+    # Each key needs an id of its own, and NetworkX would give that of the nodes' label again.
+    return file.getvalue().replace(b'attr.name="edgelabel"', b'attr.name="label"', 1)
 
 
 def _merged(edges: list[dict[str, Any]]) -> dict[str, Any]:
     listed = {key: _BETWEEN_EVENTS.join([str(edge[key]) for edge in edges]) for key in edges[0]}
     total = sum(edge["count"] for edge in edges)
+    listed["edgelabel"] = listed.pop("label")
     return listed | {"counts": listed["count"], "count": total, "weight": total}
 
 

@@ -6,7 +6,9 @@ import signal
 import psutil
 import pytest
 
+from cxg.cli.main import app
 from cxg.corpus import read_corpus
+from cxg.errors import CxgError, UsageError
 
 
 def gone(processes):
@@ -119,11 +121,17 @@ def test_conll_output_is_the_parsers_and_a_refusal_sets_the_status(
         ("Go --keep date", 2, "--keep need --input-format jsonl or csv"),
     ],
 )
-def test_a_mistake_changes_no_file(cxg_command, tmp_path, options, status, message):
+def test_a_mistake_changes_no_file(tmp_path, monkeypatch, options, status, message):
     (tmp_path / "in.txt").write_text(json.dumps({"body": "Go."}))
     (tmp_path / "link").hardlink_to(tmp_path / "in.txt")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
-    assert (
-        message in cxg_command("comprehend", *options.split(), cwd=tmp_path, status=status).stderr
-    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cxg.batch.machine.ONE_THREAD", {})
+    with pytest.raises(CxgError, match=message) as caught:
+        app(["comprehend", *options.split()])
+    assert isinstance(caught.value, UsageError) == (status == 2)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_wrong_usage_has_its_own_status(cxg_command):
+    assert "not both" in cxg_command("comprehend", "Go", "-i", "in.txt", status=2).stderr

@@ -60,6 +60,8 @@ def test_no_event_is_lost_where_parallel_edges_are_merged(bundled):
     data = graphml(sketch(each, "") for each in bundled.pipe([*texts, "She sued AT&T."]))
     graph = networkx.parse_graphml(data.decode())
     assert not graph.is_multigraph() and all(re.fullmatch(r"[\w.:-]+", n, re.A) for n in graph)
+    keys = re.findall(rb'<key id="(\w+)"', data)
+    assert len(set(keys)) == len(keys) > 10
     ids = {label: node for node, label in graph.nodes(data="label")}
     edge = graph[ids["Acme"]][ids["Zoë Corp."]]
     assert (edge["label"], edge["weight"]) == ("buy.01 | sue.02 (negated)", 3)

@@ -20,6 +20,6 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older torch does not tell
-        native = device.type == "cpu" and capabilities.get("avx512_bf16", False)
+        tells = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")  # new torch only
+        native = tells and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
