@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from cxg.comprehension.engine import Details, Engine
+from cxg.english.language import are_english, as_foreign
 from cxg.english.text import as_sentences, refusal
 from cxg.fcg.constructions import Construction
 from cxg.fcg.network import CategorialNetwork
@@ -16,7 +17,7 @@ from cxg.grammar.grammar import Grammar
 from cxg.grammar.storage import BUNDLED_GRAMMAR
 from cxg.heuristics.registry import Heuristic
 from cxg.parser.parsers import batches, load_parser, parsed
-from cxg.parser.parsing import GoldParser, Parser
+from cxg.parser.parsing import GoldParser, Parse, Parser
 from cxg.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -150,7 +151,15 @@ def comprehended(
             if sentence.tokens and not parses:
                 yield refusal(sentence) or FrameSet(sentence, error="the input has no tree for it")
             else:
-                yield frameset
+                yield held_back(engine, sentence, parses) or frameset
+
+
+def held_back(engine: Engine, sentence: Sentence, parses: Sequence[Parse]) -> FrameSet | None:
+    """An English grammar's record for a sentence in another language, unless its tree is given."""
+    if not parses or parses[0].tree is sentence.tree:
+        return None
+    foreign = as_foreign(sentence)
+    return foreign if foreign and are_english(engine.grammar.inventory) else None
 
 
 def load(

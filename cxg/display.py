@@ -25,6 +25,8 @@ def as_table(frameset: FrameSet) -> str:
     lines = [_printable(frameset.text)]
     if frameset.error:
         lines.append(f"  refused: {_printable(frameset.error)}")
+    elif "language" in record:
+        lines.append(f"  not English: taken for {_printable(str(record['language']))}")
     else:
         lines += _frames(record["frames"], frameset.tokens)
     if "pieces" in record:

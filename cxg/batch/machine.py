@@ -53,7 +53,7 @@ def libraries(with_torch: bool) -> dict[str, str | None]:
     """The versions of the libraries that can change a token, a lemma or a score."""
     from importlib.metadata import PackageNotFoundError, version
 
-    names = ["lemminflect", "numpy", "onnxruntime", "spacy", "tokenizers"]
+    names = ["ftfy", "lemminflect", "numpy", "onnxruntime", "py3langid", "spacy", "tokenizers"]
     versions: dict[str, str | None] = dict.fromkeys(names + ["torch", "transformers"] * with_torch)
     for name in versions:
         with suppress(PackageNotFoundError):  # it may go by another name, like onnxruntime-gpu

@@ -6,14 +6,18 @@ The rules see a text without its typography, and the offsets lead back to the or
     seen       "Zoe didn't ☺"
     tokens     “  Zoë  did  n’t  👍  ”
 
-Nor do they see a stray space in a contraction, so "don 't" gives "do" and "n 't". No other token
-holds a space.
+Nor do they see what `reading.py` masks, the marker of a list's item, or a stray space in a
+contraction: "don 't" gives "do" and "n 't". A token is always as it was typed, and `plain` gives
+the word that it is read as.
 """
 
 import re
 import unicodedata
 from functools import lru_cache
 
+from cxg.english.abbreviations import is_cut_short
+from cxg.english.layout import LEADING_MARKER
+from cxg.english.reading import masked
 from cxg.english.treebank_rules import treebank_tokenizer
 from cxg.english.words import CLOSED_UP, plain
 
@@ -58,14 +62,19 @@ def without_typography(text: str) -> str:
 
 
 def token_bounds(text: str) -> list[tuple[int, int]]:
-    """Where each token starts and ends. Spaces and invisible characters are in none."""
+    """Where each token starts and ends. Spaces, markup and invisible characters are in none."""
+    text = masked(text)
     spaced = without_typography(text)
+    if marker := LEADING_MARKER.match(spaced):
+        spaced = " " * marker.end() + spaced[marker.end() :]
     seen = _LOOSE_CONTRACTION.sub(lambda found: found[0].translate(CLOSED_UP), spaced)
     bounds, at = [], 0
     for run in seen.split(" "):
         for length in _lengths(run) if len(run) < LONGEST_CUT else (len(run),):
             bounds.append((at, at := at + length))
         at += 1
+    if ". " in seen or ".," in seen:
+        bounds = _with_stops(bounds, seen)
     if len(seen) == len(text):
         return bounds
     places = [place for place, character in enumerate(text) if _SEEN[ord(character)]]
@@ -81,6 +90,20 @@ def _lengths(run: str) -> tuple[int, ...]:
     if len(tokenizer.vocab) > MOST_WORDS:
         treebank_tokenizer.cache_clear()
     return tuple(map(len, tokenizer(run)))
+
+
+def _with_stops(bounds: list[tuple[int, int]], seen: str) -> list[tuple[int, int]]:
+    """An abbreviation that is in no list keeps its stop too, or the parser would see an end."""
+    joined = bounds[:1]
+    for start, end in bounds[1:]:
+        if (
+            seen[start:end] == "."
+            and joined[-1][1] == start
+            and is_cut_short(seen[max(0, end - LONGEST_CUT) : end], seen[end : end + 20].lstrip())
+        ):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
 
 
 def _past_accents(text: str, end: int) -> int:

@@ -73,5 +73,5 @@ def _exceptions() -> list[tuple[str, ...]]:
         for word, parts in TOKENIZER_EXCEPTIONS.items()
         if word.isascii() and word.lower() not in _UNWANTED and word[:-1] not in ALSO_WORDS
     ]
-    cases += [*_ADDED, *[(f"{word}.",) for word in sorted(abbreviations() - ALSO_WORDS)]]
+    cases += [*_ADDED, *[(f"{word}.",) for word in sorted(abbreviations())]]
     return cases + [tuple(map(str.upper, parts)) for parts in cases if len("".join(parts)) > 2]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from cxg.english.reading import read_word
 from cxg.sentence import HIDDEN_WORD
 
 _TREEBANK_SPELLINGS = {
@@ -60,29 +61,17 @@ _LEMMATISABLE = re.compile(r"[a-z][a-z-]{1,39}")
 
 @lru_cache(maxsize=100_000)
 def plain(word: str) -> str:
-    """A word without the typography or treebank escapes that should not change its analysis.
+    """A word without the typography, markup or escapes that should not change its analysis.
 
     >>> plain("n’t"), plain("n 't"), plain("-LRB-")
     ("n't", "n't", '(')
     """
+    if not (word.isascii() and word.isalnum()):
+        word = read_word(word)
     word = unicodedata.normalize("NFKC", word.translate(_PLAIN_PUNCTUATION))
     if _LOOSE_CLITIC.fullmatch(word):
         return word.translate(CLOSED_UP)
     return _TREEBANK_SPELLINGS.get(word, word)
-
-
-def is_plural(word: str) -> bool:
-    """Whether the dictionary has the word as a common noun's plural.
-
-    >>> is_plural("Investors"), is_plural("James")
-    (True, False)
-    """
-    import lemminflect
-
-    if not word.endswith(("s", "en")):
-        return False
-    lemmas = lemminflect.getAllLemmas(word.lower(), "NOUN").get("NOUN", ())
-    return any(each != word.lower() for each in lemmas)
 
 
 @lru_cache(maxsize=100_000)

@@ -8,8 +8,9 @@ follows from PropBank's labels alone: a continuation (C-) stays with its role, a
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from cxg.english.reading import read_span
 from cxg.frames import Frame, FrameSet, Role
-from cxg.sentence import Span
+from cxg.sentence import Sentence, Span
 
 OTHER = "other"
 _LIGHT = ("ARGM-LVB", "ARGM-PRR")
@@ -30,7 +31,7 @@ def events(frameset: FrameSet) -> Iterator[Event]:
     carrying = {verb.evoking_token for verb in carriers.values()}
     for frame in frames:
         if frame.evoking_token not in carrying:
-            yield _event(frame, carriers.get(frame.evoking_token))
+            yield _event(frameset.sentence, frame, carriers.get(frame.evoking_token))
 
 
 def _carriers(frames: Sequence[Frame]) -> dict[int, Frame]:
@@ -47,7 +48,7 @@ def _carriers(frames: Sequence[Frame]) -> dict[int, Frame]:
     return found
 
 
-def _event(frame: Frame, verb: Frame | None) -> Event:
+def _event(sentence: Sentence, frame: Frame, verb: Frame | None) -> Event:
     words, roles = [frame.predicate], list(frame.roles)
     if verb:
         words.append(verb.predicate)
@@ -55,7 +56,8 @@ def _event(frame: Frame, verb: Frame | None) -> Event:
         roles += [role for role in verb.roles if not _within(role.span, own)]
     words += [role.span for role in roles if role.label in ("C-V", *_LIGHT)]
     roles = [role for role in roles if role.label not in ("C-V", *_LIGHT)]
-    predicate = " ".join([word.text for word in sorted(set(words), key=lambda word: word.start)])
+    in_order = sorted(set(words), key=lambda word: word.start)
+    predicate = " ".join([read_span(sentence, word) for word in in_order])
     return Event(frame, predicate, _columns(roles))
 
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxg.english.aliases import full_names, untitled
 from cxg.english.names import CONJUNCTIONS
+from cxg.english.reading import read_span
 from cxg.events.event import events
 from cxg.events.table import BETWEEN
 from cxg.frames import FrameSet, Role
@@ -43,7 +44,7 @@ def sketch(frameset: FrameSet, text: str) -> Sketch:
 
     def entities(role: Role) -> list[int]:
         head, kind = role.head or role.span, role.entity or ""
-        text = _clean(" ".join(head.text.split()))
+        text = _clean(" ".join(read_span(frameset.sentence, head).split()))
         names = _BETWEEN_NAMES.split(text) if kind == "name" else [text]
         return [places.setdefault((head.start, kind, name), len(places)) for name in names]
 

@@ -1,7 +1,9 @@
 """The table of events: what `-f events` and `to_events` hold."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from cxg.english.reading import read_span
 from cxg.events.event import OTHER, events
 from cxg.frames import FrameSet, Record
 
@@ -23,6 +25,7 @@ def cut_note(frameset: FrameSet) -> str | None:
 
 def event_rows(frameset: FrameSet) -> Iterator[Record]:
     """A row for each event. An empty cell is None, or has no key."""
+    read = partial(read_span, frameset.sentence)
     for frame, predicate, columns in events(frameset):
         row = {
             "id": frameset.id,
@@ -31,14 +34,14 @@ def event_rows(frameset: FrameSet) -> Iterator[Record]:
             "description": frame.description,
             "predicate": predicate,
             "status": frame.status,
-            "cue": frame.cue and frame.cue.text,
-            "source": frame.source and frame.source.text,
+            "cue": frame.cue and read(frame.cue),
+            "source": frame.source and read(frame.source),
             "confidence": frame.confidence,
             "cut": cut_note(frameset),
         }
         for name, roles in columns.items():
-            row[name] = BETWEEN.join([role.text for role in roles])
+            row[name] = BETWEEN.join([read(role.span) for role in roles])
             if name in HEADED:
                 whole = [role for role in roles if not role.label.startswith("C-")] or roles
-                row[f"{name}_head"] = BETWEEN.join([(r.head or r.span).text for r in whole])
+                row[f"{name}_head"] = BETWEEN.join([read(r.head or r.span) for r in whole])
         yield row

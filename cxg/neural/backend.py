@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from cxg.english.language import as_foreign
 from cxg.english.text import as_sentences, refusal
 from cxg.errors import UsageError
 from cxg.files import StrPath
@@ -34,6 +35,7 @@ class NeuralBackend:
         self.model = Model.load(model, encoder).place(found)
         names = [each.name for each in self.model.inventories]
         wanted = (inventory or names[0]).lower()
+        self._is_english = model is None
         self._all = wanted == "all"
         self._numbers = [n for n, name in enumerate(names) if self._all or name.lower() == wanted]
         if not self._numbers:
@@ -50,13 +52,13 @@ class NeuralBackend:
     def _pipe(self, framesets: Iterable[FrameSet], given: bool) -> Iterator[FrameSet]:
         labeller = Labeller(self.model, self._numbers, self.model.encoder, given, named=self._all)
         for chunk in batches(framesets, lambda each: len(each.tokens), WORDS_AHEAD):
-            refusals = [_refusal(frameset.sentence) for frameset in chunk]
+            refusals = [_refusal(each.sentence, self._is_english and not given) for each in chunk]
             accepted = [each for each, no in zip(chunk, refusals, strict=True) if no is None]
             labelled = iter(labeller(accepted))
             yield from (next(labelled) if refused is None else refused for refused in refusals)
 
 
-def _refusal(sentence: Sentence) -> FrameSet | None:
+def _refusal(sentence: Sentence, only_english: bool) -> FrameSet | None:
     if sentence.is_skeleton:
         return FrameSet(sentence, error="the neural backend needs words, which a skeleton lacks")
-    return refusal(sentence)
+    return refusal(sentence) or (as_foreign(sentence) if only_english else None)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cxg.api import held_back
 from cxg.comprehension.engine import Engine
 from cxg.corpus.selection import EVERYTHING, Selection
 from cxg.errors import CxgError
@@ -242,7 +243,11 @@ def compare_analyses(
         any_parsed = any_parsed or any(parses for _, parses in batch)
         given = [(gold.sentence, parses) for gold, parses in batch]
         before, after = (engine.comprehend_all(given) for engine in engines)
-        for (gold, _), old, new in zip(batch, before, after, strict=True):
+        for (gold, parses), *both in zip(batch, before, after, strict=True):
+            old, new = (
+                held_back(engine, gold.sentence, parses) or frameset
+                for engine, frameset in zip(engines, both, strict=True)
+            )
             diff.add(gold, old, new, selection)
     if not any_parsed:
         raise CxgError("no sentence of the corpus has a tree: leave out --parser gold")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from threading import RLock
 
-from cxg.api import Comprehender, comprehended
+from cxg.api import Comprehender, comprehended, held_back
 from cxg.backends import BackendSpec, Predict
 from cxg.comprehension.engine import PLAIN, Details, Engine
 from cxg.corpus.selection import EVERYTHING, Selection
@@ -205,7 +205,7 @@ class Workspace:
     def _analysed(self, engine: Engine, sentences: list[Sentence]) -> list[Analysed]:
         with self._turn:
             pairs = parsed(self._corpus_parser, sentences, lambda sentence: sentence)
-            return [analysed(engine, *pair) for pair in pairs]
+            return [[] if held_back(engine, *pair) else analysed(engine, *pair) for pair in pairs]
 
     @cached_property
     def _neural(self) -> Predict:

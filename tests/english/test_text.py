@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 
 from cxg.corpus import read_corpus
 from cxg.english import prose
+from cxg.english.layout import LEADING_MARKER
+from cxg.english.reading import masked, masked_lines
 from cxg.english.text import MAX_TOKENS, refusal, split_sentences, tokenise
+from cxg.english.tokenizer import token_bounds, without_typography
 from cxg.english.words import plain
 
 PARTS = [
@@ -20,6 +23,7 @@ PARTS = [
     "don 't",
     "4 p.m. ",
     "1. A",
+    *("<p>", "<b", "</b>", "<!--", "-->", "&amp;", "&nbsp;", "â€™", "[4]", "](a)", "**", "pur-\n"),
 ]
 texts = st.lists(st.sampled_from(PARTS) | st.characters(), max_size=40).map("".join)
 
@@ -77,8 +81,14 @@ def test_tokens_lead_back_to_the_text_and_leave_out_nothing_visible(text):
     sentence, end = tokenise(text), 0
     for token, offset in zip(sentence.tokens, sentence.offsets, strict=True):
         assert offset >= end and text[offset : (end := offset + len(token))] == token
-        assert visible(token) and (len(token.split()) == 1 or " " not in plain(token))
-    assert visible("".join(sentence.tokens)) == visible(text)
+        assert visible(token) or visible(masked(token))
+        assert len(token.split()) == 1 or " " not in plain(token)
+    mask = masked(text)
+    left_out = [*mask]
+    for start, end in token_bounds(text):
+        left_out[start:end] = " " * (end - start)
+    marker = LEADING_MARKER.match(without_typography(mask))
+    assert visible(without_typography("".join(left_out))) == visible(marker[0] if marker else "")
 
 
 @given(st.lists(st.sampled_from([*" .,-'\"(é", "didn't", "José's", "re", "A", "7", "..."])))
@@ -122,6 +132,17 @@ def test_the_limit_is_exact():
         "Last week Sarah gave\nJames a watch and\nThe Times.",
         "Sarah gives\nPeter a new watch. |Kim gives Lee a pen.",
         "She left. |She saw\nLee, who had not been there for years.",
+        "Monks built the mill.[4] |Soldiers burned it.[5][a] |It rose.[citation needed] |It fell.",
+        "They left. [7] |We came.⁴ |I saw.12 |It ended.<sup>[3]</sup> |[4] shows it.[^1] |Go.",
+        "The plant in Aurora, Ill. closed in May. |He was ill. |He went to Mass. |Tom stayed.",
+        "She joined the Dept. of Agric. & Fish. last spring. |I met Tom. |he left.",
+        "We saw Paris. |great city. |Thanks. |will do",
+        "Add 2 tsp. salt. |See ch. 4 in J. Biol. Chem. today. |Atty. Gen. Lee spoke.",
+        "Plan:\n|1. hire Tom\n|2. fire Bob",
+        "Plan\n|- hire Tom\n|- fire Bob\n  who is late\n  |+ pay him\n|The rest can wait.",
+        "Do:\r\n|a) hire Tom\r\n|b) fire Bob\n\n|i. eat\n|ii. sleep\n\n|A. Hire Tom\n|B. Fire Bob",
+        "The plan that the board had drawn up in the spring of that year\n- and lost - failed.",
+        "**He left. |She stayed.** |<i>Go.</i> |&ldquo;Stop.&rdquo; |â€œNo.â€\x9d |Fine.",
         "猫が寝る。|犬が走る。",
     ],
 )
@@ -134,7 +155,8 @@ def test_sentences(marked):
 def test_sentences_lead_back_to_the_text_however_it_arrives(text):
     whole = list(prose.sentences([text]))
     assert all(text.startswith(sentence, offset) for offset, sentence in whole)
-    assert visible("".join(sentence for _, sentence in whole)) == visible(text)
+    mask = "".join(mask for _, mask in masked_lines([text]))
+    assert visible("".join(mask[at : at + len(each)] for at, each in whole)) == visible(mask)
     assert list(prose.sentences(iter(text))) == whole
 
 

@@ -1,5 +1,7 @@
 import json
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -21,6 +23,13 @@ def nlp(toy_corpus, tmp_path_factory):
     cxg.learn(toy_corpus, constructions="whole").save(grammar)
     nlp = spacy.blank("en")
     nlp.add_pipe("cxg", config={"grammar": str(grammar)})
+    return nlp
+
+
+@pytest.fixture(scope="module")
+def english():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("cxg")
     return nlp
 
 
@@ -50,6 +59,51 @@ def test_the_pipelines_own_tokens_and_sentences_are_kept(nlp):
     )
     assert [token.text for token in whole._.frames[0].roles[2].span] == ["a", "stop-watch"]
     assert all(role.span.end <= 2 for frame in cut._.frames for role in frame.roles)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She re-signed the contract.",
+        "HE DIDN'T PAY.",
+        "Acme didn&rsquo;t buy **Borealis**.",
+        "  [Acme](http://acme.com) did <b>not</b> pur-\nchase it.",
+    ],
+)
+@pytest.mark.parametrize("has_sentences", [False, True])
+def test_the_answers_are_those_of_load(english, bundled, text, has_sentences):
+    doc = english.make_doc(text)
+    for token in doc if has_sentences else ():
+        token.is_sent_start = token.i == 0
+    found, expected = english(doc)._.frames, bundled.comprehend(text).frames
+    assert expected
+    for frame, right in zip(found, expected, strict=True):
+        assert (frame.roleset, frame.status) == (right.roleset, right.status)
+        for role, other in zip(frame.roles, right.roles, strict=True):
+            bounds = other.span.start_char, other.span.end_char
+            assert role.span == doc.char_span(*bounds, other.label, alignment_mode="expand")
+
+
+def test_another_language_brings_a_warning(english):
+    with pytest.warns(UserWarning, match="'de'"):
+        doc = english("Die Firma will die Fabrik nicht kaufen. Sarah sleeps.")
+    assert [frame.roleset for frame in doc._.frames] == ["sleep.01"]
+
+
+def test_a_program_without_the_component_gets_extensions_only_if_it_asks():
+    code = """
+import spacy
+from spacy.tokens import Doc, Span
+nlp = spacy.blank("en")
+assert nlp.has_factory("cxg")
+for container in Doc, Span:
+    container.set_extension("frames", default=None)
+    container.remove_extension("frames")
+from cxg.interop import set_spacy_extensions
+set_spacy_extensions()
+assert nlp("Oh")._.frames == []
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_frames_survive_processes_and_a_docbin(nlp):

@@ -204,3 +204,12 @@ def test_every_route_is_documented(toy, pytestconfig):
 def test_a_word_with_no_linked_structure_is_still_a_candidate(toy):
     explained = toy("explain", {"text": "Tell!", "word": 0})
     assert (explained["candidates"], explained["analyses"]) == ([0], [])
+
+
+def test_typed_markup_and_another_language_are_read_as_everywhere(english):
+    text = "<p>Die Firma will die Fabrik nicht kaufen.</p>Acme did _not_ pay."
+    german, marked = (
+        english("explain", {"text": text, "sentence": place})["record"] for place in (0, 1)
+    )
+    assert (german["frames"], german["language"]) == ([], "de")
+    assert marked["frames"][-1]["status"] == "negated"

@@ -112,8 +112,9 @@ export async function results(params, { heuristics }) {
   return [
     sentences.length > 1 && sentenceTabs("comprehend", params, sentences),
     failures,
+    record.language && note(`This sentence has no frames: it is taken for “${record.language}”.`),
     await framesSection(params, { ...source, heuristic }, systems, explained.word),
-    await searchSection(params, explained),
+    !record.language && (await searchSection(params, explained)),
   ];
 }
 
