@@ -24,7 +24,7 @@ BURST = FrameSet(WORDS, (Frame("burst.02", WORDS.span(4, 5), (DAM,), **DETAILS),
 
 def test_rows():
     [row] = to_dataframe(BURST).to_numpy().tolist()
-    assert row[-5:] == ["middle intransitive", "reported", "said", "Officials", "dam"]
+    assert row[-6:-1] == ["middle intransitive", "reported", "said", "Officials", "dam"]
 
 
 def test_our_records_are_read_back():
