@@ -35,7 +35,7 @@ class BackendSpec:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "backend", self.backend.lower())
-        object.__setattr__(self, "patch", as_paths(self.patch))
+        object.__setattr__(self, "patch", tuple(map(str, as_paths(self.patch))))
         if self.backend not in _OWN_OPTIONS:
             raise UsageError(f"the backend must be grammar or neural, not {self.backend!r}")
         changed = {each.name for each in fields(self) if getattr(self, each.name) != each.default}

@@ -62,14 +62,13 @@ def read_text(
         raise InputError(getattr(error, "strerror", None) or str(error), path) from error
 
 
-def as_paths(given: Paths) -> tuple[str, ...]:
+def as_paths(given: Paths) -> tuple[StrPath, ...]:
     """No path, one, or several.
 
-    >>> as_paths(None), as_paths("a.patch"), as_paths([Path("a.patch"), "b.patch"])
+    >>> as_paths(None), as_paths("a.patch"), as_paths(["a.patch", "b.patch"])
     ((), ('a.patch',), ('a.patch', 'b.patch'))
     """
-    several: Iterable[StrPath] = [given] if isinstance(given, str | os.PathLike) else given or ()
-    return tuple([os.fspath(path) for path in several])
+    return (given,) if isinstance(given, str | os.PathLike) else tuple(given or ())
 
 
 def plain_name(path: StrPath) -> str:

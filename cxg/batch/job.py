@@ -16,7 +16,7 @@ from cxg.batch.tally import Outcomes, outcomes
 from cxg.english.text import tokenise
 from cxg.errors import CxgError, UsageError
 from cxg.events import with_status
-from cxg.files import as_paths, checksum, files_below
+from cxg.files import StrPath, as_paths, checksum, files_below
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
 
@@ -103,7 +103,7 @@ class Job:
     def _file_column(self) -> list[str]:
         return ["file"] * (self.names_files and FORMATS[self.format].names is not None)
 
-    def _patches(self) -> dict[str, str]:
+    def _patches(self) -> dict[str, StrPath]:
         return {f"patch-{number}": path for number, path in enumerate(as_paths(self.spec.patch))}
 
     def _parser_kind(self) -> str:

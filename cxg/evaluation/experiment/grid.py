@@ -176,7 +176,7 @@ class Grid:
         grammar = str(learned.path if learned else spec.grammar or BUNDLED_GRAMMAR)
         spec = replace(spec, grammar=grammar, parser=parser)
         shards = tuple(shard.path for shard in self._parsed(cell.corpus, "test"))
-        files = (grammar, *as_paths(spec.patch), *_parser_files(parser))
+        files = (grammar, *map(str, as_paths(spec.patch)), *_parser_files(parser))
         own = _is_users(spec.heuristic)
         return Task(tasks.predict, (corpus, shards, spec), files, (*_ENGINE, _PAIRING), own, name)
 
@@ -205,7 +205,7 @@ def check(design: Design) -> None:
     for system in design.systems:
         _is_users(system.spec.heuristic)
         paths += [system.predictions, system.spec.grammar, system.spec.model]
-        paths += as_paths(system.spec.patch)
+        paths += map(str, as_paths(system.spec.patch))
         if system.spec.backend == "neural":
             require_extra("neural", "torch", "transformers", "safetensors")
     for path in map(Path, filter(None, paths)):
