@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from cxg.english.reading import read_span
 from cxg.frames import FrameSet, Record
+from cxg.sentence import Sentence
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 WIDEST_COLUMN = 48  # a longer cell pushes the rest of its row along
@@ -28,7 +30,7 @@ def as_table(frameset: FrameSet) -> str:
     elif "language" in record:
         lines.append(f"  not English: taken for {_printable(str(record['language']))}")
     else:
-        lines += _frames(record["frames"], frameset.tokens)
+        lines += _frames(record["frames"], frameset.sentence)
     if "pieces" in record:
         lines.append(f"  (too long for the parser: comprehended in {len(record['pieces'])} pieces)")
     if record.get("meaning"):
@@ -36,7 +38,7 @@ def as_table(frameset: FrameSet) -> str:
         lines += ["  meaning", *(f"    {_printable(predicate)}" for predicate in predicates)]
     for rank, other in enumerate(record.get("alternatives", ()), 2):
         lines.append(f"  alternative {rank}, {record['score'] - other['score']:.2f} behind")
-        lines += [f"  {line}" for line in _frames(other["frames"], frameset.tokens)]
+        lines += [f"  {line}" for line in _frames(other["frames"], frameset.sentence)]
     return "\n".join(lines)
 
 
@@ -45,19 +47,20 @@ def _printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", " ".join(text.split()))
 
 
-def _frames(frames: Sequence[Record], tokens: Sequence[str]) -> Iterator[str]:
+def _frames(frames: Sequence[Record], sentence: Sentence) -> Iterator[str]:
     if not frames:
         yield "  (no frames)"
-    tables = [list(_rows(frame)) for frame in frames]
+    tables = [list(_rows(frame, sentence)) for frame in frames]
     lines = _aligned([row for table in tables for row in table])
     for frame, table in zip(frames, tables, strict=True):
         yield from (f"  {next(lines)}" for _ in table)
         if "trace" in frame:
-            yield from (f"      {line}" for line in _trace(frame["trace"], tokens))
+            yield from (f"      {line}" for line in _trace(frame["trace"], sentence.tokens))
 
 
-def _rows(frame: Record) -> Iterator[list[str]]:
-    def cells(item: Record, text: str, *notes: str | None) -> list[str]:
+def _rows(frame: Record, sentence: Sentence) -> Iterator[list[str]]:
+    def cells(item: Record, span: Record, *notes: str | None) -> list[str]:
+        text = read_span(sentence, sentence.span(span["start"], span["end"]))
         confidence = f"{item['confidence']:.2f}" if "confidence" in item else ""
         described = ", ".join(filter(None, [item.get("description"), *notes]))
         return [_printable(text), confidence, _printable(described)]
@@ -65,9 +68,9 @@ def _rows(frame: Record) -> Iterator[list[str]]:
     named = [name for name in frame.get("constructions", ()) if "@" not in name]
     constructions = f"[{', '.join(named)}]" if named else None
     notes = frame.get("inventory"), "guessed" if frame.get("guessed") else None, constructions
-    yield [_printable(frame["roleset"]), *cells(frame, frame["predicate"]["text"], *notes)]
+    yield [_printable(frame["roleset"]), *cells(frame, frame["predicate"], *notes)]
     for role in frame["roles"]:
-        yield [f"  {_printable(role['label'])}", *cells(role, role["text"])]
+        yield [f"  {_printable(role['label'])}", *cells(role, role)]
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -30,7 +30,7 @@ OPENER = re.compile(
 _STARTS_CLAUSE = re.compile(
     r"(an?|he|how|i|im|it|its|my|our|please|she|thanks?|the|there|they|this|we|what|why|you)\b"
 )
-_BEFORE_NUMBERS = re.compile(r"(?i)no|art|sec|ca?|ch(ap)?|eqs?|est|figs?|par|para|ref|tel|vols?")
+_BEFORE_NUMBERS = re.compile(r"(?i)no|art|sect?|ca?|ch(ap)?|eqs?|est|figs?|par|para|ref|tel|vols?")
 _MEASURE = re.compile(r"\d ?[a-z]+\.$")
 
 

@@ -1,12 +1,16 @@
 """The rules that mask damage: UTF-8 that was read in another encoding, and words broken at the end
 of a line."""
 
+import re
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from cxg.english.masks import HIDDEN, Found, rule, spelled
 from cxg.english.vocabulary import is_word
 
+AUXILIARY = (
+    "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
+)
 # What the first byte of a character in UTF-8 looks like in Windows-1252, Latin-1 or Mac Roman.
 _LEADS = "".join(map(chr, range(0xC2, 0xF1))) + "‚√¬"
 _CONTROLS = "".join(map(chr, range(0x80, 0xA0)))
@@ -37,6 +41,17 @@ def _apostrophe(found: Found) -> str:
     return spelled("'", len(found[0]))
 
 
+def _negation(found: Found) -> str:
+    """Between "didn" and "t", whatever is left of a character was an apostrophe."""
+    before = found.string[max(0, found.start() - 8) : found.start()]
+    return _apostrophe(found) if re.search(rf"(?i)(?:^|\b(?:{AUXILIARY}))n$", before) else found[0]
+
+
+def _escape(found: Found) -> str:
+    """As JSON writes a character."""
+    return spelled(chr(int(found[0][2:], 16)), len(found[0]))
+
+
 def _line_end(found: Found) -> str:
     """The hyphen goes from pur-chase, and stays in well-known. The break goes from both."""
     head, hyphen, gap, tail = found.group("head", "hyphen", "gap", "tail")
@@ -53,6 +68,8 @@ def _line_end(found: Found) -> str:
 
 
 GARBLING = (
+    rule("\\", r"\\u[\dabcefABCEF][\da-fA-F]{3}", _escape),
+    rule("âÂÕÆí", r"(?<=[nN])[âÂÕÆí](?:[^\x00-\x7f]|TM|\?){0,3}(?=[tT]\b)", _negation),
     rule("€", r"â€(?:[?\ufffd]|(?![^\x00-\x7f]))", lambda found: spelled("”", len(found[0]))),
     rule(_LEADS + _CONTROLS, rf"[{_LEADS}][^\x00-\x7f]+|[{_CONTROLS}]", _garbled),
     rule("Â", r"(?<![A-Z])Â(?= |$)"),  # of a no-break space that has become a plain one

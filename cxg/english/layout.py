@@ -16,13 +16,16 @@ RAGGED = 10  # how many characters of room a wrapped line may leave unused
 NARROW = 50  # text is seldom wrapped to fewer characters
 
 _COUNT = r"\d{1,3}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4}"
-MARKER = re.compile(rf" *(?:[-+*•‣⁃·☺—]|\(?(?:{_COUNT})\)|(?:{_COUNT})\.) +")  # of a list's item
+MARKER = re.compile(  # of a list's item
+    rf" *(?:(?:[-+*•‣⁃·☺—\uf0a7\uf0b7]|\(?(?:{_COUNT})\)|(?:{_COUNT})\.) +"
+    r"|(?:-(?=[a-z])|\d\d?[.)])(?=[A-Za-z]{2}))"
+)
 LEADING_MARKER = re.compile(  # before a word, where it can be nothing else
     rf"(?! *[A-Z]\.)(?:{MARKER.pattern}| *•)(?:\[[ xX]\] +)?(?!(?:and|or) )"
     r"""(?=["'(]?[^\W\d_][\w'&/-]*(?:[\s,:;!?"]|\.?$|\.\s))"""
 )
-_PLAIN_ITEM = re.compile(r"[*•‣⁃] |•|[-+☺] [A-Z]")
-_FIRST_ITEM = re.compile(r"(?:[-+·☺—]|\(?[1aAi]\)|[1ai]\.) ")
+_PLAIN_ITEM = re.compile(r"[*•‣⁃\uf0a7\uf0b7] |•|[-+☺] [A-Z]")
+_FIRST_ITEM = re.compile(r"(?:[-+·☺—]|\(?[1aAi]\)|[1ai]\.) |(?:-|1[.)])[A-Za-z]")
 _INITIAL = re.compile(r"[A-Z]\. ")
 _RULING = re.compile(r" *([-=_*] ?){3,}")
 _UNFINISHED = re.compile(

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from markdown_it.common.html_blocks import block_names
 from markdown_it.common.html_re import attribute
 
-from cxg.english.masks import BREAK, HIDDEN, Found, blank, paragraph_break, rule, spelled
+from cxg.english.masks import BREAK, END, HIDDEN, Found, blank, paragraph_break, rule, spelled
 
 LONGEST_TAG = 5_000
 LONGEST_SCRIPT = 1_000_000
@@ -25,7 +25,7 @@ _NAME = r"(?P<name>[A-Za-z][A-Za-z0-9:-]*+)"
 _UNREAD = r"<(?P<element>script|style)\b[^<>]*>"
 _UNCLOSED = re.compile(
     rf"(?is)(?<!`)(?:{_UNREAD}(?!.*?</(?P=element))|(?P<comment><!--)(?!.*?-->)"
-    r"|<[a-z]+(?:\s[^<>]*)?$)"
+    r"|</?[a-z][a-z\d]*(?:\s[^<>]*)?$)"
 )
 
 _NUMBERS = r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*"
@@ -33,7 +33,9 @@ _NOTE = (
     rf"\[(?:\^[\w-]+|(?:note |nb |n )?{_NUMBERS}|[a-z ]{{3,20}} needed|edit|[a-z ]{{3,20}}\?)\]"
     r"(?:\(#[^\s()]*\))?"
 )
-_LETTER_NOTE = rf"(?<=[.,;:!?\"”)\]{HIDDEN}])\[[a-z]\](?!\w)"
+_LETTER_NOTE = rf"(?<=[.,;:!?\"”)\]{HIDDEN}])(?:\[(?:\d?[a-z]|[ivx]+)\]|(?<=[a-z]{{3}}\.)\(\d\))\B"
+_PAGES = r"\s?:\s?\d+(?:[-–]\d+)?(?=\s+[A-Z]|\s*$)"  # mill.[4]: 12
+_NOTES = rf"{_NOTE}(?:[-–, ]{{0,2}}{_NOTE})*(?:{_PAGES})?"
 _RAISED = r"[⁰¹²³⁴-⁹]+(?:[,⁻˒][⁰¹²³⁴-⁹]+)*|[†‡]+"
 _CITES = re.compile(r"(?i)\b(?:and|by|from|in|of|refs?\.?|see|to|with)$")
 _NUMBERED = r"(?<!\bno\.)(?<!\bpp\.)(?<!\bch\.)(?<!\bvol\.)(?<!\bfig\.)(?<!approx\.)"
@@ -49,7 +51,7 @@ def _tag(found: Found) -> str:
     """Angle brackets round anything else are text, as in <your name> and a<b and c>d."""
     tag, name = found[0], found["name"].lower()
     is_known = name in _BLOCKS or _INLINE.fullmatch(name)
-    is_bare = len(tag.split()) == 1
+    is_bare = len(tag.rstrip("> \t\r\n").split()) == 1
     if not ("=" in tag or tag.endswith("/>") or (is_bare and (is_known or "/" in tag))):
         opens = is_bare and f"</{found['name']}>" in found.string[found.end() :][:LONGEST_TAG]
         return HIDDEN * len(tag) if opens else tag
@@ -72,7 +74,8 @@ def _notes(found: Found) -> str:
     after = found.string[found.end() : found.end() + 2]
     starts = not before.strip() or (before[-1] in ".!?" and after[1:].islower())
     is_word = found[0][0] == " " and (starts or _CITES.search(before))
-    return found[0] if is_word else HIDDEN * len(found[0])
+    ends = before.endswith((".", "!", "?")) and after[:1].isupper()
+    return found[0] if is_word else (END if ends else HIDDEN).rjust(len(found[0]), HIDDEN)
 
 
 def _emphasis(found: Found) -> str:
@@ -111,7 +114,7 @@ MARKDOWN_LINES = (
 )
 FOOTNOTES = (
     rule("[", rf"(?<!\w)(?!{_NOTE}|\[.\])\[(?P<kept>{_LABEL})\]\[[\w -]*\]"),  # a link, and no note
-    rule("[", rf"(?:(?<=\S) ?{_NOTE}(?:[-–, ]{{0,2}}{_NOTE})*|{_LETTER_NOTE})(?!\()", _notes),
+    rule("[(", rf"(?:(?<=\S) ?{_NOTES}|{_LETTER_NOTE})(?!\()", _notes),
     rule("⁰¹²³⁴⁵⁶⁷⁸⁹†‡", rf"(?<=[a-z]{{3}}|.\D[.,;:!?\"”)])(?:{_RAISED})(?!\w)"),
     rule("123456789", rf"(?<=[a-z]{{2}}\.|[a-z]\.[\"”]){_NUMBERED}{_NUMBERS}(?=\s+[A-Z]|\s*$)"),
 )

@@ -14,7 +14,8 @@ from typing import NamedTuple
 HIDDEN = "\u2060"  # in place of what is not read
 REST = "\u034f"  # belongs to the character before it, as an accent does
 BREAK = "\u2029"  # ends a paragraph
-FILLERS = HIDDEN + REST
+END = "\u2063"  # is hidden, and ends a sentence though no space follows
+FILLERS = HIDDEN + REST + END
 
 Found = re.Match[str]
 
@@ -64,4 +65,4 @@ def applied(rules: Iterable[Rule], text: str) -> str:
 
 def without_fillers(mask: str) -> str:
     """What a mask reads as."""
-    return mask.replace(HIDDEN, "").replace(REST, "")
+    return mask.replace(HIDDEN, "").replace(REST, "").replace(END, "")

@@ -14,7 +14,7 @@ from itertools import chain
 
 from cxg.english.abbreviations import OPENER, TITLES, abbreviations, is_cut_short
 from cxg.english.layout import MARKER, Line, ends_at_line_break, opens_with_plural
-from cxg.english.masks import FILLERS, without_fillers
+from cxg.english.masks import END, FILLERS, without_fillers
 from cxg.english.reading import masked_lines
 from cxg.english.tokenizer import LONGEST_CUT, without_typography
 
@@ -26,7 +26,7 @@ _SPACE = r"[\s\u200b\ufeff]"
 _CLOSERS = "\"'’”»)]}*_\u200b" + FILLERS
 _GAP = re.compile(
     rf"(?:(?<=[.!?…。！？{re.escape(_CLOSERS)}])|(?<!{_SPACE})(?={_SPACE}*?[\n\f\u2029])){_SPACE}++"
-    r"|(?<=[。！？])(?=\w)"
+    rf"|(?<=[。！？{END}])(?=\w)"
 )
 _BLANK_LINE = re.compile(r"\n.*\n|[\f\u2029]")
 _CLOCK = re.compile(r"(?i)[ap]\.m")

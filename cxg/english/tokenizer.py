@@ -16,6 +16,7 @@ import unicodedata
 from functools import lru_cache
 
 from cxg.english.abbreviations import is_cut_short
+from cxg.english.damage import AUXILIARY
 from cxg.english.layout import LEADING_MARKER
 from cxg.english.reading import masked
 from cxg.english.treebank_rules import treebank_tokenizer
@@ -24,11 +25,8 @@ from cxg.english.words import CLOSED_UP, plain
 LONGEST_CUT = 300  # a longer run without spaces is data, on which the rules would take square time
 MOST_WORDS = 100_000  # a spaCy tokenizer remembers every word that it meets, so we then start anew
 
-_AUXILIARY = (
-    "ai|are|ca|could|did|do|does|had|has|have|is|might|must|need|sha|should|was|were|wo|would"
-)
 _LOOSE_CONTRACTION = re.compile(
-    rf"\b(?i:{_AUXILIARY}) ?(?:(?i:n ?['`;] ?t)\b|(?:n t|N T(?!\.))(?![\w-]))"
+    rf"\b(?i:{AUXILIARY}) ?(?:(?i:n ?['`;] ?t)\b|(?:n t|N T(?!\.))(?![\w-]))"
     r"|(?:(?<=[^\W\d]) ?['`] ?(?:s|re|ve|ll|d|m)|(?<=[A-Z]) ?['`] ?(?:S|RE|VE|LL|D|M))"
     r"(?![\w'`-]|\.\w)"
 )

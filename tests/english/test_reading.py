@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cxg.corpus.jsonl import from_record
+from cxg.display import as_table
 from cxg.english import prose
 from cxg.english.reading import masked, read_span
 from cxg.english.text import split_sentences, tokenise
@@ -25,6 +26,9 @@ NEGATED = [
     "Acme didn\x92t buy Borealis.",
     "Acme didn\ufffdt buy Borealis.",
     "Acme didn?t buy Borealis.",
+    "Acme didnâ€TMt buy Borealis.",
+    "Acme didnât buy Borealis.",
+    "Acme didn\\u2019t buy Borealis.",
     "Acme didn\\'t buy Borealis.",
     "> [Acme](http://acme.com/a_(b)) did\n> not buy [Borealis][1].",
     "## Acme[2] did not buy Borealis.[3]",
@@ -87,7 +91,9 @@ p {a: b}
 </style><h1>Acme grows</h1><p>Acme <a
 href="a. B">hired</a> Tom.</p><!-- No.
 
-No --><ul><li>hire Tom</li><li>fire Bob</li></ul>Tom left<br>Bob stayed<br/>here."""
+No --><ul><li
+>hire Tom</li
+><li>fire Bob</li></ul>Tom left<br>Bob stayed<br/>here."""
 NOTES = """# Acme grows
 Acme hired Tom.
 > hire Tom
@@ -113,11 +119,12 @@ def test_an_unclosed_comment_loses_nothing():
     assert [*split_sentences("Type <!-- first.\nTom left.")] == ["Type <!-- first.", "Tom left."]
 
 
-def test_events_and_their_graph_hold_plain_text(bundled):
+def test_events_their_graph_and_the_table_hold_plain_text(bundled):
     framesets = [bundled.comprehend("[AT&amp;T](http://a.example) pur-\nchased **Zoë** Systems.")]
     [event] = to_events(framesets)[["who", "predicate", "what"]].to_numpy().tolist()
     assert event == ["AT&T", "purchased", "Zoë Systems"]
     assert {label for _, label in to_graph(framesets).nodes("label")} == {"AT&T", "Zoë Systems"}
+    assert "  Zoë Systems  " in as_table(framesets[0])
 
 
 def test_a_span_reads_without_half_marks():

@@ -139,6 +139,8 @@ def test_the_limit_is_exact():
         "We saw Paris. |great city. |Thanks. |will do",
         "Add 2 tsp. salt. |See ch. 4 in J. Biol. Chem. today. |Atty. Gen. Lee spoke.",
         "Plan:\n|1. hire Tom\n|2. fire Bob",
+        "Plan:\n|1.hire Tom\n|2.fire Bob\n\n|-hire Tom\n|-fire Bob\n\n|\uf0b7 eat\n|\uf0b7 sleep",
+        "Monks built it.[4]|Soldiers came.[4]: 12 |They left.[iv] |We stayed.(2) |It fell.",
         "Plan\n|- hire Tom\n|- fire Bob\n  who is late\n  |+ pay him\n|The rest can wait.",
         "Do:\r\n|a) hire Tom\r\n|b) fire Bob\n\n|i. eat\n|ii. sleep\n\n|A. Hire Tom\n|B. Fire Bob",
         "The plan that the board had drawn up in the spring of that year\n- and lost - failed.",
