@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import json
-from dataclasses import replace
 
 import pandas
 import pytest
@@ -30,9 +29,7 @@ ACCOUNT = "7 rows: 2 with events, 1 refused, 1 in another language, 1 without ev
 @pytest.fixture
 def run(tmp_path, monkeypatch, bundled):
     def predict(inputs):
-        for each in bundled.pipe(each.sentence for each in inputs):
-            is_german = each.text.startswith("Die ")
-            yield replace(each, frames=(), extras={"language": "de"}) if is_german else each
+        return bundled.pipe(each.sentence for each in inputs)
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("cxg.batch.machine.ONE_THREAD", {})
@@ -74,7 +71,8 @@ def test_a_resumed_run_has_the_counts_and_one_mark(run, monkeypatch, capsys, tmp
 
 @pytest.mark.parametrize("format", ["table", "jsonl", "csv", "brackets", "graphml"])
 def test_other_languages_are_counted_in_every_format(run, caplog, format):
-    run("text\nDie Firma kauft. Die Fabrik brennt.\nTom left.\n", "out", format)
+    german = "Die Firma will die Fabrik nicht kaufen. Der Mann hat das Haus gestern verkauft."
+    run(f"text\n{german}\nTom left.\n", "out", format)
     [warning] = caplog.messages
     assert warning.startswith("2 sentences were taken for another") and "(de 2)" in warning
 
