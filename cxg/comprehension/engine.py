@@ -16,6 +16,7 @@ from cxg.comprehension.applications import lineage
 from cxg.comprehension.extraction import extract, meaning
 from cxg.comprehension.trace import ALTERNATIVES, trace
 from cxg.comprehension.winners import Winners
+from cxg.english.british import known_spelling
 from cxg.english.derender import derender
 from cxg.english.reclassing import WORD_CLASS, reclassed
 from cxg.errors import UsageError
@@ -182,6 +183,8 @@ class Engine:
         words = structure.words
         if structure.readings:
             words = sorted(words + structure.readings, key=lambda word: word.start)
+        for word in words:
+            word.lemma = known_spelling(word.lemma, index.lemmas(word.syn_class))
         searches = [
             self._search(index, scorer, structure, word, lexicals)
             for word in words

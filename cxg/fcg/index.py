@@ -4,7 +4,7 @@ All legs of all forms share one trie of routes. One walk from a predicate follow
 the tree and gives every unit that some leg reaches. A form then matches a sequence of such units.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from operator import attrgetter
@@ -162,6 +162,10 @@ class Index:
                     if lower := down.downs.get(child.slot_class):
                         waiting.append((lower, child))
         return reached
+
+    def lemmas(self, syn_class: str) -> Container[str | None]:
+        """The lemmas that have a lexical construction in a class."""
+        return self._lexical.get(syn_class, ())
 
     def lexical(self, word: Unit) -> list[Match]:
         """A word's lexical constructions or, if none matches, those for any word of its class."""

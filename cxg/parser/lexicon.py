@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from cxg.english.british import known_spelling
 from cxg.english.words import lemma
 
 
@@ -20,4 +21,5 @@ def lemmas(word: str) -> frozenset[str]:
 
 def rolesets_of(word: str, lexicon: Mapping[str, Sequence[str]]) -> list[str]:
     """What a lexicon, which maps lemmas to rolesets, has for any reading of the word."""
-    return sorted({roleset for form in lemmas(word) for roleset in lexicon.get(form, ())})
+    forms = [known_spelling(form, lexicon) for form in lemmas(word)]
+    return sorted({roleset for form in forms for roleset in lexicon.get(form, ())})

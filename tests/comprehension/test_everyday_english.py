@@ -4,16 +4,22 @@ import pytest
 
 import cxg
 
+
+def failing(*case):
+    return pytest.param(*case, marks=pytest.mark.xfail(reason="the bundled parser gets it wrong"))
+
+
 CASES = [
     ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
-    pytest.param(
-        *("His conviction for stealing cars ended his career.", "convict.01", {}),
-        marks=pytest.mark.xfail(reason="the belief sense wins narrowly: see docs/accuracy.md"),
-    ),
-    pytest.param(
-        *("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
-        marks=pytest.mark.xfail(reason="the surrender sense wins narrowly"),
-    ),
+    failing("His conviction for stealing cars ended his career.", "convict.01", {}),
+    failing("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
+    failing("Stir the soup.", "stir.01", {"ARG1": "the soup"}),
+    failing("Clerks stamp forms and file reports.", "stamp.01", {"ARG0": "Clerks"}),
+    failing("Clerks stamp forms and file reports.", "file.01", {"ARG0": "Clerks"}),
+    failing("Cut the onion into rings.", "cut.01", {"ARGM-PRD": "into rings"}),
+    ("The senators criticised the agency.", "criticize.01", {"ARG1": "the agency"}),
+    ("The privatisation of the railways failed.", "privatize.01", {"ARG1": "of the railways"}),
+    ("The city honoured her.", "honor.01", {"ARG1": "her"}),
     ("STORM DAMAGES BRIDGE", "damage.01", {"ARG0": "STORM", "ARG1": "BRIDGE"}),
     ("Ship orders within two days.", "ship.01", {"ARG1": "orders"}),
     ("Season with salt and brown the onions.", "season.01", {}),
