@@ -40,7 +40,7 @@ Pause = Annotated[
 def train(
     output: Output,
     corpora: Corpora = None,
-    preset: Annotated[str, Option(help="small, teacher, student or fast.")] = "small",
+    preset: Annotated[str, Option(help="small, teacher, large, student or fast.")] = "small",
     weights: Annotated[
         str, Option(metavar="W,...", help="Passes over each corpus in an epoch.")
     ] = "1",
@@ -78,6 +78,7 @@ def train(
     batch: Annotated[int | None, Option(min=1, help="Word pieces a step.")] = None,
     seed: Annotated[int, Option(min=0, max=2**63)] = 0,
     device: Annotated[str | None, Option(help="By default cuda if there is one, else cpu.")] = None,
+    cores: Annotated[int, Option(min=1, max=256, help="How many share each batch.")] = 1,
     pause: Pause = None,
 ) -> None:
     """Train a parser for --parser DIR. After a kill, the same command goes on."""
@@ -85,7 +86,7 @@ def train(
     from cxg.corpus.coverage import Coverage
     from cxg.corpus.material import gather
     from cxg.parser.accuracy import accuracy
-    from cxg.parser.bundled import BundledParser
+    from cxg.parser.parsers import load_parser
     from cxg.parser.texts import read_texts
     from cxg.parser.training.settings import choose_settings
 
@@ -118,14 +119,20 @@ def train(
     texts = [each for found in read_texts(text or (), input_format).values() for each in found]
     material = gather(zip(paths, passes, coverages, strict=True), texts, labels)
 
+    from threadpoolctl import threadpool_limits
+
+    from cxg.parser.teacher.top import TopTraining
     from cxg.parser.training.devices import find_device
     from cxg.parser.training.train import Training
 
-    training = Training(material, output, settings, described, find_device(device))
+    if cores > 1:
+        threadpool_limits(1)  # each part of a batch keeps to its own core
+    kind = TopTraining if settings.top else Training
+    training = kind(material, output, settings, described, find_device(device), cores)
     if training.progress.done >= 1:
         _report(f"{output} holds this parser already")
     for progress in training.run(pause, partial(track, description="Training")):
-        scores = f": {accuracy(BundledParser(output), held_out)}" if dev else ""
+        scores = f": {accuracy(load_parser(str(output.absolute())), held_out)}" if dev else ""
         if progress.step == 0 and not settings.minutes:
             _report(f"epoch {progress.epoch} of {settings.epochs}{scores}")
         else:

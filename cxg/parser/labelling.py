@@ -9,7 +9,6 @@ import numpy as np
 from cxg.english.words import lemma
 from cxg.errors import UsageError
 from cxg.frames import Frame, FrameSet, Role
-from cxg.parser.bundled import BundledParser
 from cxg.parser.heads import RoleScorer
 from cxg.parser.lexicon import rolesets_of
 from cxg.parser.parsers import load_parser, parsed
@@ -25,7 +24,7 @@ _NUMBERED = re.compile(r"ARG\d")
 def load_labeller(name: str) -> Parser:
     """A parser that knows each word's rolesets."""
     parser = load_parser(name)
-    if not (isinstance(parser, BundledParser) and parser.heads.lexicon):
+    if not (hasattr(parser, "heads") and parser.heads.lexicon):
         raise UsageError(
             f"the parser {name} cannot label by itself, since it has no list of each word's"
             " rolesets: give one that this cxg trained on frames"
@@ -49,7 +48,7 @@ def _agreeing(parse: Parse, given: FrameSet) -> Parse:
     roles = {(role.start - offset, role.end - offset) for frame in given for role in frame.roles}
     if not (roles and scorer):
         return parse
-    return decode(scorer.heads, scorer.fences, scorer.words, offset, roles)
+    return decode(scorer.heads, scorer.fences, scorer.words, offset, roles)._replace(vectors=scorer)
 
 
 def _frames(parse: Parse, sentence: Sentence) -> Iterator[Frame]:

@@ -30,6 +30,10 @@ def load_parser(name: str) -> Parser:
 
         return BeneparParser(model)
     folder = parser_folder(name)
+    if (folder / "top.onnx").exists():
+        from cxg.parser.teacher.large import LargeTeacher
+
+        return LargeTeacher(folder)
     from cxg.parser.bundled import BundledParser
 
     return BundledParser(folder)

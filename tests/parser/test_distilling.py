@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import cxg
 from cxg.corpus.material import gather
 from cxg.english.text import tokenise
-from cxg.parser import labels, parsers, teaching
+from cxg.parser import labels, parsers, parsing, teaching
 from cxg.parser.labelling import label, load_labeller
 from cxg.parser.texts import read_texts
 from cxg.parser.training.vocabulary import Vocabulary
@@ -85,13 +85,14 @@ def test_a_taught_tree_crosses_no_annotated_role(teacher):
     assert free - bound == {("NP", 2, 4), ("NP", 4, 6)}
 
 
-def test_any_words_get_labels(teacher):
-    sentences = [[], ["run"], ["I", "run", "."] * 110, ["\u200b", "\ud800"]]
+def test_any_words_get_labels(teacher, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_WINDOW_TOKENS", 30)
+    sentences = [[], ["run"], ["I", "run", "."] * 11, ["\u200b", "\ud800"]]
     given = [cxg.FrameSet(cxg.Sentence.from_tokens(each)) for each in sentences]
     empty, *found = label(load_labeller(str(teacher)), given)
-    assert empty == given[0] and [len(each.sentence.tree.tags) for each in found] == [1, 330, 2]
+    assert empty == given[0] and [len(each.sentence.tree.tags) for each in found] == [1, 33, 2]
     last = found[1].frames[-1]
-    assert (last.predicate.text, last.predicate.start > 300) == ("run", True)
+    assert (last.predicate.text, last.predicate.start > 30) == ("run", True)
 
 
 def test_labelling_pauses_and_is_shared_out(command, teacher, taught, text, tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from random import Random
 
@@ -15,6 +16,7 @@ from cxg.interop import from_nltk
 from cxg.parser.accuracy import accuracy
 from cxg.parser.bundled import BundledParser
 from cxg.parser.training import copies
+from cxg.parser.training.cores import backward
 from cxg.parser.training.corpora import Corpus, Example
 from cxg.parser.training.examples import UNKNOWN, collate
 from cxg.parser.training.mixing import Mixture
@@ -194,3 +196,17 @@ def test_what_cannot_train_a_parser_is_refused(command, teacher, listed, tmp_pat
         command("train", listed, "--start", teacher, "-o", teacher)
     with pytest.raises(cxg.CxgError, match="no tree to score"):
         command("evaluate", listed)
+
+
+def test_the_parts_of_a_batch_add_up_to_its_gradient():
+    network, rows = torch.nn.Linear(3, 1), torch.arange(12.0).view(4, 3)
+    expected = torch.autograd.grad(network(rows).square().sum(), network.weight)[0]
+    backward(ThreadPoolExecutor(2), network, lambda x: network(x).square().sum(), rows.split(3))
+    assert torch.allclose(network.weight.grad, expected)
+
+
+def test_a_treebank_without_frames_says_nothing_about_them(storm, tmp_path):
+    path = tmp_path / "trees.gold_conll"
+    write_corpus([cxg.FrameSet(storm.gold.sentence)], path)
+    [([example], weight)] = gather([(str(path), 0.3, None)], [], None)
+    assert example.gold.sentence.tree and not example.known and weight == 0.3

@@ -21,7 +21,7 @@ NEAR_MISSES_KEPT = 0.12  # of the spans that share an edge with a role, as wrong
 class Batch(NamedTuple):
     """Sentences end to end. Words, fences and spans are numbered through the batch."""
 
-    ids: Tensor
+    ids: Tensor  # or the pieces' features, above a frozen encoder
     shapes: Tensor
     present: Tensor  # for each sentence and position, whether there is a piece
     fences: Tensor  # the piece after each fence

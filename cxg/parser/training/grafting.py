@@ -41,9 +41,16 @@ def fit_projections(
             break
     for part, linear in enumerate((network.fence, network.word) if given else ()):
         inputs, outputs = (torch.cat([each[part] for each in rows]) for rows in (given, wanted))
-        centre = inputs.mean(0)
-        inputs -= centre
-        scatter = (inputs.T @ inputs).double()
-        scatter.diagonal().add_(RIDGE * scatter.diagonal().median() + 1e-6)
-        weight = torch.linalg.solve(scatter, (inputs.T @ outputs).double()).T.float()
-        linear.load_state_dict({"weight": weight, "bias": outputs.mean(0) - weight @ centre})
+        weight, bias = regression(inputs, outputs)
+        linear.load_state_dict({"weight": weight, "bias": bias})
+
+
+def regression(inputs: Tensor, outputs: Tensor) -> tuple[Tensor, Tensor]:
+    """The weight and bias of the linear layer that comes nearest to giving the outputs."""
+    centre = inputs.mean(0)
+    centred = (inputs - centre).numpy()
+    scatter = torch.from_numpy(centred.T @ centred).double()  # NumPy sees that it is symmetric
+    scatter.diagonal().add_(RIDGE * scatter.diagonal().median() + 1e-6)
+    wanted = torch.from_numpy(centred.T @ outputs.numpy()).double()
+    weight = torch.linalg.solve(scatter, wanted).T.float()
+    return weight, outputs.mean(0) - weight @ centre

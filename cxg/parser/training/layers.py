@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cxg.parser.pieces import SHAPES
+from cxg.parser.training.cores import generator
 
 _attention = functional.scaled_dot_product_attention
 
@@ -58,7 +59,7 @@ class Dropout(nn.Module):
             return values
         if size >= len(self.mask) or not values.is_cpu:
             return functional.dropout(values, self.rate)
-        start = int(torch.randint(len(self.mask) - size, ()))
+        start = int(torch.randint(len(self.mask) - size, (), generator=generator()))
         return values * self.mask[start : start + size].view(values.shape).to(values.dtype)
 
 
@@ -138,10 +139,15 @@ class Encoder(nn.Module):
             for module in (self.positions, self.shapes, self.norm, self.layers[:layers]):
                 module.requires_grad_(False)
 
+    def embedded(self, ids: Tensor, shapes: Tensor, positions: Tensor) -> Tensor:
+        """What the first layer is given."""
+        states = self.pieces(ids) + self.shapes(shapes) + self.positions(positions)
+        normed: Tensor = self.norm(states)
+        return normed
+
     def forward(self, ids: Tensor, shapes: Tensor, present: Tensor, dropout: Dropout) -> Tensor:
         """A vector for each piece."""
-        states = self.pieces(ids) + self.shapes(shapes) + self.positions(present.nonzero()[:, 1])
-        states = dropout(self.norm(states))
+        states = dropout(self.embedded(ids, shapes, present.nonzero()[:, 1]))
         if torch.is_autocast_enabled("cpu"):
             states = states.bfloat16()  # or each layer would convert back and forth
         for layer in self.layers:

@@ -20,6 +20,7 @@ class Settings:
     heads: str | None = None  # a parser whose heads are put on `encoder`
     width: int | None = None  # of each layer's feed-forward part, if less than the encoder's
     frozen: int = 0  # the lowest layers, which stay as they are
+    top: int = 0  # the highest layers of `start`, which are trained above all of `encoder`, frozen
     batch: int = 640  # pieces
     rate: float = 3e-4  # the encoder's, at its peak
     head_rate: float = 2e-3
@@ -47,6 +48,17 @@ PRESETS = {
         reworded=0,
         trim=True,
     ),
+    "large": Settings(
+        "FacebookAI/roberta-large",
+        start="bundled",
+        layers=20,
+        top=3,
+        epochs=3,
+        head_rate=1e-3,
+        masked=0,
+        recased=0,
+        reworded=0,
+    ),
     "student": Settings(
         start="bundled", epochs=1, width=1024, rate=2e-4, head_rate=1e-3, dropout=0.03, masked=0.02
     ),
@@ -65,13 +77,17 @@ def choose_settings(preset: str, **options: Any) -> Settings:
     if preset.lower() not in PRESETS:
         raise UsageError(f"the preset must be one of {', '.join(PRESETS)}, not {preset!r}")
     given = {name: value for name, value in options.items() if value is not None}
-    for one, other in (("encoder", "start"), ("heads", "start"), ("epochs", "minutes")):
+    stacked = PRESETS[preset.lower()].top  # a parser's layers go on an encoder's
+    if stacked and (unfit := given.keys() & {"heads", "frozen", "width"}):
+        raise UsageError(f"the preset {preset} takes no --{min(unfit)}")
+    clashes = [] if stacked else [("encoder", "start"), ("heads", "start")]
+    for one, other in (*clashes, ("epochs", "minutes")):
         if one in given and other in given:
             raise UsageError(f"give --{one} or --{other}, not both")
     for name in ("minutes", "rate"):
         if not 0 < given.get(name, 1) < math.inf:
             raise UsageError(f"--{name} must be a number above 0, not {given[name]}")
-    if "encoder" in given:
+    if "encoder" in given and not stacked:
         given["start"] = None
     if given.get("heads", "").lower() == "none":
         given["heads"] = None

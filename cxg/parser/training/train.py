@@ -8,8 +8,9 @@ import hashlib
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -17,14 +18,16 @@ from cxg.errors import CxgError, UsageError
 from cxg.parser.parsers import parser_folder
 from cxg.parser.pieces import PieceSplitter
 from cxg.parser.training import checkpoint
+from cxg.parser.training.cores import backward
 from cxg.parser.training.corpora import Corpus, Example
 from cxg.parser.training.devices import find_device, mixed_precision
 from cxg.parser.training.examples import Batch, collate
 from cxg.parser.training.export import export
 from cxg.parser.training.grafting import fit_projections
+from cxg.parser.training.layers import Encoder
 from cxg.parser.training.mixing import Mixture
 from cxg.parser.training.network import Heads, Network
-from cxg.parser.training.restoring import restore
+from cxg.parser.training.restoring import Restored, restore
 from cxg.parser.training.settings import Settings
 from cxg.parser.training.vocabulary import Vocabulary
 
@@ -52,8 +55,10 @@ class Training:
         settings: Settings,
         described: "Mapping[str, Roleset]",
         device: torch.device | None = None,
+        cores: int = 1,
     ) -> None:
         self.folder, self.settings = folder, settings
+        self.cores, self._pool = cores, ThreadPoolExecutor(cores)
         self.device = device or find_device()
         golds = [example.gold for corpus in corpora for example in corpus.examples]
         if not (settings.start or any(gold.sentence.tree for gold in golds)):
@@ -70,13 +75,12 @@ class Training:
 
             encoder, tokenizer = pretrained(settings.encoder)
         self.splitter = PieceSplitter(tokenizer)
-        encoder.cut(settings.layers, settings.width)
-        encoder.freeze(settings.frozen)
         self.vocabulary = vocabulary = Vocabulary(golds, described, donor.names if donor else {})
+        descriptions = vocabulary.descriptions(self.splitter, encoder.pieces.weight)
         self.network = Network(
-            encoder,
+            self._adapted(encoder, corpora),
             Heads(*(max(len(names), 1) for names in vocabulary.names.values())),
-            vocabulary.descriptions(self.splitter, encoder.pieces.weight),
+            descriptions,
             torch.from_numpy(vocabulary.functions()),
             settings.dropout,
         )
@@ -91,8 +95,8 @@ class Training:
         digest = hashlib.sha256(repr((run, texts)).encode()).hexdigest()
         folder.mkdir(parents=True, exist_ok=True)
         self.progress = checkpoint.resume(folder, digest, self.network, self.optimizer)
-        if donor and not start and not self.progress.done:
-            fit_projections(self.network, donor.parser, self._batches(0), self._batch)
+        if donor and not self.progress.done:
+            self._graft(donor)
 
     def run(self, pause: float | None = None, track: Track = iter) -> Iterator[checkpoint.Progress]:
         """Train, for `pause` minutes at most. Yields after each epoch, and at the pause or end.
@@ -108,6 +112,15 @@ class Training:
             yield progress
             if time.monotonic() >= deadline:
                 return
+
+    def _adapted(self, encoder: Encoder, corpora: Sequence[Corpus]) -> Encoder:
+        encoder.cut(self.settings.layers, self.settings.width)
+        encoder.freeze(self.settings.frozen)
+        return encoder
+
+    def _graft(self, donor: Restored) -> None:
+        if not self.settings.start:
+            fit_projections(self.network, donor.parser, self._batches(0), self._batch)
 
     def _batches(self, epoch: int) -> list[list[Example]]:
         if not (batches := self.mixture.batches(epoch)):
@@ -142,19 +155,27 @@ class Training:
             rising = (progress.done + 1e-4) / group["warm_up"]
             falling = (1 - progress.done) / (1 - ENCODER_WARM_UP)
             group["lr"] = group["peak"] * min(rising, 1, falling)
-        batch = self._batch(examples)
-        masked = torch.rand(len(batch.ids), device=device) < settings.masked
-        batch.ids[masked & (batch.shapes > 0)] = self.splitter.mask
-        with mixed_precision(device):
-            losses = self.network(batch)
-        loss = losses @ losses.new_tensor(LOSS_WEIGHTS) / settings.batch
-        if not loss.isfinite():
-            raise CxgError("training diverged: try a lower --rate, in a new folder")
-        loss.backward()
+        by_length = sorted(examples, key=lambda each: len(each.gold.tokens))
+        parts = [
+            self._batch(by_length[core :: self.cores])
+            for core in range(self.cores)[: len(examples)]
+        ]
+        for part in parts if settings.masked else ():
+            masked = torch.rand(len(part.ids), device=device) < settings.masked
+            part.ids[masked & (part.shapes > 0)] = self.splitter.mask
+        backward(self._pool, self.network, self._loss, parts)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
-        progress.pieces += len(batch.ids)
+        progress.pieces += sum(len(part.ids) for part in parts)
+
+    def _loss(self, batch: Batch) -> torch.Tensor:
+        with mixed_precision(self.device):
+            losses: torch.Tensor = self.network(batch)
+        loss = losses @ losses.new_tensor(LOSS_WEIGHTS) / self.settings.batch
+        if not loss.isfinite():
+            raise CxgError("training diverged: try a lower --rate, in a new folder")
+        return loss
 
     def _batch(self, examples: list[Example]) -> Batch:
         parts = collate(examples, self.vocabulary, self.splitter)
@@ -166,10 +187,12 @@ class Training:
             checkpoint.save(path, progress, self.network, self.optimizer)
         names = self.vocabulary.names | {"lexicon": self.vocabulary.lexicon}
         finished = {checkpoint.FINISHED: progress.run} if progress.done >= 1 else {}
-        sample = self._batch(self.mixture.sample())
-        export(self.network, sample, names | finished, self.splitter.tokenizer, self.folder)
+        self._export(self._batch(self.mixture.sample()), names | finished)
         if finished:
             path.unlink(missing_ok=True)
+
+    def _export(self, sample: Batch, names: dict[str, Any]) -> None:
+        export(self.network, sample, names, self.splitter.tokenizer, self.folder)
 
 
 def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:

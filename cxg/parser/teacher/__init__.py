@@ -1,0 +1,1 @@
+"""A teacher on a large, frozen encoder."""

@@ -1,0 +1,107 @@
+import shutil
+
+import numpy as np
+import pytest
+import torch
+
+import cxg
+from cxg.parser import labels, parsing
+from cxg.parser.labelling import label, load_labeller
+from cxg.parser.teacher import averaging, frozen
+from cxg.parser.teacher.freezing import freeze
+from cxg.parser.teacher.senses import Uses, remember, word_vectors
+
+
+@pytest.fixture(scope="module")
+def toy(toy_corpus):
+    return list(cxg.read_corpus(toy_corpus))
+
+
+@pytest.fixture(scope="module")
+def train(command, tiny_encoder, teacher, toy_corpus):
+    options = ["--preset", "large", "--encoder", tiny_encoder, "--start", teacher, "--weights", 20]
+    schedule = ["--epochs", 1, "--batch", 50, "--rate", 0.003, "--cores", 2]
+    return lambda folder, *more: command(
+        "train", toy_corpus, *options, *schedule, "-o", folder, *more
+    )
+
+
+@pytest.fixture(scope="module")
+def large(train, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("large")
+    train(folder)
+    return folder
+
+
+def test_features_in_8_bits_are_the_standardised_sums_of_layers(make_encoder, toy, tmp_path):
+    source, model = make_encoder("bert", num_hidden_layers=12)
+    sentences = [gold.tokens for gold in toy]
+    freeze(str(source), 12, sentences, tmp_path)
+    encoder = frozen.FrozenEncoder(tmp_path)
+    sums = []
+    with torch.no_grad():
+        for words in sentences:
+            ids = torch.tensor([encoder.splitter(words).ids])
+            states = model(ids, output_hidden_states=True).hidden_states
+            sums.append(torch.cat([sum(states[5:9]), sum(states[9:13])], 2)[0, 1:-1])
+    expected = torch.cat(sums)
+    expected = ((expected - expected.mean(0)) / expected.std(0)).numpy()
+    found = np.concatenate([rows[1:-1] for rows in encoder.features(sentences)]) / frozen.STEPS
+    assert np.linalg.norm(found - expected) < 0.1 * np.linalg.norm(expected)
+    (tmp_path / "frozen.onnx").unlink()  # so what follows can only come from the disk
+    again = frozen.FrozenEncoder(tmp_path).features(sentences[:1])
+    assert np.array_equal(again, encoder.features(sentences[:1]))
+
+
+def test_the_trained_layers_label_by_themselves(large, toy, monkeypatch):
+    monkeypatch.setattr(averaging, "PARTNER", 0)
+    [found] = label(load_labeller(str(large)), [cxg.FrameSet(toy[0].sentence)])
+    assert (found.frames, found.sentence.tree) == (toy[0].frames, toy[0].sentence.tree)
+
+
+def test_scores_are_the_mean_of_the_two_parsers(large, teacher, toy, monkeypatch):
+    def scores(folder):
+        [[parse]] = load_labeller(str(folder)).parse([toy[0].sentence])
+        scorer, (word, start, end) = parse.vectors, np.array([[1], [2], [4]])
+        parts = scorer.evokes, scorer.roles(word, start, end)
+        return np.hstack(
+            [*map(np.ravel, parts), scorer.heads.constituency(scorer.fences, start, end)[0]]
+        )
+
+    found = {}
+    for share in (0, 0.25):
+        monkeypatch.setattr(averaging, "PARTNER", share)
+        found[share] = scores(large)
+    assert not np.allclose(found[0], scores(teacher), atol=0.1)
+    assert np.allclose(found[0.25], 0.75 * found[0] + 0.25 * scores(teacher), atol=1e-3)
+
+
+def test_a_word_is_most_like_the_sense_that_was_used_as_it_is(large, tmp_path):
+    folder = shutil.copytree(large, tmp_path / "copy")
+    encoder, senses = frozen.FrozenEncoder(folder), ["run.01", "run.02"]
+    texts = [["I", "run", "the", "business"], ["Dogs", "often", "run"]]
+    golds = []
+    for roleset, words in zip(senses, texts, strict=True):
+        sentence, at = cxg.Sentence.from_tokens(words), words.index("run")
+        golds.append(cxg.FrameSet(sentence, (cxg.Frame(roleset, sentence.span(at, at + 1), ()),)))
+    remember(golds, encoder, {"run": senses})
+    vectors = word_vectors(encoder.features(texts)[1], encoder.splitter(texts[1]).bounds)
+    other, own, unused = Uses(folder).likeness(vectors[2], [*senses, "run.03"])
+    assert own == pytest.approx(1, abs=0.01) and max(other, unused) < 0.95
+
+
+def test_it_labels_corpora_and_any_words(command, large, listed, tmp_path, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_WINDOW_TOKENS", 30)
+    assert "labelled 1 more" in command("label", listed, "--parser", large, "-o", tmp_path)
+    assert len(labels.read_folder(tmp_path)) == 1
+    given = [cxg.FrameSet(cxg.Sentence.from_tokens(w)) for w in ([], ["I", "run", "."] * 11)]
+    empty, long = label(load_labeller(str(large)), given)
+    assert empty == given[0] and len(long.sentence.tree.tags) == 33
+
+
+def test_a_run_on_two_cores_in_stages_ends_as_an_unbroken_one(train, large, tmp_path):
+    assert "paused" in train(tmp_path, "--pause", 0)
+    with pytest.raises(cxg.CxgError, match="has the features of 20 layers"):
+        train(tmp_path, "--layers", 1)
+    train(tmp_path)
+    assert (tmp_path / "top.onnx").read_bytes() == (large / "top.onnx").read_bytes()
