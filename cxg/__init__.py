@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from cxg.api import Comprehender, learn, load
     from cxg.corpus import read_corpus
     from cxg.errors import CxgError
-    from cxg.fcg.steps import Step
     from cxg.frames import Frame, FrameSet, Role
+    from cxg.search.candidates import Step
     from cxg.sentence import Sentence, Span
 
 __all__ = [
@@ -16,7 +16,7 @@ __all__ = [
     "learn", "load", "read_corpus",
 ]  # fmt: skip
 
-_HOMES = ("errors", "sentence", "frames", "corpus", "fcg.steps", "api")
+_HOMES = ("errors", "sentence", "frames", "corpus", "search.candidates", "api")
 
 
 def __getattr__(name: str) -> Any:

@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from cxg.comprehension.engine import Details, Engine
+from cxg.constructions.construction import Construction
 from cxg.english.language import are_english, as_foreign
 from cxg.english.text import as_sentences, refusal
-from cxg.fcg.constructions import Construction
 from cxg.fcg.network import CategorialNetwork
 from cxg.files import Paths, StrPath, as_paths
 from cxg.frames import FrameSet

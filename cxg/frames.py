@@ -2,14 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from html import escape
+from typing import Any, NamedTuple, Protocol
 
 from cxg.sentence import Sentence, Span
 
 Record = dict[str, Any]
 
+PREDICATE = "V"  # the label of the words that evoke a frame
+CORE = frozenset(f"ARG{number}" for number in "0123456789A")  # roles that a frame has only once
 STATUSES = ("asserted", "negated", "possible", "reported")
 ROLE_COLUMNS = ("who", "whom", "what", "when", "where", "how", "why")  # a role takes the first
+
+_COLOURS = {"V": "#ffd966", "ARG0": "#a9d3f5", "ARG1": "#b7e4b0", "ARG2": "#f7c1d9"}
+_MODIFIER, _OTHER = "#e2e2e2", "#d5c6f2"
+_MARK = "color:#111;padding:.15em .35em;border-radius:.3em;box-decoration-break:clone"
+_LABEL = "font-size:.7em;font-weight:bold;margin-left:.4em"
+
+
+class Roleset(NamedTuple):
+    """One sense of a predicate, as its frame file defines it."""
+
+    description: str
+    roles: dict[str, str]  # "ARG0": "giver"
+    functions: dict[str, str]  # "ARG0": "PAG", the function tag that is shared across rolesets
+    aliases: tuple[tuple[str, str], ...]  # ("give_up", "v"), ("gift", "n"), ("able", "adj")
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,9 +154,16 @@ class FrameSet:
         }
 
     def _repr_html_(self) -> str:
-        from cxg.drawing import as_html
-
-        return as_html(self)
+        """The sentence once for each frame, with no script, so that any notebook shows it."""
+        rows = [(frame.roleset, frame.description, _marked(frame, self.text)) for frame in self]
+        nothing = f"refused: {self.error}" if self.error else "no frames"
+        cells = "".join(
+            f'<tr><th style="text-align:left" title="{escape(title or "")}">{escape(name)}</th>'
+            f'<td style="text-align:left;line-height:2">{text}</td></tr>'
+            for name, title, text in rows or [(nothing, None, escape(self.text))]
+        )
+        # These classes keep MathJax from taking what stands between two dollar signs for a formula.
+        return f'<table class="cxg-frames tex2jax_ignore mathjax_ignore">{cells}</table>'
 
 
 class Backend(Protocol):
@@ -161,3 +185,19 @@ def _span_record(span: Span) -> Record:
 
 def _present(item: object, *names: str) -> Record:
     return {name: value for name in names if (value := getattr(item, name)) is not None}
+
+
+def _marked(frame: Frame, text: str) -> str:
+    marks = [("V", frame.predicate, frame.description)]
+    marks += [(role.label, role.span, role.description) for role in frame.roles]
+    html, end = "", 0
+    for label, span, description in sorted(marks, key=lambda mark: mark[1].start):
+        colour = _COLOURS.get(label.removeprefix("C-").removeprefix("R-"))
+        colour = colour or (_MODIFIER if "ARGM" in label else _OTHER)
+        html += (
+            f"{escape(text[end : span.start_char])}"
+            f'<mark style="background:{colour};{_MARK}" title="{escape(description or "")}">'
+            f'{escape(span.text)}<span style="{_LABEL}">{escape(label)}</span></mark>'
+        )
+        end = max(end, span.end_char)
+    return html + escape(text[end:])

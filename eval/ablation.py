@@ -12,10 +12,9 @@ from pathlib import Path
 import cxg
 from cxg.comprehension.engine import Engine
 from cxg.corpus.coverage import Coverage
-from cxg.evaluation.calibration import calibration_error
-from cxg.evaluation.metrics import score
+from cxg.evaluation.metrics import calibration_error, score
 from cxg.evaluation.pairing import only_annotated
-from cxg.heuristics.weights import Table
+from cxg.grammar.weights import Table
 from cxg.learning.tuning import HeldOut, tuned
 from cxg.parser.parsers import batches, load_parser, parsed
 

@@ -4,8 +4,7 @@ import sys
 from collections import Counter
 
 import cxg
-from cxg.evaluation.calibration import calibration_error
-from cxg.evaluation.metrics import arguments
+from cxg.evaluation.metrics import arguments, calibration_error
 from cxg.evaluation.role_mistakes import role_mistakes
 
 

@@ -14,7 +14,7 @@ from collections import Counter
 
 import cxg
 from cxg.brackets import bracketed
-from cxg.english.derender import derender
+from cxg.comprehension.derender import english
 from cxg.errors import CxgError
 from cxg.formulation.formulator import is_same
 from cxg.formulation.meaning import Meaning
@@ -24,7 +24,7 @@ from cxg.parser.parsing import Parse
 def cases(corpus):
     """For each frame: its roleset, and (label, preposition, text) for its roles and verb."""
     for gold in cxg.read_corpus(corpus):
-        structure = derender(gold.tokens, Parse(gold.sentence.tree))
+        structure = english()(gold.tokens, Parse(gold.sentence.tree))
         for frame in gold:
             if structure.word_at(frame.evoking_token).syn_class != "v":
                 continue

@@ -1,9 +1,12 @@
+import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pytest
 from hypothesis import settings
@@ -45,12 +48,45 @@ def dev(corpora):
 
 
 @pytest.fixture(scope="session")
-def cxg_command():
+def forked():
+    """Runs a command as `subprocess.run` would, in a process that has spaCy imported already."""
+    ours, theirs = socket.socketpair()
+    command = [sys.executable, Path(__file__).with_name("forking.py"), str(theirs.fileno())]
+    server = subprocess.Popen(command, pass_fds=[theirs.fileno()])
+    theirs.close()
+
+    def run(arguments, input="", cwd="."):
+        stdin, feed = os.pipe()
+        with open(feed, "wb") as pipe:
+            pipe.write(input.encode())
+        with (
+            TemporaryFile("w+", encoding="utf-8") as out,
+            TemporaryFile("w+", encoding="utf-8") as err,
+        ):
+            request = json.dumps([arguments, os.path.abspath(cwd), dict(os.environ)])
+            socket.send_fds(ours, [request.encode() + b"\n"], [stdin, out.fileno(), err.fileno()])
+            status = int(ours.recv(100))
+            os.close(stdin)
+            out.seek(0), err.seek(0)
+            return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
+
+    yield run
+    ours.close()
+    server.wait()
+
+
+@pytest.fixture(scope="session")
+def cxg_command(forked):
     """Runs the real command, checks its exit status, and allows no traceback."""
 
     def run(*arguments, status=0, **options):
-        command = [sys.executable, "-m", "cxg", *map(str, arguments)]
-        result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+        arguments = [*map(str, arguments)]
+        fits_a_pipe = len(options.get("input", "")) < 4000
+        if sys.platform == "linux" and options.keys() <= {"input", "cwd"} and fits_a_pipe:
+            result = forked(arguments, **options)
+        else:
+            command = [sys.executable, "-m", "cxg", *arguments]
+            result = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result

@@ -29,7 +29,8 @@ def command(
     from cxg.grammar import storage
     from cxg.grammar.text import load
     from cxg.grammar.written import with_written
-    from cxg.heuristics.templates import SENSE_ATTRIBUTES, SLOT_ATTRIBUTES
+    from cxg.heuristics.sense_features import SENSE_ATTRIBUTES
+    from cxg.heuristics.slot_features import SLOT_ATTRIBUTES
     from cxg.workbench.grammars import open_grammar, protect
 
     if output == "-":

@@ -13,7 +13,7 @@ from cxg.cli.terminal import print_table, track
 from cxg.errors import UsageError
 
 if TYPE_CHECKING:
-    from cxg.fcg.constructions import Construction
+    from cxg.constructions.construction import Construction
     from cxg.frames import Frame
     from cxg.workbench.diff import CorpusDiff, GrammarDiff
 

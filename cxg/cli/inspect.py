@@ -96,7 +96,7 @@ def _records(rows: Sequence[Any]) -> list[dict[str, Any]]:
 
 def _find(grammar: "Grammar", query: str, kind: str | None, limit: int, as_json: bool) -> None:
     """The list and, if a named construction heads it, that one in full."""
-    from cxg.fcg.constructions import Kind
+    from cxg.constructions.construction import Kind
     from cxg.grammar.text.entries import KEYWORDS
     from cxg.workbench.constructicon import describe, description, find
     from cxg.workbench.naming import is_named

@@ -1,4 +1,4 @@
-"""What a construction matched and merged, as records for a trace."""
+"""What a construction matched and merged, as records for a trace or a meaning."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from cxg.fcg.notation import write_feature
 from cxg.fcg.parts import Parts, Path
 from cxg.fcg.plain import Application
 from cxg.fcg.units import Unit, Value
-from cxg.frames import Record
+from cxg.frames import Frame, Record
 from cxg.sentence import Sentence
 
 
@@ -28,20 +28,22 @@ def matched(parts: Parts, bindings: Bindings) -> list[Record]:
     ]
 
 
-def merged(unit: Unit, feature: str, new: Sequence[Value], old: Sequence[Value] = ()) -> Record:
-    """One feature of one unit, before and after a merge."""
-    values = {"values": [_value(value) for value in new], "was": [_value(value) for value in old]}
-    return {**_place(unit), "feature": feature, **values}
+def merges(application: Application) -> list[Record]:
+    """Each feature that an application changed, before and after."""
+    return [
+        {**_place(unit), "feature": name, "values": _value(new), "was": _value(old)}
+        for unit, name, old, new in application.changes
+    ]
 
 
 def record(application: Application) -> Record:
     """A written construction's application."""
-    construction, bindings, changes = application
+    construction, bindings, _ = application
     return {
         "construction": construction.name,
         "set": construction.set,
         "matches": matched(construction.parts, bindings),
-        "merges": [merged(unit, feature, new, old) for unit, feature, old, new in changes],
+        "merges": merges(application),
     }
 
 
@@ -60,8 +62,22 @@ def lineage(word: Unit, earlier: Sequence[Application], later: Sequence[Applicat
     }
 
 
-def spelled(value: Value, sentence: Sentence) -> str:
-    """A value as the paper's Figure 22 has it, where a unit's name ends in its first token."""
+def meaning(frame: Frame, word: Unit, sentence: Sentence) -> list[list[str]]:
+    """The frame as the predicates of the paper's Figure 22, then those that constructions add."""
+    evoker = f"{frame.predicate.text.lower()}-{frame.predicate.start}"
+    elements = [
+        ["frame-element", role.label.lower(), evoker, f"{role.text.lower()}-{role.start}"]
+        for role in frame.roles
+    ]
+    added = [
+        [evoker if part is word else _spelled(part, sentence) for part in term]
+        for term in word.features.get("meaning", ())
+        if isinstance(term, tuple)
+    ]
+    return [["frame", frame.roleset, evoker], *elements, *added]
+
+
+def _spelled(value: Value, sentence: Sentence) -> str:
     if isinstance(value, Unit):
         return f"{sentence.span(value.start, value.end).text.lower()}-{value.start}"
     return str(value)

@@ -1,34 +1,33 @@
 """The written constructions applied to frames that come from elsewhere: a corpus, or a model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from cxg.comprehension.winners import Winners
-from cxg.english.derender import derender
-from cxg.fcg.constellations import CORE, Shape, shape
-from cxg.fcg.stages import Stages
+from cxg.comprehension.derender import Derenderer
+from cxg.comprehension.framing import Framing
+from cxg.constructions.construction import Shape, shape
 from cxg.fcg.units import InitialStructure
-from cxg.frames import Frame, FrameSet
+from cxg.frames import CORE, Frame, FrameSet
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsing import Parse
 
 
 class GivenFrames:
-    """Puts a frameset's own frames where the search would have put its winners."""
+    """Puts a frameset's own frames where the search would have merged its winners."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.stages, self.rolesets = Stages(grammar), grammar.rolesets
+        self.grammar, self.derenderer = grammar, Derenderer(grammar)
 
-    def __call__(self, frameset: FrameSet, parses: Sequence[Parse]) -> Iterator[Winners]:
+    def __call__(self, frameset: FrameSet, parses: Sequence[Parse]) -> Iterator[Framing]:
         """For each parse, its frames once all sets have applied."""
+        derenderer = self.derenderer
         for parse in parses:
-            structure = derender(frameset.tokens, parse)
-            winners = Winners(frameset.sentence, structure, self.rolesets)
-            winners.applied += self.stages.before(structure)
+            structure = derenderer.units(frameset.tokens, parse._replace(near_misses=()))
+            framing = Framing(frameset.sentence, structure, self.grammar)
+            framing.applied += derenderer.finish(structure) + derenderer.prepare(structure)
             for frame in frameset:
-                winners.add(replace(frame, constructions=()))
-            winners.finish(self.stages)
-            yield winners
+                framing.give(frame)
+            framing.finish(derenderer.stages)
+            yield framing
 
 
 def shape_in(structure: InitialStructure, frame: Frame) -> Shape | None:

@@ -1,183 +1,146 @@
 """Traces: the constructions applied, the parts of their scores, and what lost to them."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Sequence
 
-from cxg.comprehension.applications import matched, merged
-from cxg.fcg.constructions import Kind
-from cxg.fcg.match import Bindings, match
-from cxg.fcg.packing import clash, footprint
-from cxg.fcg.parts import Choice, Parts
-from cxg.fcg.search import Opening, Search, SlotSearch
-from cxg.fcg.spelling import FEE, form_conditions
-from cxg.fcg.steps import Step, TransientStructure
+from cxg.comprehension.applications import matched, merges
+from cxg.comprehension.search import Analysis, Search
+from cxg.constructions.construction import Kind
+from cxg.fcg.plain import Application
 from cxg.frames import Record
 from cxg.heuristics.learned import Terms
 from cxg.heuristics.registry import LEARNED
+from cxg.search.candidates import Step
+from cxg.search.decoding import Option, clash
+from cxg.search.patterns import Match
 
 ALTERNATIVES = 3
 DECIDING_FEATURES = 5
 
 
-def trace(goal: TransientStructure, losers: Sequence[TransientStructure], search: Search) -> Record:
+def trace(
+    search: Search, analysis: Analysis, applied: Sequence[Application], losers: Sequence[Analysis]
+) -> Record:
     """`score` is the steps' scores less `par`. Each step's is the sum of its `shares`."""
-    steps = []
-    if goal.steps:
-        opening = next(o for o in search.openings if o == goal.steps[: len(o)])
-        options = list(search.modifiers(opening[0]))
-        if isinstance(search, SlotSearch):  # even the hopeless ones, since each role has a rival
-            options += search.scorer.slots([search.choice(opening)], -math.inf)[0]
-        steps = [_explained(step, goal, opening, options, search) for step in goal.steps]
+    explainer = _Explainer(search, analysis)
     return {
-        "score": goal.score,
-        "par": goal.par,
-        "steps": steps,
         "alternatives": [
             {
                 "score": loser.score,
                 "roleset": loser.roleset,
-                "steps": [_outline(step) for step in loser.steps],
+                "steps": [*map(outline, steps_of(search, loser))],
             }
-            for loser in losers[:ALTERNATIVES]
+            for loser in losers
         ],
+        "score": analysis.score,
+        "par": analysis.par,
+        "steps": [*map(explainer, range(len(applied)), applied)],
     }
 
 
-def bindings_of(step: Step, goal: TransientStructure, search: Search) -> Bindings:
-    """A step keeps only its roles' units, so the rest of its match is found again."""
-    construction, names = step.construction, step.construction.variables
-    roles = [role for each in goal.steps for role in each.roles]
-    given = dict(roles if construction.kind is Kind.CONSTELLATION else step.roles)
-    known = {names[place]: given[label] for place, label in construction.roles if label in given}
-    if construction.is_tree:
-        known = {
-            names[p]: unit
-            for (p, _), (_, unit) in zip(construction.roles, step.roles, strict=False)
-        }
-    for bindings in _matches(step, known, search):
-        if all(bindings.get(name, unit) is unit for name, unit in known.items()):
-            return bindings
-    return {FEE: step.predicate} | known
+def steps_of(search: Search, analysis: Analysis) -> list[Step]:
+    """An analysis as a heuristic sees it, with each step's score."""
+    opening = _opening(search, analysis.row) if analysis.opening else []
+    return opening + [_step(search, analysis, option) for option in analysis.chosen]
 
 
-def _matches(step: Step, known: Bindings, search: Search) -> Iterator[Bindings]:
-    construction, form = step.construction, step.construction.form
-    if not construction.is_tree:
-        conditions = Parts(tuple(form_conditions(construction)), ())
-        yield from match(conditions, step.predicate, search.index.grammar)
-        return
-    names = construction.variables
-    ends = [
-        [known[names[leg.leaf]]]
-        if names[leg.leaf] in known
-        else [unit for route, unit in search.reached if route.leg and route.leg[1:] == leg[1:]]
-        for leg in form.legs()
-    ]
-    for leaves in product(*ends):
-        if bound := form.bind(step.predicate, leaves):
-            yield dict(zip(names, bound, strict=True))
-
-
-def _outline(step: Step) -> Record:
+def outline(step: Step | Option) -> Record:
+    """A step's construction, roles and score."""
     roles = [{"label": label, "start": unit.start, "end": unit.end} for label, unit in step.roles]
-    construction = step.construction
-    return {
-        "construction": construction.name,
-        "kind": construction.kind.value,
-        "roles": roles,
-        "score": step.score,
-    }
+    name, kind = step.construction.name, step.construction.kind.value
+    return {"construction": name, "kind": kind, "roles": roles, "score": step.score}
 
 
-def _merges(step: Step) -> list[Record]:
-    word, contributing = step.predicate, step.construction.parts.contributing
-    constants = [(f.path[0], f.value.words) for f in contributing if isinstance(f.value, Choice)]
-    roles = [(label.lower(), (unit,)) for label, unit in step.roles]
-    return [merged(word, feature, values) for feature, values in [*constants, *roles]]
+def _opening(search: Search, row: int) -> list[Step]:
+    word, matches = search.openings[row]
+    steps = [search.openings.step(word, match) for match in matches]
+    for step in steps[:-1]:
+        step.score = search.scorer.score(step)
+    steps[-1].score = search.scores[row] - sum([step.score for step in steps])
+    return steps
 
 
-def _explained(
-    step: Step, goal: TransientStructure, opening: Opening, options: list[Step], search: Search
-) -> Record:
-    record: Record = _outline(step) | {
-        "shares": search.scorer.shares(step),
-        "matches": matched(step.construction.parts, bindings_of(step, goal, search)),
-        "merges": _merges(step),
-    }
-    if terms := _terms(step, opening, search):
-        record["shares"][LEARNED] = sum(terms.values())
-        record["features"] = _listed(terms)
-    if step.construction.kind in (Kind.LEXICAL, Kind.CONSTELLATION):
-        return record
-
-    if step in opening:
-        rival, opening = _rival_in_opening(step, opening, search)
-    else:
-        rival = _rival_option(step, options)
-    own, against = _parts(step, terms, search), Terms()
-    if rival:
-        against = _parts(rival, _terms(rival, opening, search), search)
-    margins = {name: own.get(name, 0.0) - against.get(name, 0.0) for name in own | against}
-    runner_up = _outline(rival) if rival else {"construction": None, "roles": [], "score": 0.0}
-    runner_up["decided_by"] = _listed(margins)[:DECIDING_FEATURES]
-    if runner_up["score"] > step.score:
-        runner_up["why"] = _why_it_lost(rival, step, goal)
-    return record | {"runner_up": runner_up}
+def _step(search: Search, analysis: Analysis, option: Option) -> Step:
+    (lexical, _, _), *_, (sense, _, _) = analysis.opening
+    match, roleset = Match(*option[:2], (search.scorer.link(sense, option[0]),)), sense.roleset
+    if search.index.optional and option in search.modifiers(analysis.row):
+        modifiers = search.index.modifiers(analysis.word, lexical)
+        match, roleset = next(each for each in modifiers if each[:2] == option[:2]), None
+    step = search.openings.step(analysis.word, match, roleset)
+    step.score = option.score
+    return step
 
 
-def _rival_in_opening(step: Step, opening: Opening, search: Search) -> tuple[Step | None, Opening]:
-    """The step of the same kind in the best opening where it differs, or None for no frame."""
-    own = step.construction
-    others = [
-        (score, other, steps)
-        for score, steps in zip(search.scores, search.openings, strict=True)
-        for other in steps
-        if other.construction.kind is own.kind
-        if (other.roleset, other.roles) != (step.roleset, step.roles)
-    ]
-    if not others:
-        return None, opening
-    score, rival, steps = max(others, key=lambda other: other[0])
-    return (None, opening) if any(g.score >= score for g in search.rivals) else (rival, steps)
+class _Explainer:
+    """Says of each step of an analysis what its score is made of, and what came closest to it."""
 
+    def __init__(self, search: Search, analysis: Analysis) -> None:
+        self.search, self.scorer, self.analysis = search, search.scorer, analysis
+        self.steps = steps_of(search, analysis)
+        self.offers = search.offers([analysis.row], -math.inf)  # so that each role has a rival
+        self.options = search.modifiers(analysis.row) + self.offers.options[0]
 
-def _rival_option(step: Step, options: list[Step]) -> Step | None:
-    """The best option that gives these words another label, or this core label other words."""
+    def __call__(self, place: int, application: Application) -> Record:
+        step, row = self.steps[place], self.analysis.row
+        record: Record = outline(step) | {
+            "shares": self.scorer.shares(step),
+            "matches": matched(step.construction.parts, application.bindings),
+            "merges": merges(application),
+        }
+        if terms := self._terms(step, row):
+            record["shares"][LEARNED] = sum(terms.values())
+            record["features"] = _listed(terms)
+        if step.construction.kind in (Kind.LEXICAL, Kind.CONSTELLATION):
+            return record
 
-    def given(option: Step) -> list[tuple[str, int, int]]:
-        return [(label, unit.start, unit.end) for label, unit in option.roles]
+        in_opening = place < len(self.analysis.opening)
+        rival, row = self._rival_in_opening(step) if in_opening else (self._rival_option(step), row)
+        own = self.scorer.shares(step) | terms
+        against = self.scorer.shares(rival) | self._terms(rival, row) if rival else {}
+        margins = {name: own.get(name, 0.0) - against.get(name, 0.0) for name in own | against}
+        runner_up = outline(rival) if rival else {"construction": None, "roles": [], "score": 0.0}
+        runner_up["decided_by"] = _listed(margins)[:DECIDING_FEATURES]
+        if runner_up["score"] > step.score:
+            runner_up["why"] = self._why_it_lost(rival, step)
+        return record | {"runner_up": runner_up}
 
-    taken, own = footprint([step]), given(step)
-    rivals = [o for o in options if given(o) != own and clash(footprint([o]), taken)]
-    return max(rivals, key=lambda option: option.score, default=None)
+    def _rival_in_opening(self, step: Step) -> tuple[Step | None, int]:
+        """The step of the same kind in the best opening where it differs, or None for no frame."""
+        search, word = self.search, step.predicate.first or step.predicate
+        for row in sorted(search.rows(word), key=lambda row: -search.scores[row]):
+            if word in search.may_decline and search.scores[row] <= 0:
+                break
+            for place, (construction, roles, _) in enumerate(search.openings[row][1]):
+                differs = (construction.roleset, roles) != (step.roleset, step.roles)
+                if differs and construction.kind is step.construction.kind:
+                    return _opening(search, row)[place], row
+        return None, self.analysis.row
 
+    def _rival_option(self, step: Step) -> Step | None:
+        """The best option that gives these words another label, or this core label other words."""
+        own = outline(step)["roles"]
+        rivals = [o for o in self.options if clash(o, step) and outline(o)["roles"] != own]
+        best = max(rivals, key=lambda option: option.score, default=None)
+        return best and _step(self.search, self.analysis, best)
 
-def _why_it_lost(rival: Step | None, step: Step, goal: TransientStructure) -> str:
-    if rival and rival.construction.kind is not Kind.SENSE:
-        blocked = [
-            o for o in goal.steps if o is not step and clash(footprint([o]), footprint([rival]))
-        ]
-        if roles := [f"{r} “{unit.string}”" for other in blocked for r, unit in other.roles]:
-            return f"it would also shut out {' and '.join(roles)}"
-    return "the frame as a whole scores more without it"
+    def _why_it_lost(self, rival: Step | None, step: Step) -> str:
+        if rival and rival.construction.kind is not Kind.SENSE:
+            blocked = [other for other in self.steps if other is not step and clash(other, rival)]
+            if roles := [f"{r} “{unit.string}”" for other in blocked for r, unit in other.roles]:
+                return f"it would also shut out {' and '.join(roles)}"
+        return "the frame as a whole scores more without it"
 
-
-def _parts(step: Step, terms: Terms, search: Search) -> Terms:
-    return search.scorer.shares(step) | terms
-
-
-def _terms(step: Step, opening: Opening, search: Search) -> Terms:
-    learned, construction = search.scorer.learned, step.construction
-    if learned and construction.kind is Kind.CONSTELLATION:
-        return search.scorer.constellations.terms(construction, step.links[0])
-    if learned and construction.kind is Kind.SENSE:
-        terms = learned.sense_terms(opening)
-    elif learned and construction.slot:
-        terms = learned.slot_terms(opening[-1], step, search.reached)
-    else:
-        terms = {}
-    return {name: search.scorer.learned_weight * value for name, value in terms.items()}
+    def _terms(self, step: Step, row: int) -> Terms:
+        """The learned heuristic's share in a step, after the opening in this row."""
+        construction, terms = step.construction, Terms()
+        if self.scorer.learned and construction.kind is Kind.CONSTELLATION:
+            return self.scorer.constellations.terms(construction, step.links[0])
+        if self.search.values and construction.kind is Kind.SENSE:
+            terms = self.search.values.terms(row)
+        for option in self.offers.options[0] if construction.slot else ():
+            if option.construction is construction and option.roles == step.roles:
+                terms = self.offers.terms(0, option)
+        return {name: self.scorer.learned_weight * value for name, value in terms.items()}
 
 
 def _listed(terms: Terms) -> list[Record]:

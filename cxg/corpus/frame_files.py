@@ -10,11 +10,11 @@ import tarfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 from cxg.errors import InputError
 from cxg.files import StrPath, files_below
+from cxg.frames import Roleset
 
 log = logging.getLogger(__name__)
 
@@ -26,15 +26,6 @@ _GERMAN = {  # all the glosses in another language that releases 3.1 and 3.4 hav
     "erwarten sich": "be on one's guard",
 }
 _GLOSS = re.compile(rf"^({'|'.join(_GERMAN)})(?=$|[;-])")
-
-
-class Roleset(NamedTuple):
-    """One sense of a predicate, as its frame file defines it."""
-
-    description: str
-    roles: dict[str, str]  # "ARG0": "giver"
-    functions: dict[str, str]  # "ARG0": "PAG", the function tag that is shared across rolesets
-    aliases: tuple[tuple[str, str], ...]  # ("give_up", "v"), ("gift", "n"), ("able", "adj")
 
 
 def load(path: StrPath) -> dict[str, Roleset]:

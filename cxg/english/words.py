@@ -76,7 +76,7 @@ def plain(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def lemma(word: str, tag: str) -> str:
-    """The lower-case dictionary form of a word, or "" for a skeleton's hidden one.
+    """The lower-case dictionary form of a word, or "" if a skeleton hides it and no tag tells.
 
     >>> lemma("Gave", "VBD"), lemma("stories", "NNS"), lemma("n't", "RB")
     ('give', 'story', 'not')
@@ -84,7 +84,7 @@ def lemma(word: str, tag: str) -> str:
     import lemminflect
 
     if word.upper() == HIDDEN_WORD:
-        return ""
+        return "to" if tag == "TO" else ""
     word = plain(word).lower()
     part_of_speech = _INFLECTED.get(tag)
     if part_of_speech == "VERB" and word in _CONTRACTED_VERBS:

@@ -9,6 +9,7 @@ from cxg.frames import Frame, FrameSet
 
 Items = Counter[Hashable]
 Metric = Callable[[FrameSet, FrameSet, Selection], tuple[Items, Items]]  # gold, then predicted
+BINS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,3 +119,17 @@ def _word_items(frames: Iterable[Frame]) -> Iterator[Hashable]:
         for label, words in [("V", frame.predicate), *((r.label, r.span) for r in frame.roles)]:
             for word in range(words.start, words.end):
                 yield frame.predicate.start, frame.roleset, label, word
+
+
+def calibration_error(pairs: Iterable[tuple[FrameSet, FrameSet]]) -> float:
+    """Expected calibration error over bins of equal width, for gold and predicted framesets."""
+    gaps, total = [0.0] * BINS, 0
+    for gold, predicted in pairs:
+        right = {(f.predicate.start, r.label, r.start, r.end) for f in gold for r in f.roles}
+        for frame in predicted:
+            for role in frame.roles:
+                if role.confidence is not None:
+                    correct = (frame.predicate.start, role.label, role.start, role.end) in right
+                    gaps[min(int(role.confidence * BINS), BINS - 1)] += role.confidence - correct
+                    total += 1
+    return sum(map(abs, gaps)) / max(total, 1)

@@ -10,21 +10,21 @@ Each sentence is first boiled down to a `Sketch`, which workers can make and a f
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import count, groupby, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cxg.english.aliases import full_names, untitled
-from cxg.english.names import CONJUNCTIONS
 from cxg.english.reading import read_span
+from cxg.events.aliases import full_names, untitled
 from cxg.events.event import events
 from cxg.events.table import BETWEEN
 from cxg.frames import FrameSet, Role
+from cxg.grammar.storage import bundled_written
 
 if TYPE_CHECKING:
     import networkx
 
 _JOINED = ("who", "what", "whom", "where")  # the first that has an entity is where edges start
-_BETWEEN_NAMES = re.compile(rf" ?,? (?:{'|'.join(CONJUNCTIONS)}) | ?, ")
 _BETWEEN_EVENTS = " | "  # the events of one edge in the file
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -45,7 +45,7 @@ def sketch(frameset: FrameSet, text: str) -> Sketch:
     def entities(role: Role) -> list[int]:
         head, kind = role.head or role.span, role.entity or ""
         text = _clean(" ".join(read_span(frameset.sentence, head).split()))
-        names = _BETWEEN_NAMES.split(text) if kind == "name" else [text]
+        names = _between_names().split(text) if kind == "name" else [text]
         return [places.setdefault((head.start, kind, name), len(places)) for name in names]
 
     edges = []
@@ -139,3 +139,9 @@ def node_id(name: str) -> str:
     """
     escaped = re.sub(r"[^A-Za-z0-9. -]", lambda other: f":{ord(other[0]):x}:", name)
     return escaped.replace(" ", "_") or ":"
+
+
+@cache
+def _between_names() -> re.Pattern[str]:
+    conjunctions = "|".join(sorted(bundled_written().classes["name-conjunction"]))
+    return re.compile(rf" ?,? (?:{conjunctions}) | ?, ")

@@ -1,4 +1,4 @@
-"""The construction engine: units, constructions, match, merge and search.
+"""The construction engine: units, and the matching and merging of constructions.
 
-It knows no English and holds no statistics.
+It knows no language and no PropBank, and holds no statistics.
 """

@@ -12,39 +12,39 @@ The source has only the fragments in this package, and numbered names. A grammar
 names of its features reach it as values, so no grammar can make it run anything else.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain, dropwhile
 
-from cxg.fcg.constructions import Construction
-from cxg.fcg.inventory import ConstructionInventory
-from cxg.fcg.match import Bindings, match, members
+from cxg.fcg.inventory import Applicable
+from cxg.fcg.match import members
 from cxg.fcg.merge import UNKNOWN
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path, Term
+from cxg.fcg.plain import Grammar, Matches, matches_of
 from cxg.fcg.source import ALWAYS_THERE, UNIT, Source
-from cxg.fcg.units import BUILT_IN, Unit
+from cxg.fcg.units import BUILT_IN, GIVEN
 
-Compiled = Callable[[Iterable[Unit]], Iterable[tuple[Construction, Bindings]]]
 Names = dict[str, str]  # what the source calls each variable
-Run = Sequence[tuple[Construction, list[Feature]]]  # constructions, each with its `_guards`
+Run = Sequence[tuple[Applicable, list[Feature]]]  # constructions, each with its `_guards`
 
 MOST_GUARDS = 4  # that constructions share, one inside the other
-MOST_LOOPS = 16  # Python nests no more than 20
+MOST_LOOPS = 15  # Python nests no more than 20
 
 _OF_THE_WORD = ("class", "slot-class", "lemma", "tag", "word", "marker")
 
 
 def compiled(
-    constructions: Sequence[Construction],
-    grammar: ConstructionInventory,
-    reported: Callable[[Construction], bool],
-) -> Compiled:
+    constructions: Sequence[Applicable],
+    grammar: Grammar,
+    reported: Callable[[Applicable], bool],
+) -> Matches:
     """A function that takes each unit in turn, and tries each construction on it.
 
     It yields the matches of those that are `reported`, and of the few whose merge is intricate, for
     the caller to merge before it goes on. The others it merges itself, and keeps no record.
     """
     source = Source()
-    changing = {f.path[-1] for c in constructions for f in c.parts.contributing}
+    changed: dict[Feature, set[str]] = {}  # the features that may have, since a guard was tested
 
     def translate(run: Run, shared: list[Feature]) -> None:
         while run:
@@ -52,10 +52,14 @@ def compiled(
             with source.block():
                 if guard and length > 1:  # one test spares all of theirs
                     _meet(guard, {UNIT: UNIT}, grammar, source)
+                    changed[guard] = set()
                     translate(run[:length], [*shared, guard])
                 else:
-                    settled = [each for each in shared if each.path[0] not in changing]
-                    _translate(run[0][0], settled, grammar, reported(run[0][0]), source)
+                    first = run[0][0]
+                    settled = [each for each in shared if each.path[0] not in changed[each]]
+                    _translate(first, settled, grammar, reported(first), source)
+                    for each in shared:
+                        changed[each].update(f.path[-1] for f in first.parts.contributing)
             run = run[length:]
 
     classes = [asked(c, "class", grammar) for c in constructions]
@@ -63,13 +67,11 @@ def compiled(
         source.among(UNIT, ["class"], frozenset[str]().union(*filter(None, classes)))
     source.start_on_unit()
     translate([(c, _guards(c.parts)) for c in constructions], [])
-    function: Compiled = source.function()
+    function: Matches = source.function()
     return function
 
 
-def asked(
-    construction: Construction, feature: str, grammar: ConstructionInventory
-) -> frozenset[str] | None:
+def asked(construction: Applicable, feature: str, grammar: Grammar) -> frozenset[str] | None:
     """The values of which the first unit must have one, if the construction names any."""
     parts = construction.parts
     for unit, path, operator, value in parts.conditional:
@@ -111,15 +113,15 @@ def _shared_guard(run: Run, shared: list[Feature]) -> tuple[Feature | None, int]
 
 
 def _translate(
-    construction: Construction,
+    construction: Applicable,
     settled: list[Feature],
-    grammar: ConstructionInventory,
+    grammar: Grammar,
     reported: bool,
     source: Source,
 ) -> None:
     parts, itself = construction.parts, source.constant(construction)
+    plainly = source.start_on_construction(partial(matches_of, construction, grammar=grammar))
     if not _can_match(parts):
-        plainly = source.constant(partial(match, parts, grammar=grammar))
         source.line(f"for bindings in {plainly}({UNIT}): yield {itself}, bindings")
         return
     names = {parts.anchor: UNIT}
@@ -128,7 +130,8 @@ def _translate(
         if Feature(UNIT, *condition[1:]) not in settled:
             _meet(condition, names, grammar, source)
     rest = [each for each in parts.conditional if not _is_quick(each, parts)]
-    if any(each.variables for each in rest):  # all matches are found before the first is merged
+    merges_itself = not reported and _can_merge(parts)
+    if any(each.variables for each in rest) and (not merges_itself or _changes_its_match(parts)):
         source.line("found = ()")
         with source.block():
             for condition in rest:
@@ -140,27 +143,47 @@ def _translate(
     else:
         for condition in rest:
             _meet(condition, names, grammar, source)
-    if reported or not _can_merge(parts):
+    if not merges_itself:
         pairs = [f"{source.constant(variable)}: {name}" for variable, name in names.items()]
         source.line(f"yield {itself}, {{{', '.join(pairs)}}}")
     else:
+        if any(f.operator is Operator.ADD for f in parts.contributing) or _has_term(parts):
+            source.line(f"merging = {itself}")
         _merge(parts.contributing, names, source)
 
 
+def _has_term(parts: Parts) -> bool:
+    return any(isinstance(each.value, Term) for each in parts.contributing)
+
+
+def _changes_its_match(parts: Parts) -> bool:
+    """Then all matches must be found before the first is merged."""
+    later = list(dropwhile(lambda each: not each.variables, parts.conditional))
+    paths = [each.path for each in later if not _is_quick(each, parts)]
+    paths += [each.value.features for each in later if isinstance(each.value, Path)]
+    return not {f.path[-1] for f in parts.contributing}.isdisjoint(chain.from_iterable(paths))
+
+
+def _depth(parts: Parts) -> int:
+    """How many blocks its conditions may open, at most."""
+    values = [each.value for each in parts.conditional if isinstance(each.value, Path)]
+    steps = sum([len(each.path) + 1 for each in parts.conditional])
+    return 2 * (steps + sum([len(value.features) for value in values]))
+
+
 def _can_match(parts: Parts) -> bool:
-    bound, open_loops, depth = {parts.anchor}, 0, 0
+    bound, open_loops = {parts.anchor}, 0
     for _, path, operator, value in parts.conditional:
         steps = len(path) + (len(value.features) if isinstance(value, Path) else 0)
-        depth += 2 * steps + 2
-        if operator is Operator.LINKED or open_loops + steps > MOST_LOOPS or depth > 85:
+        if operator is Operator.LINKED or open_loops + steps > MOST_LOOPS:
             return False
         if isinstance(value, Path) and value.variable not in bound:
             bound.add(value.variable)
             open_loops += steps
-    return True
+    return _depth(parts) <= 85
 
 
-def _meet(condition: Feature, names: Names, grammar: ConstructionInventory, source: Source) -> None:
+def _meet(condition: Feature, names: Names, grammar: Grammar, source: Source) -> None:
     """Open a block that runs for each way in which the condition holds."""
     variable, path, operator, wanted = condition
     start = source.unit(names[variable])
@@ -171,7 +194,7 @@ def _meet(condition: Feature, names: Names, grammar: ConstructionInventory, sour
     def test() -> None:
         if isinstance(wanted, Path):
             other = source.each(names[wanted.variable], wanted.features)
-            source.open(f"if {source.each(start, path)} == {other}")
+            source.leads_to(start, path, other)
         else:
             assert isinstance(wanted, Choice)
             source.among(start, path, None if wanted == ANY else members(wanted, grammar.classes))
@@ -190,7 +213,8 @@ def _can_merge(parts: Parts) -> bool:
         if any(step not in ALWAYS_THERE[:3] for step in path[:-1]) or len(steps) > MOST_LOOPS:
             return False
         changed.add(path[-1])
-    return not parts.made and len(parts.contributing) + 2 * len(parts.conditional) < 45
+    is_short = 3 * len(parts.contributing) + _depth(parts) < 85
+    return is_short and not parts.made and changed.isdisjoint(GIVEN)
 
 
 def _merge(contributing: Sequence[Feature], names: Names, source: Source) -> None:
@@ -199,26 +223,32 @@ def _merge(contributing: Sequence[Feature], names: Names, source: Source) -> Non
         (source.features(owner), source.constant(feature.path[-1]))
         for owner, feature in zip(owners, contributing, strict=True)
     ]
-    firsts = {}
-    for place, (feature, (features, name)) in enumerate(zip(contributing, places, strict=True)):
+    values = [_values(feature.value, names, source) for feature in contributing]
+    sure = [isinstance(f.value, Term | Choice) or not f.value.features for f in contributing]
+    for at, (feature, (features, name)) in enumerate(zip(contributing, places, strict=True)):
         if feature.operator is Operator.IS:
-            new = firsts[place] = source.assign(f"{_values(feature.value, names, source)}[:1]")
-            source.open(
-                f"if not ({new} and (old := {features}.get({name})) and {new}[0] not in old)"
-            )
-    for place, (feature, (features, name)) in enumerate(zip(contributing, places, strict=True)):
-        new = firsts.get(place) or source.assign(_values(feature.value, names, source))
+            new = values[at] = source.assign(values[at] if sure[at] else f"{values[at]}[:1]")
+            if len(contributing) > 1:  # alone, a merge that fails is one that changes nothing
+                source.open(
+                    f"if {name} not in {features} or not {new} or {new}[0] in {features}[{name}]"
+                )
+    for feature, (features, name), new, is_one in zip(
+        contributing, places, values, sure, strict=True
+    ):
         old, put = f"{features}.get({name}, ())", f"{features}[{name}] ="
+        given = "True" if is_one else f"(new := {new})"
+        new = new if is_one else "new"
         if feature.operator is Operator.IS:
-            source.line(f"if {new} and not {old}: {put} {new}")
+            source.line(f"if {name} not in {features} and {given}: {put} {new}")
         elif feature.operator is Operator.REPLACE:
-            source.line(f"if {new}: {put} {new}")
+            source.line(f"if {given}: {put} {new}")
         elif feature.operator is Operator.ADD:
-            joined = f"both if len(both := {old} + {new}) == 1 else tuple(fromkeys(both))"
-            source.line(f"if {new}: {put} {joined}")
+            joined = f"both if len(both := {old} + {new}) == 1 else distinct(both)"
+            source.line(f"if {given}: {put} {joined}")
         else:
-            kept = "()" if feature.value == ANY else f"without(old, {new})"
-            source.line(f"if old := {old}: {put} {kept}")
+            kept = "()" if feature.value == ANY else f"without({old}, {new})"
+            source.line(f"if {given} and (kept := {kept}): {put} kept")
+            source.line(f"elif {'True' if is_one else 'new'}: {features}.pop({name}, None)")
 
 
 def _values(value: Choice | Path | Term, names: Names, source: Source) -> str:
@@ -229,4 +259,4 @@ def _values(value: Choice | Path | Term, names: Names, source: Source) -> str:
         return source.all(names[value.variable], value.features)
     unknown = source.constant((UNKNOWN,))
     arguments = [f"({_values(each, names, source)} or {unknown})[0]" for each in value.arguments]
-    return f"(({source.constant(value.name)}, {', '.join(arguments)}),)"
+    return f"(term({source.constant(value.name)}, {', '.join(arguments)}),)"

@@ -1,10 +1,28 @@
 """A construction inventory: constructions in ordered sets, their network, and word classes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from cxg.fcg.constructions import SEARCHED, Construction
 from cxg.fcg.network import CategorialNetwork
+from cxg.fcg.parts import Parts
+
+SEARCHED = "frames"  # the set whose constructions compete for each word, under a heuristic
+
+
+class Applicable(Protocol):
+    """All that the engine asks of a construction."""
+
+    name: str
+    set: str
+
+    @property
+    def parts(self) -> Parts:
+        """What it matches, and what it then merges."""
+
+
+Member = TypeVar("Member", bound=Applicable)
+Classes = Mapping[str, frozenset[str]]
 
 
 class ConstructionSet(NamedTuple):
@@ -15,15 +33,15 @@ class ConstructionSet(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class ConstructionInventory:
+class ConstructionInventory(Generic[Member]):
     """All that the engine needs. Treat it as read-only: `dataclasses.replace` changes a copy."""
 
-    inventory: dict[str, Construction]  # by name
+    inventory: dict[str, Member]  # by name
     network: CategorialNetwork
     sets: dict[str, ConstructionSet] = field(default_factory=dict, kw_only=True)  # in their order
     classes: dict[str, frozenset[str]] = field(default_factory=dict, kw_only=True)
 
-    def members(self, name: str) -> list[Construction]:
+    def members(self, name: str) -> list[Member]:
         """The constructions of a set, in the order in which they are tried."""
         return [c for c in self.inventory.values() if c.set == name]
 

@@ -6,13 +6,21 @@ From the unit of "spilled", the first condition binds `?thing` to each of its ob
 the second keeps those with the right head. Matching never changes the transient structure.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from cxg.fcg.inventory import ConstructionInventory
+from cxg.errors import CxgError
+from cxg.fcg.inventory import Classes, ConstructionInventory
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path
 from cxg.fcg.units import Unit, Value
 
 Bindings = dict[str, Value]
+
+MOST_TRIES = 250_000  # values looked at, to match one construction on one unit
+
+
+class Explosion(CxgError):
+    """A construction takes far more than any grammar needs. Whoever applies it adds its name."""
 
 
 def follow(start: Value, path: Sequence[str]) -> Sequence[Value]:
@@ -20,31 +28,39 @@ def follow(start: Value, path: Sequence[str]) -> Sequence[Value]:
     values: Sequence[Value] = (start,)
     for name in path:
         values = [value for unit in values if type(unit) is Unit for value in unit.values(name)]
+        if len(values) > MOST_TRIES:
+            raise Explosion(f"a path of features leads to over {MOST_TRIES:,} values")
     return values
 
 
-def members(choice: Choice, classes: Mapping[str, frozenset[str]]) -> frozenset[str]:
+def members(choice: Choice, classes: Classes) -> frozenset[str]:
     """The words that a choice allows."""
     return frozenset(choice.words).union(*[classes[name] for name in choice.classes])
 
 
-def match(parts: Parts, unit: Unit, grammar: ConstructionInventory) -> list[Bindings]:
+def match(parts: Parts, unit: Unit, grammar: ConstructionInventory[Any]) -> list[Bindings]:
     """The bindings of each match that has this unit as its first variable."""
-    found = [{parts.anchor: unit}]
+    found, tries = [{parts.anchor: unit}], 0
     for condition in parts.conditional:
-        found = [wider for bindings in found for wider in _meet(condition, bindings, grammar)]
+        narrower, found = found, []
+        for bindings in narrower:
+            if type(owner := bindings[condition.unit]) is Unit:  # only a unit has features
+                values = follow(owner, condition.path)
+                if (tries := tries + len(values)) > MOST_TRIES:
+                    raise Explosion(f"it can be matched in over {MOST_TRIES:,} ways")
+                found += _meet(condition, values, bindings, grammar)
         if not found:
             break
     return found
 
 
 def _meet(
-    condition: Feature, bindings: Bindings, grammar: ConstructionInventory
+    condition: Feature,
+    values: Sequence[Value],
+    bindings: Bindings,
+    grammar: ConstructionInventory[Any],
 ) -> Iterator[Bindings]:
-    variable, path, operator, wanted = condition
-    if type(bindings[variable]) is not Unit:  # only a unit has features
-        return
-    values = follow(bindings[variable], path)
+    _, _, operator, wanted = condition
     if isinstance(wanted, Path) and wanted.variable not in bindings:
         yield from (bindings | {wanted.variable: value} for value in values)
         return

@@ -8,13 +8,15 @@ first, so the merge fails and leaves no trace. "the" has no number, and so adds 
 
 from collections.abc import Sequence
 
-from cxg.fcg.match import Bindings, follow
-from cxg.fcg.parts import Choice, Operator, Parts, Path, Term
-from cxg.fcg.units import Unit, Value
+from cxg.fcg.match import Bindings, Explosion, follow
+from cxg.fcg.parts import Choice, Feature, Operator, Parts, Path, Term
+from cxg.fcg.units import GIVEN, Unit, Value
 
 Change = tuple[Unit, str, tuple[Value, ...], tuple[Value, ...]]  # a feature, before and after
 
 UNKNOWN = "?"  # in a term, an argument that the sentence leaves unsaid
+MOST_VALUES = 2_000  # of a feature, which is more than a structure has units
+LARGEST_TERM = 200  # names and arguments in all
 
 _IS, _ADD, _REPLACE = Operator.IS, Operator.ADD, Operator.REPLACE
 
@@ -23,51 +25,99 @@ def merge(parts: Parts, bindings: Bindings) -> list[Change] | None:
     """What the merge changed, or None if it failed. New units are added to the bindings."""
     if parts.made:
         bindings |= {variable: _new_unit(variable, parts, bindings) for variable in parts.made}
+    return contribute(parts.contributing, bindings)
+
+
+def contribute(features: Sequence[Feature], bindings: Bindings) -> list[Change] | None:
+    """The same, for a contributing part that makes no unit."""
     changes: list[Change] = []
-    for variable, path, operator, written in parts.contributing:
-        values, name = _values(written, bindings), path[-1]
-        owner = bindings[variable]
+    for variable, path, operator, written in features:
+        if type(written) is Choice:
+            values = written.words
+        elif type(written) is Path and not written.features:
+            values = (bindings[written.variable],)
+        else:
+            values = _values(written, bindings)
+        name, owner = path[-1], bindings[variable]
         for unit in (owner,) if len(path) == 1 else follow(owner, path[:-1]):
             if type(unit) is not Unit:
                 undo(changes)
                 return None
-            old = unit.features.get(name, ())
+            old = tuple(unit.values(name)) if name in GIVEN else unit.features.get(name, ())
             if operator is _IS:
                 if old and values and values[0] not in old:
                     undo(changes)
                     return None
-                new = old or tuple(values[:1])
+                new = old or values[:1]
             elif operator is _ADD:
-                new = tuple(dict.fromkeys((*old, *values))) if values else old
+                new = both if len(both := old + values) < 2 else distinct(both)
             elif operator is _REPLACE:
-                new = tuple(values) or old
+                new = values or old
             else:
                 everything = type(written) is Choice and not values
-                new = () if everything else tuple([value for value in old if value not in values])
+                new = () if everything else without(old, values)
             if new != old:
-                unit.features[name] = new
+                if new and name not in GIVEN:
+                    unit.features[name] = new
+                elif not _put(unit, name, new):
+                    undo(changes)
+                    return None
                 changes.append((unit, name, old, new))
     return changes
+
+
+def _put(unit: Unit, name: str, values: tuple[Value, ...]) -> bool:
+    """False if the feature cannot have these values."""
+    if name in GIVEN:
+        field, kind = GIVEN[name]
+        if values[1:] or (values and type(values[0]) is not kind):
+            return False
+        setattr(unit, field, values[0] if values else "" if kind is str else None)
+    elif values:
+        unit.features[name] = values
+    else:
+        unit.features.pop(name, None)
+    return True
 
 
 def undo(changes: Sequence[Change]) -> None:
     """Take a merge back."""
     for unit, name, old, _ in reversed(changes):
-        if old:
-            unit.features[name] = old
-        else:
-            unit.features.pop(name, None)
+        _put(unit, name, old)
 
 
-def _values(written: Choice | Path | Term, bindings: Bindings) -> Sequence[Value]:
+def without(values: Sequence[Value], dropped: Sequence[Value]) -> tuple[Value, ...]:
+    """A feature's values, less some."""
+    return tuple([value for value in values if value not in dropped])
+
+
+def distinct(values: tuple[Value, ...]) -> tuple[Value, ...]:
+    """A feature's values, each once."""
+    if len(values) > MOST_VALUES:
+        raise Explosion(f"it gives a feature over {MOST_VALUES:,} values")
+    return tuple(dict.fromkeys(values))
+
+
+def term(*parts: Value) -> tuple[Value, ...]:
+    """A name and its arguments, as a value."""
+    if tuple in map(type, parts) and _size(parts) > LARGEST_TERM:
+        raise Explosion(f"it builds a term of over {LARGEST_TERM} parts")
+    return parts
+
+
+def _size(value: Value) -> int:
+    return sum(map(_size, value)) if type(value) is tuple else 1
+
+
+def _values(written: Choice | Path | Term, bindings: Bindings) -> tuple[Value, ...]:
     if type(written) is Choice:
         return written.words
     if type(written) is Path:
         start = bindings[written.variable]
-        return follow(start, written.features) if written.features else (start,)
+        return tuple(follow(start, written.features)) if written.features else (start,)
     assert type(written) is Term
     arguments = [(_values(argument, bindings) or [UNKNOWN])[0] for argument in written.arguments]
-    return ((written.name, *arguments),)
+    return (term(written.name, *arguments),)
 
 
 def _new_unit(variable: str, parts: Parts, bindings: Bindings) -> Unit:

@@ -1,13 +1,15 @@
 """The categorial network: weighted links between lexical, grammatical and sense categories."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Link = tuple[str, str]
+Ints = NDArray[np.intp]
 
 # A patch's new words take all the links of a model. They share one mapping, outside the table.
 Borrowed = Mapping[str, Mapping[str, int]]
@@ -26,15 +28,34 @@ def borrowed_links(borrowed: Borrowed, far_ends: Container[str], category: str) 
     return found | {**borrowed.get(category, {})}
 
 
+class Links(NamedTuple):
+    """A row for each link: places among the categories at its two ends, and its weight."""
+
+    near: Ints
+    far: Ints
+    weights: Ints
+
+
+def ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """All numbers of many ranges, each with the place of its range.
+
+    >>> [each.tolist() for each in ranges(np.array([5, 2]), np.array([7, 3]))]
+    [[0, 0, 1], [5, 6, 2]]
+    """
+    sizes = ends - starts
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, np.arange(len(owners)) + (ends - sizes.cumsum())[owners]
+
+
 class _Grouped:
     """The rows of a column of places, by their place."""
 
     def __init__(self, column: NDArray[np.int32], places: int) -> None:
-        self._rows = column.astype(np.min_scalar_type(places)).argsort(kind="stable")  # by radix
-        self._starts = np.r_[0, np.bincount(column, minlength=places).cumsum()]
+        self.rows = column.astype(np.min_scalar_type(places)).argsort(kind="stable")  # by radix
+        self.starts = np.r_[0, np.bincount(column, minlength=places + 1).cumsum()]
 
     def of(self, place: int) -> NDArray[np.intp]:
-        return self._rows[self._starts[place] : self._starts[place + 1]]
+        return self.rows[self.starts[place] : self.starts[place + 1]]
 
 
 class CategorialNetwork:
@@ -86,6 +107,29 @@ class CategorialNetwork:
             if found:
                 self._neighbours[category] = found
         return found
+
+    def among(self, names: Sequence[str | None]) -> Callable[[Sequence[str | None]], Links]:
+        """A function that gives many categories' links to these at once, unlike `neighbours`."""
+        wanted = {name: place for place, name in enumerate(names)}
+        places = np.fromiter(map(wanted.get, self.categories, repeat(-1)), np.intp)
+
+        def links(categories: Sequence[str | None]) -> Links:
+            own, columns = np.full(len(categories), len(self.categories)), []
+            for owner, category in enumerate(categories):
+                if category in self.borrowed or category in self._lent:
+                    linked = self.neighbours(category or "").items()
+                    rows = [(owner, wanted.get(other, -1), weight) for other, weight in linked]
+                    columns.append(np.array(rows, np.intp).reshape(-1, 3).T)
+                elif category in self._places:
+                    own[owner] = self._places[category]
+            for far, end in zip((1, 0), self._ends, strict=True):
+                owners, found = ranges(end.starts[own], end.starts[own + 1])
+                ends, weights = (self.table[:, at][end.rows[found]] for at in (far, 2))
+                columns.append(np.stack([owners, places[ends], weights]))
+            table = np.concatenate(columns, 1)
+            return Links(*table[:, table[1] >= 0])
+
+        return links
 
     @cached_property
     def _lent(self) -> set[str]:

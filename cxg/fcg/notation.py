@@ -13,7 +13,7 @@ from itertools import groupby
 
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path, Term
 from cxg.fcg.tokens import QUOTED, Mistake, unquote
-from cxg.fcg.units import BUILT_IN
+from cxg.fcg.units import BUILT_IN, GIVEN
 
 ARROW = "=>"
 MAX_FEATURES = 200
@@ -112,7 +112,7 @@ def _fault_in_contribution(feature: Feature, bound: set[str]) -> str | None:
     _, path, operator, value = feature
     if operator in _MATCHED[1:]:
         return f"this can be matched but not merged, so it belongs before {ARROW}"
-    if path[-1] in BUILT_IN:
+    if path[-1] in BUILT_IN and path[-1] not in GIVEN:
         return f"{path[-1]} comes from the tree, and no construction can give it"
     if unbound := set(feature.variables) - bound:
         return f"nothing binds {min(unbound)}"

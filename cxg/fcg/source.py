@@ -6,8 +6,10 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from cxg.fcg.match import follow
-from cxg.fcg.units import BUILT_IN, Unit, Value
+from cxg.fcg.match import MOST_TRIES, Explosion, follow
+from cxg.fcg.merge import distinct, term, without
+from cxg.fcg.plain import exploded
+from cxg.fcg.units import BUILT_IN, Unit
 
 UNIT = "unit"  # the one on which the constructions are being tried
 ALWAYS_THERE = ("self", "head", "content", "class", "slot-class", "tag")
@@ -27,6 +29,8 @@ _SINGLE = {
     "marker": "{}.marker",
     "headword": "{}.content.lemma",
     "string": "{}.string",
+    "first": "({0}.children[0] if {0}.children else None)",
+    "last": "({0}.children[-1] if {0}.children else None)",
 }
 _STRINGS = {"class", "slot-class", "tag", "word", "lemma", "marker", "headword", "string"}
 _SHARED = ("before", "after")  # much asked for, so those of `UNIT` are found once
@@ -37,21 +41,30 @@ class Source:
 
     def __init__(self) -> None:
         self._lines: list[str] = []
-        self._depth, self._count = 2, 0
+        self._depth, self._loops, self._count = 3, 0, 0
+        self._plainly = ""
         self._constants: dict[Hashable, str] = {}
-        self._namespace: dict[str, Any] = {"Unit": Unit, "fromkeys": dict.fromkeys}
-        self._namespace |= {"follow": follow, "without": _without}
+        self._namespace: dict[str, Any] = {}
+        for each in (Unit, Explosion, exploded, follow, distinct, term, without):
+            self._namespace[each.__name__] = each
         self._units = {UNIT}  # the expressions that are known to give a unit
 
     def function(self) -> Any:
         """The function that the lines make up."""
-        lines = ["def function(units):", f" for {UNIT} in units:", *self._lines, " yield from ()"]
+        lines = ["def function(units):", " tries = 0", " try:", f"  for {UNIT} in units:"]
+        lines += [*self._lines, "  yield from ()", " except Explosion as cause:"]
+        lines.append("  raise exploded(merging, cause) from None")
         exec(_code("\n".join(lines)), self._namespace)
         return self._namespace["function"]
 
     def start_on_unit(self) -> None:
         """Add the lines that all later ones rely on."""
         self.line(f"features = {UNIT}.features; {' = '.join(_SHARED)} = None")
+
+    def start_on_construction(self, matches: Callable[[Unit], Any]) -> str:
+        """Give the name of its plain matcher, which judges whether long loops are an explosion."""
+        self._plainly = self.constant(matches)
+        return self._plainly
 
     def features(self, unit: str) -> str:
         """An expression for a unit's features."""
@@ -65,13 +78,16 @@ class Source:
         """Add an `if` or a `for`, and go on inside it."""
         self.line(f"{head}:")
         self._depth += 1
+        self._loops += head.startswith("for")
+        if head.startswith("for") and self._loops > 2 and "found" not in head:
+            self.line(f"if (tries := tries + 1) > {MOST_TRIES}: tries = 0; {self._plainly}({UNIT})")
 
     @contextmanager
     def block(self) -> Iterator[None]:
         """Close all that is opened meanwhile, and forget what was found out there."""
-        depth, units = self._depth, set(self._units)
+        before = self._depth, self._loops, set(self._units)
         yield
-        self._depth, self._units = depth, units
+        self._depth, self._loops, self._units = before
 
     def variable(self) -> str:
         """A new name."""
@@ -116,6 +132,8 @@ class Source:
         owner, feature = self.unit(self.each(value, path[:-1])), path[-1]
         if allowed is None:
             there = "True" if feature in ALWAYS_THERE else self._values(owner, feature)
+            if feature not in BUILT_IN:
+                there = f"{self.constant(feature)} in {self.features(owner)}"
             self.open(f"if {there}")
         elif feature in _SINGLE:
             allowed = allowed if feature in ALWAYS_THERE else allowed - {""}
@@ -125,13 +143,21 @@ class Source:
         else:
             self.open(f"if not {self.constant(allowed)}.isdisjoint({self._values(owner, feature)})")
 
+    def leads_to(self, value: str, path: Sequence[str], other: str) -> None:
+        """Go on where a path leads to this value."""
+        if path[-1] in _SINGLE:
+            self.open(f"if {self.each(value, path)} == {other}")
+        else:
+            owner = self.unit(self.each(value, path[:-1]))
+            self.open(f"if {other} in {self._values(owner, path[-1])}")
+
     def whether(self, test: Callable[[], None], wanted: bool) -> None:
         """Go on once if the blocks that `test` opens are ever entered, or else if never."""
-        start, depth = len(self._lines), self._depth
+        start, depth, loops = len(self._lines), self._depth, self._loops
         with self.block():
             test()
             heads = [line.strip().removesuffix(":") for line in self._lines[start:]]
-            self.line("met = True")
+            self.line("met = True; break" if self._loops > loops else "met = True")
         if all(head.startswith("if ") for head in heads):
             del self._lines[start:]
             met = " and ".join(f"({head.removeprefix('if ')})" for head in heads)
@@ -167,7 +193,3 @@ class Source:
 @lru_cache(maxsize=256)  # a patched grammar has mostly the same functions as its base
 def _code(text: str) -> CodeType:
     return compile(text, "<constructions>", "exec")
-
-
-def _without(values: Sequence[Value], dropped: Sequence[Value]) -> tuple[Value, ...]:
-    return tuple([value for value in values if value not in dropped])

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from cxg.fcg.compiled import Compiled, asked, compiled
-from cxg.fcg.constructions import Construction
-from cxg.fcg.inventory import ConstructionInventory
+from cxg.fcg.compiled import asked, compiled
+from cxg.fcg.inventory import Applicable
 from cxg.fcg.match import Bindings
-from cxg.fcg.plain import Application, Matches, apply_set, matcher
-from cxg.fcg.units import InitialStructure, Unit
+from cxg.fcg.plain import Application, Grammar, Matches, apply_set, matcher
+from cxg.fcg.units import Unit
 
 Watched = Callable[[str], bool] | None  # the features whose changes matter to the caller; else all
 
@@ -23,9 +22,9 @@ class Stages:
     A set is compiled only once it has met `patience` units, which one short sentence does not have.
     """
 
-    def __init__(self, grammar: ConstructionInventory, patience: int = PATIENCE) -> None:
+    def __init__(self, grammar: Grammar, patience: int = PATIENCE) -> None:
         self.grammar = grammar
-        members: dict[str, list[Construction]] = defaultdict(list)
+        members: dict[str, list[Applicable]] = defaultdict(list)
         for construction in grammar.inventory.values():
             members[construction.set].append(construction)
         earlier, later = grammar.sets_around_search()
@@ -37,16 +36,10 @@ class Stages:
             )
         )
 
-    def apply(
-        self, name: str, structure: InitialStructure, watched: Watched = None
-    ) -> list[Application]:
+    def apply(self, name: str, units: list[Unit], watched: Watched = None) -> list[Application]:
         """Apply one set. It gives at least the applications that changed a `watched` feature."""
         each = self._sets(name, watched)
-        return apply_set(each.matcher(len(structure.units)), structure, each.once)
-
-    def before(self, structure: InitialStructure, watched: Watched = None) -> list[Application]:
-        """Apply the sets that come before the search for frames."""
-        return [each for name in self.earlier for each in self.apply(name, structure, watched)]
+        return apply_set(each.matcher(len(units)), units, each.once)
 
 
 class _Set:
@@ -54,8 +47,8 @@ class _Set:
 
     def __init__(
         self,
-        grammar: ConstructionInventory,
-        members: list[Construction],
+        grammar: Grammar,
+        members: list[Applicable],
         once: bool,
         watched: Watched,
         patience: int,
@@ -78,19 +71,19 @@ class _Set:
         self._patience -= units
         return self._plain if self._patience > 0 else self._compiled(range(len(self._members)))
 
-    def _by_word(self, units: Iterable[Unit]) -> Iterator[tuple[Construction, Bindings]]:
+    def _by_word(self, units: Iterable[Unit]) -> Iterator[tuple[Applicable, Bindings]]:
         for unit in units:
             lemma = unit.lemma if unit.lemma in self._by_lemma else None
-            yield from self._function(unit.syn_class, lemma)((unit,))
+            yield from self._function(unit.syn_class, lemma)([unit])
 
-    def _compile_for(self, syn_class: str, lemma: str | None) -> Compiled:
+    def _compile_for(self, syn_class: str, lemma: str | None) -> Matches:
         places = sorted(self._for_any_lemma + (self._by_lemma[lemma] if lemma is not None else []))
         classes = {place: asked(self._members[place], "class", self._grammar) for place in places}
         return self._compiled(tuple(p for p, c in classes.items() if c is None or syn_class in c))
 
-    def _compile(self, places: Iterable[int]) -> Compiled:
+    def _compile(self, places: Iterable[int]) -> Matches:
         return compiled([self._members[p] for p in places], self._grammar, self._is_reported)
 
-    def _is_reported(self, construction: Construction) -> bool:
+    def _is_reported(self, construction: Applicable) -> bool:
         changed = [feature.path[-1] for feature in construction.parts.contributing]
         return not (self.once and self._watched) or any(map(self._watched, changed))

@@ -1,15 +1,17 @@
 """Units with features: the words and phrases of a sentence, as constructions see them.
 
-A feature has a tuple of values, which is empty if the unit lacks it. Those in `BUILT_IN` come from
-the tree, and never change. Constructions merge all others into `Unit.features`.
+A feature has a tuple of values, and one that would have none is left out. Those in `BUILT_IN`
+come from the tree, and constructions merge all others into `Unit.features`.
+
+A parser offers more than its best tree, and that is in the structure too. A near miss is a phrase
+that almost made it into the tree, which `holds` leads to. A second reading is a word under another
+tag: it has its own class and lemma, and shares the word's parent and features.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from cxg.parser.heads import RoleScorer
+from typing import Any
 
 WORD_FEATURES = ("lemma", "particle", "marker", "string")
 
@@ -20,16 +22,15 @@ class Unit:
     """A word or a phrase. Tokens `start` up to but not including `end` are its span."""
 
     __slots__ = (
-        *("start", "end", "label", "syn_class", "slot_class", "voice", "parent", "children"),
+        *("start", "end", "label", "syn_class", "slot_class", "parent", "children"),
         *("word", "lemma", "marker", "particle", "head", "content", "features"),
-        *("near_misses", "is_near_miss"),
+        *("near_misses", "is_near_miss", "first", "second", "row"),
     )
 
     def __init__(self, label: str, syn_class: str, start: int, end: int) -> None:
         self.label = label  # the treebank's tag or phrase label
         self.syn_class = syn_class
         self.slot_class = syn_class  # the class under which it fills a slot
-        self.voice: str | None = None
         self.start = start
         self.end = end
         self.parent: Unit | None = None
@@ -43,6 +44,9 @@ class Unit:
         self.features: dict[str, tuple[Value, ...]] = {}
         self.near_misses: tuple[Unit, ...] = ()  # phrases that the parser almost put below it
         self.is_near_miss = False
+        self.first: Unit | None = None  # of a second reading: the word as the tree has it
+        self.second: Unit | None = None
+        self.row = 0  # in the table of its batch
 
     def __repr__(self) -> str:
         return f"<{self.slot_class} {self.start}-{self.end} {self.string!r}>"
@@ -57,7 +61,13 @@ class Unit:
     @property
     def words(self) -> list["Unit"]:
         """The words that it covers."""
-        return [unit for unit in self.subtree() if not unit.children]
+        found, waiting = [], [self.first or self]
+        while waiting:
+            if (unit := waiting.pop()).children:
+                waiting += unit.children[::-1]
+            else:
+                found.append(unit)
+        return found
 
     @property
     def string(self) -> str:
@@ -77,26 +87,38 @@ class Unit:
 
 
 def _before(unit: Unit) -> list[Unit]:
-    sisters = unit.parent.children if unit.parent else []
-    return [sister for sister in reversed(sisters) if sister.end <= unit.start]
+    if not (parent := unit.parent):
+        return []
+    if unit.is_near_miss or unit.first:
+        return [sister for sister in reversed(parent.children) if sister.end <= unit.start]
+    return parent.children[: parent.children.index(unit)][::-1]
 
 
 def _after(unit: Unit) -> list[Unit]:
-    sisters = unit.parent.children if unit.parent else []
-    return [sister for sister in sisters if sister.start >= unit.end]
+    if not (parent := unit.parent):
+        return []
+    if unit.is_near_miss or unit.first:
+        return [sister for sister in parent.children if sister.start >= unit.end]
+    return parent.children[parent.children.index(unit) + 1 :]
 
 
 def _later(unit: Unit) -> list[Unit]:
     root = unit
     while root.parent:
         root = root.parent
-    return [other for other in root.subtree() if other.start >= unit.end]
+    others = [other for each in root.subtree() for other in (each, *each.near_misses, each.second)]
+    return [other for other in others if other and other.start >= unit.end]
 
 
 def _word_beside(unit: Unit, sisters: Callable[[Unit], list[Unit]], end: int) -> list[Unit]:
-    while unit.parent and not sisters(unit):
+    while not (found := sisters(unit)):
+        if not unit.parent:
+            return []
         unit = unit.parent
-    return [sister.words[end] for sister in sisters(unit)[:1]]
+    unit = found[0]
+    while unit.children:
+        unit = unit.children[end]
+    return [unit]
 
 
 BUILT_IN: dict[str, Callable[[Unit], Sequence[Value]]] = {
@@ -114,6 +136,7 @@ BUILT_IN: dict[str, Callable[[Unit], Sequence[Value]]] = {
     "content": lambda unit: (unit.content,),
     "parent": lambda unit: (unit.parent,) if unit.parent else (),
     "child": lambda unit: unit.children,
+    "holds": lambda unit: () if unit.is_near_miss else (*unit.children, *unit.near_misses),
     "first": lambda unit: unit.children[:1],
     "last": lambda unit: unit.children[-1:],
     "before": _before,  # sisters, the nearest first
@@ -126,6 +149,14 @@ BUILT_IN: dict[str, Callable[[Unit], Sequence[Value]]] = {
     "precedes": _later,
 }
 
+# The built-in features that constructions may give while a tree is de-rendered, and their fields.
+GIVEN: dict[str, tuple[str, type]] = {
+    "slot-class": ("slot_class", str),
+    "lemma": ("lemma", str),
+    "marker": ("marker", str),
+    "particle": ("particle", Unit),
+}
+
 
 @dataclass(slots=True, eq=False)
 class InitialStructure:
@@ -134,9 +165,9 @@ class InitialStructure:
     root: Unit
     words: list[Unit]
     phrases: list[Unit]
-    vectors: "RoleScorer | None" = None
-    contexts: dict[Unit, list[str]] = field(default_factory=dict)  # kept for the learned heuristic
-    readings: list[Unit] = field(default_factory=list)  # words under a class that they may have
+    vectors: Any = None  # the parser's, for a heuristic to use
+    near_misses: list[Unit] = field(default_factory=list)
+    readings: dict[Unit, float] = field(default_factory=dict)  # with their log-odds, at most 0
     units: list[Unit] = field(default_factory=list)  # from the top down, then those that were made
 
     def __post_init__(self) -> None:
@@ -153,9 +184,19 @@ class InitialStructure:
 
     def dismantle(self) -> None:
         """Undo the units' cycles, so that they are freed without a costly garbage collection."""
-        misses = [miss for phrase in self.phrases for miss in phrase.near_misses]
-        for unit in (*self.units, *self.readings, *misses):
-            del unit.parent, unit.head, unit.content, unit.features
+        for unit in (*self.units, *self.readings, *self.near_misses):
+            del unit.parent, unit.head, unit.content, unit.features, unit.second
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever is merged meanwhile is taken back at the end."""
+        saved = [(unit, unit.features.copy()) for unit in (*self.units, *self.near_misses)]
+        count = len(self.units)
+        yield
+        del self.units[count:]
+        for unit, features in saved:
+            unit.features.clear()
+            unit.features.update(features)
 
     def word_at(self, token: int) -> Unit | None:
         """The word at this place of the sentence, if the structure covers it."""
@@ -169,7 +210,6 @@ class InitialStructure:
         while unit is not None and unit is not self.root and unit.start == start:
             found = unit if unit.end == end else found
             unit = unit.parent
-        if found is None:
-            missed = (miss for phrase in self.phrases for miss in phrase.near_misses)
-            found = next((m for m in missed if m.start == start and m.end == end), None)
-        return found
+        return found or next(
+            (m for m in self.near_misses if (m.start, m.end) == (start, end)), None
+        )

@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from cxg.fcg.constellations import CORE, PREDICATE, shape_of
-from cxg.fcg.constructions import Construction
-from cxg.fcg.forms import FUNCTIONS
+from cxg.constructions.construction import Construction, shape_of
+from cxg.constructions.forms import FUNCTIONS, choice_of
+from cxg.constructions.spelling import FEE
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Parts, Path
-from cxg.fcg.spelling import FEE, choice_of
+from cxg.frames import CORE, PREDICATE
 
 ROLE = "?role"
 LEFT, RIGHT = "left", "right"
@@ -45,11 +45,11 @@ def roles(
     conditional, contributing = [feature(FEE, "roleset", ANY), *conditions], list(merges)
     if any(unit.syn_class == "vp-passive" for unit in form.units):
         return None
-    legs = form.legs()
-    is_idiom = any(labels.get(leg.leaf, PREDICATE) == PREDICATE for leg in legs)
-    for leg in legs:
-        (_, syn_class, words), name = form.units[leg.leaf], names[leg.leaf]
-        asked, label = dict(words), labels.get(leg.leaf)
+    ways = form.ways()
+    is_idiom = any(labels.get(way.leaf, PREDICATE) == PREDICATE for way in ways)
+    for way in ways:
+        (_, syn_class, words), name = form.units[way.leaf], names[way.leaf]
+        asked, label = dict(words), labels.get(way.leaf)
         marker = asked.pop("marker", "")
         unit, path, leaf = name, "", Path(name)
         if label and label != PREDICATE:
@@ -69,9 +69,9 @@ def roles(
         if form.units[0].syn_class == FUNCTIONS:
             contributing.append(feature(unit, f"{path}function", syn_class))
         else:
-            contributing.append(feature(unit, f"{path}side", LEFT if leg.leftward else RIGHT))
+            contributing.append(feature(unit, f"{path}side", LEFT if way.leftward else RIGHT))
             contributing.append(feature(unit, f"{path}realised", _one(syn_class)))
-        if is_idiom and not leg.leftward:
+        if is_idiom and not way.leftward:
             contributing.append(feature(FEE, "order", leaf, "+="))
     return _with(construction, conditional, contributing)
 

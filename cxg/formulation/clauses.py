@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from cxg.comprehension.given import GivenFrames
 from cxg.errors import CxgError
-from cxg.fcg.constellations import CORE
 from cxg.formulation.lexicon import Lexicon
 from cxg.formulation.meaning import Meaning
 from cxg.formulation.planning import InTheWay, Plan, Planner, Sets, cost
@@ -18,7 +17,7 @@ from cxg.formulation.rendering import render
 from cxg.formulation.structure import Message, Phrases, word_of
 from cxg.formulation.trace import trace
 from cxg.formulation.usage import Usage
-from cxg.frames import Frame, FrameSet, Record
+from cxg.frames import CORE, Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsing import Parse, Parser
 from cxg.sentence import Sentence
@@ -70,7 +69,7 @@ class Clauses:
         self.usage, self.given = Usage(grammar), GivenFrames(grammar)
         if not self.usage.slots:
             raise CxgError("formulation needs a grammar that was learned with slot constructions")
-        self.lexicon, self.sets = Lexicon(self.usage), Sets(self.given.stages)
+        self.lexicon, self.sets = Lexicon(self.usage), Sets(self.given.derenderer.stages)
 
     def __call__(
         self, meaning: Meaning, traced: bool = False, possible: float = POSSIBLE
@@ -137,8 +136,8 @@ class Clauses:
         ]
         own = replace(frame, roles=tuple([role for role in frame.roles if role not in foreign]))
         assert sentence.tree
-        (winners,) = self.given(FrameSet(sentence, (own,)), [Parse(sentence.tree)])
-        found = next((f for w, f in winners.frames() if w.start == frame.predicate.start), own)
+        (framing,) = self.given(FrameSet(sentence, (own,)), [Parse(sentence.tree)])
+        found = next((f for w, f in framing.frames() if w.start == frame.predicate.start), own)
         for role in foreign:
             if role not in found.roles:
                 listed = ", ".join(f"{label} ({text})" for label, text in defined.items())

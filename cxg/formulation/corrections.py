@@ -9,14 +9,14 @@ their words is about one sentence's tree, and says nothing about how to formulat
 from dataclasses import replace
 from typing import NamedTuple
 
+from cxg.constructions.construction import Construction
+from cxg.constructions.forms import FUNCTIONS, Form, UnitPattern
+from cxg.constructions.spelling import FEE
 from cxg.corpus.labels import roleset_name
-from cxg.fcg.constellations import CORE
-from cxg.fcg.constructions import Construction
-from cxg.fcg.forms import FUNCTIONS, Form, UnitPattern
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path
-from cxg.fcg.spelling import FEE
 from cxg.formulation.backwards import feature
-from cxg.grammar.frame_features import is_role
+from cxg.frames import CORE
+from cxg.grammar.features import is_role
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.sets import CORRECTIONS, OVERRIDES
 

@@ -9,19 +9,17 @@ from dataclasses import replace
 from itertools import chain, islice, takewhile, tee
 
 from cxg.comprehension.engine import Engine
-from cxg.english.derender import derender
 from cxg.english.inflection import inflect
 from cxg.english.text import tokenise
 from cxg.english.words import lemma
 from cxg.errors import UsageError
-from cxg.fcg.constellations import CORE
 from cxg.fcg.tokens import Mistake, one_of
 from cxg.fcg.units import Unit
 from cxg.formulation.clauses import Candidate, Clauses, Formulation, having
 from cxg.formulation.meaning import TENSES, Meaning
 from cxg.formulation.obstacles import obstacle
 from cxg.formulation.records import Given, meanings
-from cxg.frames import Frame
+from cxg.frames import CORE, Frame
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsers import parsed
 from cxg.parser.parsing import Parser
@@ -99,9 +97,9 @@ class Formulator:
 
     def _words(self, sentence: Sentence) -> Mapping[int, Unit]:
         ((_, parses),) = parsed(self.parser, [sentence], lambda each: each)
-        structures = [derender(sentence.tokens, parse) for parse in parses]
+        structures = [self.engine.derenderer(sentence.tokens, parse) for parse in parses]
         for structure in structures:
-            self.engine.stages.before(structure)
+            self.engine.derenderer.prepare(structure)
         return {word.start: word for structure in structures for word in structure.words}
 
 

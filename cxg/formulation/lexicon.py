@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cxg.constructions.construction import GUESSED_ROLESET, Construction, Kind
+from cxg.constructions.forms import choice_of
+from cxg.constructions.spelling import FEE
 from cxg.english.words import lemma, plain
 from cxg.errors import CxgError
-from cxg.fcg.constructions import GUESSED_ROLESET, Construction, Kind
-from cxg.fcg.spelling import FEE, choice_of
 from cxg.fcg.tokens import suggestion
 from cxg.formulation import backwards
 from cxg.formulation.corrections import corrections

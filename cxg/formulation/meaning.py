@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from cxg.corpus.labels import is_propbank_label, long_label, roleset_name
 from cxg.errors import CxgError
-from cxg.fcg.constellations import CORE
 from cxg.fcg.tokens import QUOTED, Mistake, one_of
+from cxg.frames import CORE
 
 TENSES = ("present", "past")
 ASPECTS = ("perfect", "progressive")

@@ -4,10 +4,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from cxg.errors import CxgError
-from cxg.fcg.constellations import CORE
 from cxg.formulation.clauses import POSSIBLE, Candidate, Clauses, having
 from cxg.formulation.meaning import Meaning
 from cxg.formulation.planning import InTheWay
+from cxg.frames import CORE
 
 STAND_IN = "something"
 

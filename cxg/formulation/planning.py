@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
+from cxg.constructions.construction import Construction
 from cxg.errors import CxgError
-from cxg.fcg.constellations import CORE, PREDICATE
-from cxg.fcg.constructions import SEARCHED, Construction
+from cxg.fcg.inventory import SEARCHED
 from cxg.fcg.match import Bindings, match
 from cxg.fcg.merge import merge, undo
 from cxg.fcg.plain import Application
@@ -21,6 +21,7 @@ from cxg.formulation.backwards import LEFT, RIGHT
 from cxg.formulation.lexicon import Word
 from cxg.formulation.structure import Message, units_of, word_of
 from cxg.formulation.usage import Place, Usage, collocation
+from cxg.frames import CORE, PREDICATE
 
 VOICES = "voices"  # the set whose constructions compete: each match is another clause
 COMBINATIONS = 32  # of slots, that are tried for each word
@@ -205,7 +206,9 @@ class Sets:
 
     def apply(self, names: Sequence[str], message: Message) -> list[Application]:
         """Apply these sets in turn."""
-        return [each for name in names for each in self._stages.apply(name, message.structure)]
+        return [
+            each for name in names for each in self._stages.apply(name, message.structure.units)
+        ]
 
 
 def cost(predicate: Unit) -> float:

@@ -8,13 +8,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from cxg.corpus.frame_files import Roleset
-from cxg.english.derender import derender
+from cxg.comprehension.derender import english
 from cxg.english.text import tokenise
 from cxg.errors import CxgError
-from cxg.fcg.constellations import CORE
 from cxg.fcg.units import InitialStructure, Unit, Value
 from cxg.formulation.meaning import Meaning
+from cxg.frames import CORE, Roleset
 from cxg.parser.parsing import Parse, Parser
 from cxg.sentence import Sentence
 
@@ -54,7 +53,7 @@ class Phrases:
         if len(parses) != 1:
             limit = f"a role has from 1 to {MAX_ROLE_TOKENS} tokens, of ordinary length"
             raise CxgError(f"{name} has {len(sentence.tokens):,} tokens, but {limit}")
-        structure = derender(sentence.tokens, parses[0])
+        structure = english()(sentence.tokens, parses[0])
         unit = structure.root
         while unit.syn_class in _WRAPPERS and len(unit.children) == 1:
             unit = unit.children[0]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
+from cxg.constructions.construction import Construction
 from cxg.fcg.notation import write_feature
 from cxg.fcg.plain import Application
 from cxg.fcg.units import Unit, Value
@@ -40,7 +41,7 @@ def trace(
             for unit, own in groupby(changes, lambda change: change[0])
         ]
         record: Record = {"construction": construction.name, "set": construction.set}
-        if construction.slot:
+        if isinstance(construction, Construction) and construction.slot:
             record["share"] = round(shares[bindings[construction.parts.anchor]], 4)
         records.append(record | {"matched": matched, "merged": merged})
     return records

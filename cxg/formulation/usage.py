@@ -11,9 +11,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from cxg.fcg.constellations import CORE, PREDICATE, Leaf, shape_of
-from cxg.fcg.constructions import Construction, Kind
+from cxg.constructions.construction import Construction, Kind, Leaf, shape_of
 from cxg.formulation.backwards import LEFT, RIGHT
+from cxg.frames import CORE, PREDICATE
 from cxg.grammar.grammar import Grammar
 
 Key = TypeVar("Key", bound=Hashable)
@@ -90,7 +90,7 @@ class Usage:
         return sum([links.get(sense.category or "", 0) for sense in self.senses.get(roleset, ())])
 
     def _add_slot(self, c: Construction) -> None:
-        if len(c.roles) != 1 or len(legs := c.form.legs()) != 1 or len(legs[0].downs) != 1:
+        if len(c.roles) != 1 or len(legs := c.form.ways()) != 1 or len(legs[0].downs) != 1:
             return
         _, (word_class, *ups), leftward, (syn_class,) = legs[0]
         label = c.roles[0][1]

@@ -4,14 +4,14 @@ What many share, such as a form or a unit of a form, stands once in a pool, and 
 in it. A column of sequences is flat, with another beside it for their sizes.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, starmap
 from typing import Any, TypeVar
 
 import numpy as np
 
-from cxg.fcg.constructions import Construction, Kind
-from cxg.fcg.forms import Form, UnitPattern
+from cxg.constructions.construction import Construction, Kind
+from cxg.constructions.forms import Form, UnitPattern, read_value, value_text
 
 Columns = dict[str, Any]
 Item = TypeVar("Item")
@@ -19,8 +19,8 @@ Item = TypeVar("Item")
 
 def to_columns(constructions: Sequence[Construction]) -> Columns:
     """What `from_columns` reads."""
-    forms, form = _pooled(c.form for c in constructions)
-    units, unit = _pooled(chain.from_iterable(each.units for each in forms))
+    forms, form = _pooled(_as_text(c.form) for c in constructions)
+    units, unit = _pooled(each for patterns, _ in forms for each in patterns)
     role_lists, roles = _pooled(c.roles for c in constructions)
     examples, example = _pooled(chain.from_iterable(c.examples for c in constructions))
     kinds, kind = _pooled(c.kind for c in constructions)
@@ -36,6 +36,7 @@ def to_columns(constructions: Sequence[Construction]) -> Columns:
         "form": form,
         "linked": [c.linked for c in constructions],
         "slot": [c.slot for c in constructions],
+        "open": [place for place, c in enumerate(constructions) if c.open],
         "category": [c.category != c.name and c.category for c in constructions],
         "roleset": [c.roleset for c in constructions],
         "roles": roles,
@@ -46,11 +47,11 @@ def to_columns(constructions: Sequence[Construction]) -> Columns:
     }
 
 
-def from_columns(stored: Columns) -> dict[str, Construction]:
+def from_columns(stored: Columns, version: int) -> dict[str, Construction]:
     """The constructions by name. Damage gives a `ValueError`, `LookupError` or `TypeError`."""
     stored = _from_rows(stored) if "constructions" in stored else stored
     pools, names = stored["pools"], stored["name"]
-    forms = _forms(stored["forms"], pools["units"])
+    forms = _forms(stored["forms"], pools["units"], read_value if version > 2 else str)
     roles = [tuple(map(tuple, each)) for each in pools["roles"]]
     lowest, highest = (np.array([end([0, *dict(each)]) for each in roles]) for end in (min, max))
     sizes = np.take(stored["forms"]["size"], np.array(stored["form"], np.intp))
@@ -70,11 +71,34 @@ def from_columns(stored: Columns) -> dict[str, Construction]:
         _runs(_taken(pools["examples"], stored["example"]), stored["examples"]),
         strict=True,
     )
-    return dict(zip(names, starmap(Construction, fields), strict=True))
+    constructions = [*starmap(Construction, fields)]
+    for place in stored["open"] if version > 2 else ():
+        constructions[place].open = True
+    return {c.name: c for c in (constructions if version > 2 else _upgraded(constructions))}
 
 
-def _forms(stored: Columns, pool: list[Any]) -> list[Form]:
+def _upgraded(constructions: list[Construction]) -> list[Construction]:
+    """Before version 3, one slot made all senses open, and a frequency made any value one word."""
+    is_open = any(c.slot or c.kind is Kind.CONSTELLATION for c in constructions)
+    for c in constructions:
+        c.open = is_open and c.kind is Kind.SENSE
+        if not c.frequency:
+            units = [unit.with_values(_alternatives) for unit in c.form.units]
+            c.form = c.form._replace(units=tuple(units))
+    return constructions
+
+
+def _alternatives(value: str) -> str:
+    return value if value.startswith("\\") else read_value(value)
+
+
+def _as_text(form: Form) -> Form:
+    return form._replace(units=tuple([unit.with_values(value_text) for unit in form.units]))
+
+
+def _forms(stored: Columns, pool: list[Any], read: Callable[[str], str]) -> list[Form]:
     units = [UnitPattern(parent, name, tuple(map(tuple, words))) for parent, name, words in pool]
+    units = [unit.with_values(read) for unit in units]
     sizes, evokers, unit = (np.array(stored[key], np.intp) for key in ("size", "evoker", "unit"))
     places = np.arange(len(unit)) - (sizes.cumsum() - sizes).repeat(sizes)
     parents = np.take([each.parent for each in units], unit)

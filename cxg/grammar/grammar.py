@@ -4,20 +4,21 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from cxg.corpus.frame_files import Roleset
-from cxg.fcg.constructions import Kind
+from cxg.constructions.construction import Construction, Kind
 from cxg.fcg.inventory import ConstructionInventory
-from cxg.heuristics.weights import Weights
+from cxg.frames import Roleset
+from cxg.grammar.weights import Weights
 
 
 @dataclass(eq=False, repr=False)
-class Grammar(ConstructionInventory):
+class Grammar(ConstructionInventory[Construction]):
     """Treat it as read-only: `dataclasses.replace` makes a changed one."""
 
     weights: Weights | None = None  # of the learned heuristic
     rolesets: dict[str, Roleset] = field(default_factory=dict)  # from the frame files
     recipe: dict[str, Any] = field(default_factory=dict)  # options, and checksums of the corpora
     report: dict[str, Any] = field(default_factory=dict)  # what was read and what was skipped
+    tree: dict[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)  # see `tree_rules`
 
     def counts(self) -> dict[str, int]:
         """How many constructions there are of each kind."""

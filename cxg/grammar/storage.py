@@ -6,27 +6,31 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from cxg.corpus.frame_files import Roleset
+from cxg.constructions.construction import in_order, word_classes, written
 from cxg.errors import InputError
-from cxg.fcg.constructions import word_classes, written
 from cxg.fcg.inventory import ConstructionSet
 from cxg.fcg.network import CategorialNetwork
 from cxg.fcg.notation import read_parts, write_parts
 from cxg.fcg.tokens import Mistake, split
 from cxg.files import DATA, StrPath, replacing
+from cxg.frames import Roleset
 from cxg.grammar.columns import from_columns, to_columns
+from cxg.grammar.features import NAME_CLASSES, UNITS
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.sparse import SparseRows
-from cxg.heuristics.weights import Blend, Table, Weights
+from cxg.grammar.sparse import SparseRows
+from cxg.grammar.tree_rules import TreeRules
+from cxg.grammar.weights import Blend, Table, Weights
 from cxg.memory import collection_paused
 
 BUNDLED_GRAMMAR = DATA / "english.cxg"
 FORMAT = "cxg-grammar"
-FORMAT_VERSION = 2  # version 1 is read as it is
+FORMAT_VERSION = 3  # earlier ones are brought up to date as they are read
 MAX_BYTES = 1 << 30  # unpacked, and for a table of weights
 _AS_THEY_ARE = ("slots/columns.npy", "slots/weights.npy")  # too large to unpack quickly
 
@@ -47,13 +51,34 @@ def save(grammar: Grammar, path: StrPath) -> None:
 def load(path: StrPath) -> Grammar:
     """The grammar in a file."""
     with _opened(path) as (archive, header):
-        return _grammar(archive, header)
+        return with_units(_grammar(archive, header))
 
 
-def load_written(path: StrPath) -> Grammar:
-    """Only the written constructions in a file, with their sets and word classes. It is quick."""
-    with _opened(path) as (archive, _):
+@cache
+def bundled_written() -> Grammar:
+    """Only the bundled grammar's written constructions, with what goes with them. It is quick."""
+    with _opened(BUNDLED_GRAMMAR) as (archive, _):
         return _written(archive)
+
+
+def with_units(grammar: Grammar) -> Grammar:
+    """The grammar, with the bundled way of de-rendering if it evokes frames and has none."""
+    if UNITS in grammar.sets or all(c.written for c in grammar.inventory.values()):
+        return grammar
+    english = bundled_written()
+    first = {c.name: replace(c, frequency=0) for c in english.members(UNITS)}
+    needed = {name for c in first.values() for name in word_classes(c)}
+    classes = {n: words for n, words in english.classes.items() if n in needed or n in NAME_CLASSES}
+    # A grammar may have given one of these names to a construction of its own.
+    first = {f"{UNITS}:{n}" if n in grammar.inventory else n: c for n, c in first.items()}
+    added = [replace(c, name=name, category=name) for name, c in first.items()]
+    return replace(
+        grammar,
+        inventory=in_order([*added, *grammar.inventory.values()]),
+        sets={UNITS: english.sets[UNITS]} | grammar.sets,
+        classes=classes | grammar.classes,
+        tree=english.tree | grammar.tree,
+    )
 
 
 @contextmanager
@@ -93,7 +118,8 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
         if c.written
     ]
     classes = {name: sorted(words) for name, words in grammar.classes.items()}
-    yield "written.json", {"sets": grammar.sets, "classes": classes, "constructions": in_full}
+    by_hand = {"sets": grammar.sets, "classes": classes, "tree": grammar.tree}
+    yield "written.json", by_hand | {"constructions": in_full}
     yield "sentences.json", {n: c.sentences for n, c in grammar.inventory.items() if c.sentences}
     network = grammar.network.spelt_out()
     yield "categories.json", network.categories
@@ -122,7 +148,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> Any:
 
 
 def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
-    inventory = from_columns(_read(archive, "inventory.json"))
+    inventory = from_columns(_read(archive, "inventory.json"), header["format_version"])
     by_hand = _written(archive)
     inventory |= by_hand.inventory
     if "sentences.json" in archive.namelist():
@@ -145,6 +171,7 @@ def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
         *(inventory, network, weights, rolesets, header["recipe"], header["report"]),
         sets=by_hand.sets,
         classes=by_hand.classes,
+        tree=by_hand.tree,
     )
 
 
@@ -154,6 +181,8 @@ def _written(archive: zipfile.ZipFile) -> Grammar:
         stored = _read(archive, "written.json")
         grammar.sets = {name: ConstructionSet(*flags) for name, flags in stored["sets"].items()}
         grammar.classes = {name: frozenset(words) for name, words in stored["classes"].items()}
+        TreeRules(tree := {key: tuple(words) for key, words in stored.get("tree", {}).items()})
+        grammar.tree = tree
         for name, in_set, description, text, frequency, ids in stored["constructions"]:
             c = grammar.inventory[name] = written(
                 name, read_parts(split(text)), in_set, description

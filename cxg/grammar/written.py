@@ -1,9 +1,9 @@
 """Giving a learned grammar its written constructions."""
 
 from dataclasses import replace
-from functools import cache
+from typing import Any
 
-from cxg.fcg.constructions import in_order
+from cxg.constructions.construction import in_order
 from cxg.fcg.network import CategorialNetwork
 from cxg.files import StrPath
 from cxg.grammar import storage, text
@@ -15,7 +15,7 @@ def with_written(grammar: Grammar, path: StrPath | None = None) -> Grammar:
 
     They replace all that it had. One that keeps its name keeps its counts, links and examples.
     """
-    source = _bundled() if path is None else text.load(path)
+    source = storage.bundled_written() if path is None else text.load(path)
     constructions = [c for c in grammar.inventory.values() if not c.written]
     for name, new in source.inventory.items():
         if new.written:
@@ -29,11 +29,5 @@ def with_written(grammar: Grammar, path: StrPath | None = None) -> Grammar:
     if gone := (grammar.inventory.keys() - inventory.keys()).intersection(network.linked):
         links = {(a, b): n for a, b, n in network.links() if a not in gone and b not in gone}
         network = CategorialNetwork.of(links)
-    return replace(
-        grammar, inventory=inventory, network=network, sets=source.sets, classes=source.classes
-    )
-
-
-@cache
-def _bundled() -> Grammar:
-    return storage.load_written(storage.BUNDLED_GRAMMAR)
+    by_hand: dict[str, Any] = {"sets": source.sets, "classes": source.classes, "tree": source.tree}
+    return storage.with_units(replace(grammar, inventory=inventory, network=network, **by_hand))

@@ -1,42 +1,63 @@
-"""What the features of senses and of slots share. Fitting and use make them in the same way.
+"""What the features of senses and of slots share. Fitting and use make them in the same way."""
 
-They are made for many predicates at once, since an array operation costs more than its numbers.
-"""
-
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cxg.fcg.constructions import Construction, Kind
-from cxg.fcg.units import InitialStructure, Unit
-from cxg.heuristics.attributes.predicate import of_predicate
-from cxg.heuristics.attributes.roleset import described_words, of_roleset
-from cxg.heuristics.attributes.values import amount
-from cxg.heuristics.weights import Keys
+from cxg.constructions.construction import Kind
+from cxg.frames import Roleset
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.weights import UNUSED, Keys
+from cxg.heuristics.attributes import AMOUNTS, MANY, Attributes, of_predicates
+from cxg.search.units import NONE, Ints, Units, ints
 
-if TYPE_CHECKING:
-    from cxg.grammar.grammar import Grammar
+Floats = NDArray[np.floating[Any]]
+Encode = Callable[[Iterable[str]], Iterable[int]]  # attribute values to their ids
 
-Floats = NDArray[np.float32]
-Encode = Callable[[Iterable[str]], list[int]]  # attribute values to their ids
+STEM = 5  # letters: enough to join "surgeon" to "surgery"
+ROLESET = (
+    *("roleset", "sense number", "defined roles", "role functions"),
+    *[f"ARG{number} function" for number in range(5)],
+    *[f"ARG{number} description" for number in range(4)],
+)
 
-
-def context(structure: InitialStructure, word: Unit) -> list[str]:
-    """The values of a predicate's attributes, which its senses and slots share."""
-    if (values := structure.contexts.get(word)) is None:
-        values = structure.contexts[word] = [*of_predicate(structure, word).values()]
-    return values
-
-
-def as_table(ids: list[int], rows: int) -> Keys:
-    """Ids that were gathered row after row, as an array."""
-    return np.fromiter(ids, np.int64, len(ids)).reshape(rows, -1)
+_NUMBERED = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4")
+_UNDEFINED = "undefined"
+_STEM = re.compile(rf"([a-z]{{1,{STEM}}})[a-z]*")
 
 
-def eventive_nouns(grammar: "Grammar", held_out: Mapping[Any, int]) -> dict[str, int]:
+def of_roleset(name: str, roleset: Roleset | None) -> list[str]:
+    """The values of `ROLESET`. The frame files' definitions speak for senses that corpora lack."""
+    named = [name, name.rpartition(".")[2]]
+    if not roleset:
+        return named + [""] * (len(ROLESET) - len(named))
+    roles, tag = roleset.roles, roleset.functions.get
+    core = sorted([label for label in roles if "ARGM" not in label])
+    return [
+        *named,
+        " ".join(core) or NONE,
+        " ".join([f"{label[3:]}:{tag(label, _UNDEFINED) or NONE}" for label in core]) or NONE,
+        *[tag(label, _UNDEFINED) or NONE for label in _NUMBERED],
+        *[roles.get(label, _UNDEFINED).lower().partition(",")[0] for label in _NUMBERED[:4]],
+    ]
+
+
+def described_words(roleset: Roleset | None) -> dict[str, str]:
+    """The stems in a roleset's definition, each with the first role whose description has it.
+
+    >>> described_words(Roleset("find guilty", {"ARG2": "convicted of"}, {}, ()))
+    {'find': 'sense', 'guilt': 'sense', 'convi': 'ARG2', 'of': 'ARG2'}
+    """
+    texts = [*roleset.roles.items(), ("sense", roleset.description)] if roleset else []
+    return {stem: place for place, text in texts[::-1] for stem in _STEM.findall(text.lower())}
+
+
+def eventive_nouns(grammar: Grammar, held_out: Mapping[Any, int]) -> dict[str, int]:
     """How often each noun evoked its commonest frame, which is the mark of a light verb's object.
 
     These are stored with the weights, so that editing a noun leaves its verb's analysis be.
@@ -52,29 +73,42 @@ def eventive_nouns(grammar: "Grammar", held_out: Mapping[Any, int]) -> dict[str,
 
 
 class Features:
-    """Rows of attribute value ids, and the values of the paper's three heuristics.
+    """Makes a row of value ids for each of the `attributes`, and the paper's three heuristics.
 
     While fitting, `held_out` has the frequencies and link weights that the sentences at hand gave
     to the grammar. Without them, those sentences look as new as a user's will.
     """
 
-    def __init__(self, grammar: "Grammar", encode: Encode, held_out: Mapping[Any, int]) -> None:
-        self.grammar, self.encode, self.held_out = grammar, encode, held_out
-        weights = grammar.weights
+    def __init__(
+        self,
+        grammar: Grammar,
+        attributes: Sequence[str],
+        encode: Encode,
+        held_out: Mapping[Any, int],
+    ) -> None:
+        self.grammar, self.attributes, self.encode = grammar, attributes, encode
+        self.held_out, weights = held_out, grammar.weights
         self._eventive = weights.eventive if weights else eventive_nouns(grammar, held_out)
-        self.roleset = cache(self._roleset)
-        self.described = cache(lambda name: described_words(grammar.rolesets.get(name)))
-        self.evokes = lru_cache(maxsize=20_000)(self._evokes)
+        self._roleset = cache(lambda name: [*encode(of_roleset(name, grammar.rolesets.get(name)))])
+        self._described = cache(lambda name: described_words(grammar.rolesets.get(name)))
 
-    def _roleset(self, name: str) -> list[int]:
-        return self.encode(of_roleset(name, self.grammar.rolesets.get(name)).values())
+    def _predicates(self, units: Units) -> Attributes:
+        if "predicates" not in units.known:
+            units.known["predicates"] = of_predicates(units)
+        attributes: Attributes = units.known["predicates"]
+        return attributes
 
-    def _evokes(self, noun: str) -> int:
-        return self.encode([amount(self._eventive.get(noun, 0)) if noun else ""])[0]
+    def _evokes(self, nouns: Iterable[str]) -> list[str]:
+        """How often each evoked a frame."""
+        return [noun and AMOUNTS[min(self._eventive.get(noun, 0), MANY)] for noun in nouns]
 
-    def _link(self, first: str | None, second: str | None) -> int:
-        weight = self.grammar.network.neighbours(first or "").get(second or "", 0)
-        return weight - self.held_out.get((first, second), 0)
+    def _ids(self, attributes: Attributes, places: Ints | slice = slice(None)) -> dict[str, Ints]:
+        """The ids of those that are used, at these places of their columns."""
+        if not (names := [name for name in attributes if name in self.attributes]):
+            return {}
+        values = chain.from_iterable([attributes[name] for name in names])
+        ids = ints(self.encode(values)).reshape(len(names), -1)
+        return dict(zip(names, ids[:, places], strict=True))
 
-    def _frequency(self, construction: Construction) -> int:
-        return construction.frequency - self.held_out.get(construction.name, 0)
+    def _table(self, ids: Mapping[str, Ints], size: int) -> Keys:
+        return np.array([*[ids[name] for name in self.attributes], np.full(size, UNUSED)], np.int64)

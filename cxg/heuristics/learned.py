@@ -5,34 +5,25 @@ Each is a sum of feature weights and the paper's three heuristics. When the pars
 scorer, that sum is one part among several, which the grammar's `Blend` weighs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cxg.fcg.constructions import Construction
-from cxg.fcg.index import Index, Reached
-from cxg.fcg.openings import Opening, Pairs, SenseChoice
-from cxg.fcg.steps import SlotChoice, Step
-from cxg.fcg.units import Unit
-from cxg.heuristics.hints import SUREST, Hinter, Hints, SenseHinter
-from cxg.heuristics.model import Model, Terms
-from cxg.heuristics.proposals import stand_in
+from cxg.errors import CxgError
+from cxg.grammar.grammar import Grammar
+from cxg.grammar.weights import ANY_FRAME, HEURISTICS, SCALE, UNKNOWN, Keys, Packer, Table, Weights
+from cxg.heuristics.features import Floats
+from cxg.heuristics.hints import SUREST, Hinter, scorer_of
 from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseFeatures
-from cxg.heuristics.slot_features import SLOT_ATTRIBUTES, SlotFeatures, SlotGrid, SlotRows
-from cxg.heuristics.weights import Weights
+from cxg.heuristics.slot_features import SLOT_ATTRIBUTES, SlotFeatures, SlotGrid
+from cxg.search.candidates import Openings, Slots
+from cxg.search.index import Index
 
-if TYPE_CHECKING:
-    from cxg.grammar.grammar import Grammar
-
-__all__ = ["Learned", "Offer", "Opening", "Terms"]
-
-Offer = tuple[Construction, Unit, float]
+Terms = dict[str, float]  # the parts of a score, in words
 Parts = dict[str, Any]  # for fields of `Blend`, the numbers or arrays that they multiply
-Hinted = list[tuple[slice, Hints]]  # each sentence's hints, and the rows that they are for
 
 SCORER = "the parser's role scorer"
 DOUBT = "the parser's doubt about the phrase"
@@ -42,151 +33,129 @@ SECOND_TAG = "the parser's doubt about the tag"
 _TRACED_AS = {"parser_doubt": DOUBT, "relaxed_slot": RELAXED, "second_tag": SECOND_TAG}
 
 
+class Values(NamedTuple):
+    """What the learned heuristic says of a table: a number for each row, or each row and label."""
+
+    scores: Floats
+    parts: Parts  # which it has blended, if there is a role scorer
+    terms: Callable[..., Terms]  # of the number at these places
+
+
 class Learned:
-    """A grammar's learned heuristic, ready to value many steps at once."""
+    """A grammar's learned heuristic, ready to value whole tables."""
 
-    def __init__(self, grammar: "Grammar", index: Index, weights: Weights) -> None:
+    def __init__(self, grammar: Grammar, index: Index, weights: Weights) -> None:
         self.blend = weights.blend
-        self.takes_readings = any("likelier class" in t for t in weights.senses.templates)
-        self._senses = Model(weights.senses, SENSE_ATTRIBUTES)
-        self._slots = Model(weights.slots, SLOT_ATTRIBUTES)
-        used = {slot.roles[0][1] for route in index.slot_routes for slot in route.slots}
-        self._unfitted = sorted(used - {*weights.slots.labels})  # labels of hand-written slots
-        self.grid = SlotGrid(index, weights.slots.labels + self._unfitted)
-        self._sense_features = SenseFeatures(grammar, self._senses.encode, {})
-        self._slot_features = SlotFeatures(grammar, self._slots.encode, {}, self.grid)
-        self._hinter, self._sense_hinter = Hinter(index, self.grid.labels), SenseHinter(grammar)
-        self._inventory, self._mixes = grammar.inventory, cache(self._sense_mixes)
+        self.grid = SlotGrid(index, weights.slots.labels)
+        self.hinter = Hinter(index, self.grid.labels)
+        self._senses = senses = _Model(weights.senses, SENSE_ATTRIBUTES)
+        self._slots = slots = _Model(weights.slots, SLOT_ATTRIBUTES)
+        self._sense_features = SenseFeatures(grammar, senses.pack.attributes, senses.encode, {})
+        self._slot_features = SlotFeatures(
+            self.grid, grammar, slots.pack.attributes, slots.encode, {}
+        )
+        # Weights that know neither are of version 1, and would take a second reading for free.
+        self.takes_readings = bool({"likelier class", "functions"} & {*senses.pack.attributes})
+        self._mixes: dict[Hashable, list[float]] = {}
 
-    def senses(self, choices: Sequence[SenseChoice]) -> NDArray[np.float64]:
-        """The value of the sense step of each candidate of each choice."""
-        parts = self.sense_parts(choices)
-        hinted: NDArray[np.bool_] = parts["sense_offset"] > 0
-        values = np.where(hinted, self.blended(parts), parts["sense_features"])
-        return np.asarray(values, np.float64)
+    def senses(self, openings: Openings) -> Values:
+        """The value of each opening's sense."""
+        ids, heuristics = self._sense_features(openings)
+        mixes: list[float] = []
+        for _, _, each in openings.entries:
+            if each.key not in self._mixes:
+                self._mixes[each.key] = [
+                    n for name in each.rolesets for n in self._senses.mix(name)
+                ]
+            mixes += self._mixes[each.key]
+        heuristics = heuristics * np.reshape(mixes, heuristics.shape)
+        features = self._senses.scores(ids)[:, 0] + heuristics.sum(1)
+        scorer = scorer_of(openings.units)
+        return self._blended(
+            "sense_features",
+            features,
+            self.hinter.senses(openings, scorer) if scorer else {},
+            lambda row: self._senses.terms(ids[:, row], 0, heuristics[row]),
+        )
 
-    def sense_parts(self, choices: Sequence[SenseChoice]) -> Parts:
-        """What `senses` blends. Without a role scorer, all but the features are 0."""
-        rows, heuristics = self._sense_features.rows(choices)
-        mixes = np.concatenate([self._mixes(choice.candidates) for choice in choices])
-        features = self._senses.scores(rows)[:, 0] + (heuristics * mixes).sum(1)
-        return {"sense_features": features} | self._sense_hinter(choices)
+    def slots(self, slots: Slots) -> tuple[Slots, Values]:
+        """The table with its proposed phrases, and the value of each row under each label."""
+        opinions, parts = [""] * len(slots.unit), {}
+        if scorer := scorer_of(slots.units):
+            slots, hints = self.hinter.slots(slots, scorer)
+            opinions, parts = (
+                hints.opinions,
+                {
+                    "slot_offset": 1.0,
+                    "parser_doubt": hints.doubts[:, None],
+                    "relaxed_slot": hints.proposed[:, None],
+                    "slot_vectors": np.minimum(hints.odds, SUREST),
+                },
+            )
+        if not len(slots.unit):
+            return slots, Values(np.zeros((0, len(self.grid.labels))), {}, dict)
+        ids, locality, network = self._slot_features(slots, opinions)
+        mixes = np.array([self._slots.mix(sense.roleset) for sense in slots.senses])[slots.frame]
+        frequency = self.grid.frequency.take(slots.route, 0)
+        scores = frequency * mixes[:, :1] + network * mixes[:, 2:]
+        scores += (locality * mixes[:, 1])[:, None]
+        scores[:, : len(self._slots.table.labels)] += self._slots.scores(ids)
 
-    def _sense_mixes(self, pairs: Pairs) -> NDArray[np.float64]:
-        return np.array([self._senses.heuristics(self._inventory[s].roleset) for _, s in pairs])
+        def terms(row: int, column: int) -> Terms:
+            heuristics = mixes[row] * (frequency[row, column], locality[row], network[row, column])
+            return self._slots.terms(ids[:, row], column, heuristics)
 
-    def slots(self, choices: Sequence[SlotChoice], floor: float) -> list[list[Offer]]:
-        """For each choice, the slots whose value and weight come to more than `floor`."""
-        choices, hinted = self.hinted(choices)
-        if not any(sizes := [len(choice.reached) for choice in choices]):
-            return [[] for _ in choices]
-        rows, scores = self.slot_scores(choices, hinted)
-        borrowed = np.zeros(len(scores), bool)
-        for span, hints in hinted:
-            scores[span] = self.blended(slot_parts(scores[span], hints))
-            borrowed[span] = hints.proposed & (not self._hinter.routes.learned)
+        return slots, self._blended("slot_features", scores, parts, terms)
 
-        places, columns = (scores + self.grid.weight.take(rows.routes, 0) > floor).nonzero()
-        cells = zip(rows.routes[places].tolist(), columns.tolist(), strict=True)
-        units = [unit for choice in choices for _, unit in choice.reached]
-        values = scores[places, columns].tolist()
-        slots = self.grid.slots
-        offers = [
-            (slots[c], units[p], v) for c, p, v in zip(cells, places.tolist(), values, strict=True)
-        ]
-        for place in np.flatnonzero(borrowed[places]).tolist():
-            offers[place] = _stood_in_for(*offers[place])
-        ends = places.searchsorted(np.cumsum(sizes)).tolist()
-        return [offers[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    def _blended(
+        self, name: str, features: Floats, hints: Parts, terms: Callable[..., Terms]
+    ) -> Values:
+        if not hints:
+            return Values(features, {}, terms)
+        blend, parts = self.blend._asdict(), hints | {name: features}
 
-    def blended(self, parts: Parts) -> Any:
-        """The sum of the parts, each times its weight in the blend."""
-        return sum([getattr(self.blend, name) * part for name, part in parts.items()])
+        def all_terms(*places: int) -> Terms:
+            found = {term: blend[name] * value for term, value in terms(*places).items()}
+            for field, part in hints.items():
+                term, value = _TRACED_AS.get(field, SCORER), np.broadcast_to(part, features.shape)
+                found[term] = found.get(term, 0.0) + blend[field] * float(value[places])
+            return found
 
-    def hinted(self, choices: Sequence[SlotChoice]) -> tuple[list[SlotChoice], Hinted]:
-        """The choices with their proposed phrases, and the role scorer's hints."""
-        widened, hinted, start = list[SlotChoice](), [], 0
-        for structure, group in groupby(choices, lambda choice: choice.structure):
-            together = list(group)
-            if structure.vectors:
-                together, hints = self._hinter(together)
-                hinted.append((slice(start, start + len(hints.odds)), hints))
-            widened += together
-            start += sum([len(choice.reached) for choice in together])
-        return widened, hinted
-
-    def slot_scores(
-        self, choices: Sequence[SlotChoice], hinted: Hinted
-    ) -> tuple[SlotRows, NDArray[np.float64]]:
-        """For what `hinted` gave: each unit's row, and what its features say for each label."""
-        sizes = [len(choice.reached) for choice in choices]
-        opinions = [""] * sum(sizes)
-        for span, hints in hinted:
-            opinions[span] = hints.opinions
-        rows = self._slot_features.rows(choices, opinions)
-        mixes = np.repeat([self._slots.heuristics(c.sense.roleset) for c in choices], sizes, 0)
-        frequency, locality, network = mixes.T[:, :, None]
-        scores = self._slots.scores(rows.values)
-        if self._unfitted:
-            scores = np.pad(scores, ((0, 0), (0, len(self._unfitted))))
-        scores += frequency * self.grid.frequency.take(rows.routes, 0)
-        scores += network * rows.network
-        scores += locality * rows.locality[:, None]
-        return rows, scores
-
-    def sense_terms(self, opening: Opening) -> Terms:
-        """The parts of what `senses` gives for an opening, in words."""
-        pair = opening[0].construction.name, opening[-1].construction.name
-        choice = SenseChoice(opening[0].structure, opening[0].predicate, (pair,))
-        rows, heuristics = self._sense_features.rows([choice])
-        terms = self._senses.terms(rows[0], 0, heuristics[0].tolist(), opening[-1].roleset)
-        if opening[0].structure.vectors is None:
-            return terms
-        hints = {name: float(part[0]) for name, part in self._sense_hinter([choice]).items()}
-        return self._with_hints(terms, self.blend.sense_features, hints)
-
-    def slot_terms(self, sense: Step, slot: Step, reached: Reached) -> Terms:
-        """The parts of what `slots` gave for a step. It gave nothing for a hand-written pattern."""
-        label, unit = slot.roles[0]
-        reached = [pair for pair in reached if pair[0].slots]
-        choice = SlotChoice(sense.structure, sense.predicate, sense.construction, reached)
-        (choice,), hinted = self.hinted([choice])
-        for place, (route, reached_unit) in enumerate(choice.reached):
-            if reached_unit is unit and (slot.construction in route.slots or place >= len(reached)):
-                rows, scores = self.slot_scores([choice], hinted)
-                column = self.grid.labels.index(label)
-                frequency = self.grid.frequency[rows.routes[place], column]
-                values = (frequency, rows.locality[place], rows.network[place, column])
-                terms = self._slots.terms(rows.values[place], column, values, sense.roleset)
-                for _, hints in hinted:
-                    others = {
-                        name: float(np.broadcast_to(part, scores.shape)[place, column])
-                        for name, part in slot_parts(0, hints).items()
-                    }
-                    terms = self._with_hints(terms, self.blend.slot_features, others)
-                return terms
-        return {}
-
-    def _with_hints(self, features: Terms, share: float, others: Terms) -> Terms:
-        terms = {name: share * value for name, value in features.items()}
-        for field, value in others.items():
-            name = _TRACED_AS.get(field, SCORER)
-            terms[name] = terms.get(name, 0.0) + getattr(self.blend, field) * value
-        return terms
+        scores: Any = sum([blend[field] * part for field, part in parts.items()])
+        return Values(scores, parts, all_terms)
 
 
-def slot_parts(features: Any, hints: Hints) -> Parts:
-    """What `Learned.slots` blends, as arrays that spread over units and labels."""
-    return {
-        "slot_offset": 1.0,
-        "parser_doubt": hints.doubts[:, None],
-        "relaxed_slot": hints.proposed[:, None],
-        "slot_vectors": np.minimum(hints.odds, SUREST),
-        "slot_features": features,
-    }
+class _Model:
+    """One table of weights, ready to score columns of attribute values."""
 
+    def __init__(self, table: Table, attributes: Sequence[str]) -> None:
+        self.table, self.pack = table, Packer(table.templates)
+        if unknown := {*self.pack.attributes} - {*attributes}:
+            raise CxgError(f"the grammar's weights use the unknown attribute {min(unknown)!r}")
+        self.mix, self._id = cache(self._mix), table.ids.get
 
-def _stood_in_for(slot: Construction, unit: Unit, value: float) -> Offer:
-    """A plain slot lent its score to a proposed phrase, but did not match it."""
-    place, label = slot.roles[0]
-    return stand_in(label, place < slot.form.evoker), unit, value + slot.weight
+    def encode(self, values: Iterable[str]) -> Iterable[int]:
+        return map(self._id, values, repeat(UNKNOWN))
+
+    def scores(self, ids: Keys) -> Floats:
+        """For each column of ids, the sum of its features' weights for each label."""
+        weights = self.table.weights.take(self.table.rows(self.pack(ids)), 0)
+        scores: Floats = np.add.reduce(weights, 0, np.int32) / SCALE
+        return scores
+
+    def terms(self, ids: Keys, column: int, heuristics: Floats) -> Terms:
+        keys = self.pack(ids[:, None])[:, 0]
+        weights = self.table.weights.take(self.table.rows(keys), 0)[:, column : column + 1].sum(1)
+        terms = {
+            ", ".join(map(" = ".join, self.table.feature(key))): weight / SCALE
+            for key, weight in zip(keys.tolist(), weights.tolist(), strict=True)
+            if weight
+        }
+        named = zip(HEURISTICS, heuristics.tolist(), strict=True)
+        return terms | {f"the {name} heuristic": value for name, value in named if value}
+
+    def _mix(self, roleset: str | None) -> list[float]:
+        """How much each of the paper's heuristics counts for a roleset."""
+        zeros = [0.0] * len(HEURISTICS)
+        shared, own = (self.table.heuristics.get(key, zeros) for key in (ANY_FRAME, roleset or "-"))
+        return [first + second for first, second in zip(shared, own, strict=True)]

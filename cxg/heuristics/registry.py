@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cxg.errors import CxgError, UsageError
-from cxg.fcg.steps import Step
+from cxg.search.candidates import Step
 
 Heuristic = Callable[[Step], float]
 

@@ -1,107 +1,94 @@
-"""The attributes of a word in each of its senses, as rows of value ids."""
+"""The attributes of a word in each of its senses."""
 
 import math
 from bisect import bisect
-from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Hashable
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from cxg.fcg.openings import Pairs, SenseChoice
 from cxg.fcg.units import InitialStructure
-from cxg.heuristics.attributes.predicate import PREDICATE
-from cxg.heuristics.attributes.roleset import ROLESET, STEM
-from cxg.heuristics.attributes.values import MANY, NONE, amount
-from cxg.heuristics.features import Encode, Features, Floats, as_table, context
-from cxg.heuristics.weights import UNUSED, Keys
+from cxg.grammar.weights import Keys
+from cxg.heuristics.attributes import AMOUNTS, MANY, PREDICATE
+from cxg.heuristics.features import ROLESET, STEM, Features, Floats
+from cxg.search.candidates import Openings
+from cxg.search.index import Senses
+from cxg.search.units import NONE, ints
 
-if TYPE_CHECKING:
-    from cxg.grammar.grammar import Grammar
-
-SENSE_ATTRIBUTES = (
-    *PREDICATE,
-    "object evokes",  # how often, as a noun
+_OWN = (
     *ROLESET,
     "lexical",  # the construction's name
     "times seen",  # with this sense
     "standing",  # the sense's share of the word's frames
+)
+SENSE_ATTRIBUTES = (
+    *PREDICATE,
+    *_OWN,
+    "object evokes",  # how often, as a noun
     "described words",  # how many of the sentence's the roleset's definition has
     "described preposition",  # the role whose description has the first preposition
 )
 
-_HIDDEN = -1  # in place of a count of words, in a skeleton
 _STANDINGS = ("rare", "uncommon", "common", "usual", "nearly always")
-_OBJECT, _PREPOSITION = map(PREDICATE.index, ("object", "first preposition"))
 
 
-class _Candidates(NamedTuple):
-    """What a word's candidates are in any sentence."""
+class _Known(NamedTuple):
+    """What a word's senses are in any sentence."""
 
-    ids: Keys
-    heuristics: Floats
-    definitions: list[dict[str, str]]
-    describing: dict[str, list[int]]  # for a stem, the candidates whose definitions have it
+    numbers: Floats  # for each, the ids of `_OWN` and then the heuristics
+    stems: dict[str, list[tuple[int, str]]]  # the senses whose definitions have it, and where
 
 
 class SenseFeatures(Features):
-    """Makes the rows of `SENSE_ATTRIBUTES`."""
+    """Makes the columns of `SENSE_ATTRIBUTES`."""
 
-    def __init__(self, grammar: "Grammar", encode: Encode, held_out: Mapping[Any, int]) -> None:
-        super().__init__(grammar, encode, held_out)
-        self._candidates = cache(self._describe)
-        self._amounts = np.array(encode([*map(amount, range(MANY + 1)), ""]))
-
-    def rows(self, choices: Sequence[SenseChoice]) -> tuple[Keys, Floats]:
-        """A row of ids, and one of heuristics, for each candidate of each choice."""
-        shared: list[int] = []
-        own, sizes, overlaps, prepositions = [], [], list[int](), list[int]()
-        sentence, stems = None, set[str]()
-        for structure, word, pairs in choices:
-            values = context(structure, word)
-            shared += self.encode(values)
-            shared.append(self.evokes(values[_OBJECT]))
-            own.append(candidates := self._candidates(pairs))
-            sizes.append(len(pairs))
-            if structure is not sentence:
-                sentence, stems = structure, _content_stems(structure)
-            start, preposition = len(overlaps), values[_PREPOSITION][:STEM]
-            overlaps += [0 if word.word else _HIDDEN] * len(pairs)
+    def __call__(self, openings: Openings) -> tuple[Keys, Floats]:
+        """The ids with a column for each opening, and the heuristics with a row for each."""
+        units, size = openings.units, len(openings)
+        shared = self._predicates(units)
+        markers, place = shared["first preposition"], units.place.tolist()
+        stems, owner = [*map(_content_stems, units.structures)], units.owner
+        numbers, overlaps, prepositions = [], list[int](), list[str]()
+        for word, _, senses in openings.entries:
+            known = self._known.get(senses.key) or self._describe(senses)
+            numbers.append(known.numbers)
+            start, marker = len(prepositions), markers[place[word.row]][:STEM]
+            prepositions += [NONE if word.word and marker != NONE else ""] * len(senses.ways)
             if word.word:
-                for stem in candidates.describing.keys() & stems - {word.lemma[:STEM]}:
-                    for place in candidates.describing[stem]:
-                        overlaps[start + place] += 1
-            if word.word and preposition != NONE:
-                roles = [each.get(preposition, NONE) for each in candidates.definitions]
-                prepositions += self.encode(roles)
-            else:
-                prepositions += self._amounts[_HIDDEN:].tolist() * len(pairs)
-        columns: list[Any] = [
-            as_table(shared, len(choices)).repeat(sizes, 0),
-            np.concatenate([each.ids for each in own]),
-            self._amounts[np.minimum(overlaps, MANY)],
-            prepositions,
-            np.full(len(overlaps), UNUSED),
-        ]
-        return np.column_stack(columns), np.concatenate([each.heuristics for each in own])
+                for stem in known.stems.keys() & stems[owner[word.row]]:
+                    if stem != word.lemma[:STEM]:
+                        overlaps += [start + at for at, _ in known.stems[stem]]
+                for at, role in known.stems.get(marker, ()) if marker != NONE else ():
+                    prepositions[start + at] = role
+        table = np.concatenate(numbers)
+        counts = np.bincount(ints(overlaps), minlength=size).clip(max=MANY)
+        counts[units.word[openings.word] == ""] = -1
+        shared = shared | {"object evokes": self._evokes(shared["object"])}
+        ids = self._ids(shared, units.place[openings.word])
+        ids |= zip(_OWN, table.T.astype(np.intp), strict=False)
+        ids |= self._ids({"described words": [*AMOUNTS, ""]}, counts)
+        ids |= self._ids({"described preposition": prepositions})
+        return self._table(ids, size), table[:, len(_OWN) :]
 
-    def _describe(self, pairs: Pairs) -> _Candidates:
-        rows, heuristics, definitions = [], [], []
-        for names in pairs:
-            lexical, sense = (self.grammar.inventory[name] for name in names)
-            seen, total = self._link(lexical.category, sense.category), self._frequency(lexical)
-            share = (seen + 0.5) / (max(total, seen) + 1)
+    @cached_property
+    def _known(self) -> dict[Hashable, _Known]:
+        return {}
+
+    def _describe(self, senses: Senses) -> _Known:
+        lexical, held_out, numbers = senses.lexical, self.held_out.get, []
+        total = lexical.frequency - held_out(lexical.name, 0)
+        stems: dict[str, list[tuple[int, str]]] = {}
+        for place, (*_, (sense, _, links)) in enumerate(senses.ways):
+            seen = links[0] - held_out((lexical.category, sense.category), 0)
             standing = _STANDINGS[bisect((0.05, 0.2, 0.5, 0.9), seen / total)] if total else "new"
-            own = self.encode([lexical.name, amount(seen), standing])
-            rows.append([*self.roleset(sense.roleset or ""), *own])
-            heuristics.append((math.log1p(self._frequency(sense)), 0.0, math.log(share)))
-            definitions.append(self.described(sense.roleset or ""))
-        describing: dict[str, list[int]] = {}
-        for place, stems in enumerate(definitions):
-            for stem in stems:
-                describing.setdefault(stem, []).append(place)
-        arrays = np.array(rows, np.int64), np.array(heuristics, np.float32)
-        return _Candidates(*arrays, definitions, describing)
+            own = self.encode([lexical.name, AMOUNTS[min(seen, MANY)], standing])
+            frequency = math.log1p(sense.frequency - held_out(sense.name, 0))
+            share = math.log((seen + 0.5) / (max(total, seen) + 1))
+            numbers.append([*self._roleset(sense.roleset), *own, frequency, 0, share])
+            for stem, role in self._described(sense.roleset).items():
+                stems.setdefault(stem, []).append((place, role))
+        return self._known.setdefault(senses.key, _Known(np.array(numbers, np.float32), stems))
 
 
 def _content_stems(structure: InitialStructure) -> set[str]:

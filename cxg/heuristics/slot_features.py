@@ -1,35 +1,28 @@
-"""The attributes of each unit that a predicate's slots reach, as rows of value ids."""
+"""The attributes of each unit that a predicate's slots reach."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cxg.fcg.index import Index, Route
-from cxg.fcg.steps import SlotChoice
 from cxg.fcg.units import Unit
-from cxg.heuristics.attributes.path import PATH, TURN, of_path, of_turns
-from cxg.heuristics.attributes.predicate import FUNCTIONS, PREDICATE, functions
-from cxg.heuristics.attributes.roleset import ROLESET, STEM
-from cxg.heuristics.attributes.unit import UNIT, of_unit
-from cxg.heuristics.attributes.values import MANY, NONE, amount
-from cxg.heuristics.features import Encode, Features, Floats, as_table, context
+from cxg.grammar.features import FUNCTIONS
+from cxg.grammar.weights import Keys
+from cxg.heuristics import attributes
+from cxg.heuristics.features import ROLESET, STEM, Features, Floats
 from cxg.heuristics.registry import HALF_A_UNIT
-from cxg.heuristics.weights import UNKNOWN, UNUSED, Keys
-
-if TYPE_CHECKING:
-    from cxg.grammar.grammar import Grammar
+from cxg.search.candidates import Slots
+from cxg.search.index import Index
+from cxg.search.units import NONE, ints, rows_of
 
 SLOT_ATTRIBUTES = (
-    *PREDICATE,
+    *attributes.PREDICATE,
     *ROLESET,
-    *UNIT,
+    *attributes.UNIT,
     "head evokes",  # how often, as a noun
-    *PATH,
-    *TURN,
+    *attributes.WAY,
+    *attributes.TURN,
     "distance",  # in tokens
     "function",  # what the clause constructions make of the unit, for this predicate
     "described marker",  # the role whose description has the unit's preposition
@@ -41,103 +34,107 @@ class SlotGrid:
     """The slots of an index as a table, with a row for each route and a column for each label."""
 
     def __init__(self, index: Index, labels: Sequence[str]) -> None:
-        self.labels = labels
-        columns = {label: column for column, label in enumerate(labels)}
-        self.rows = {route: row for row, route in enumerate(index.slot_routes)}
-        self.slots = {
-            (row, columns[slot.roles[0][1]]): slot
-            for route, row in self.rows.items()
+        used = {slot.roles[0][1] for route in index.slot_routes for slot in route.slots}
+        self.labels = [*labels, *sorted(used - {*labels})]
+        self.routes = index.slot_routes
+        columns, width = {label: at for at, label in enumerate(self.labels)}, len(self.labels)
+        self.slots = {  # by their cells, which are counted row after row
+            route.row * width + columns[slot.roles[0][1]]: slot
+            for route in self.routes
             for slot in route.slots
         }
-        self.cells = {slot.category: cell for cell, slot in self.slots.items()}
-        rows, places = np.array(list(self.slots), np.intp).reshape(-1, 2).T
-        self.frequency = np.zeros((len(self.rows), len(labels)), np.float32)
-        self.frequency[rows, places] = np.log1p([slot.frequency for slot in self.slots.values()])
+        self.cells, slots = ints(self.slots), self.slots.values()
+        self.frequency = np.zeros((len(self.routes), width), np.float32)
+        self.frequency.put(self.cells, np.log1p([slot.frequency for slot in slots]))
         self.weight = np.full_like(self.frequency, -np.inf)  # where there is no construction
-        self.weight[rows, places] = [slot.weight for slot in self.slots.values()]
+        self.weight.put(self.cells, [slot.weight for slot in slots])
+        self.categories = [slot.category for slot in slots]
+        self.links = index.network.among(self.categories)
 
 
 class SlotRows(NamedTuple):
-    """For each unit that a slot reaches: its value ids, its row in the grid, and two heuristics."""
+    """For each unit that a slot reaches: a column of value ids, and two heuristics."""
 
     values: Keys
-    routes: NDArray[np.intp]
     locality: Floats
     network: Floats  # with a column for each label
 
 
 class SlotFeatures(Features):
-    """Makes the rows of `SLOT_ATTRIBUTES`."""
+    """Makes the columns of `SLOT_ATTRIBUTES`."""
 
-    def __init__(
-        self, grammar: "Grammar", encode: Encode, held_out: Mapping[Any, int], grid: SlotGrid
-    ) -> None:
-        super().__init__(grammar, encode, held_out)
-        self.grid = grid
-        self._links = cache(self._links_by_route)
-        self._described = cache(self._described_ids)
-        self._paths: dict[Route, tuple[list[int], int, int]] = {}
-        self._distances = encode([amount(distance) for distance in range(MANY + 1)])
-        self._functions = dict(zip((*FUNCTIONS, None), encode([*FUNCTIONS, NONE]), strict=True))
+    def __init__(self, grid: SlotGrid, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.grid, self._way = grid, cache(self._way_of)
 
-    def rows(self, choices: Sequence[SlotChoice], opinions: Sequence[str]) -> SlotRows:
-        """A row for each unit reached, of which the role scorer has one of `opinions`, or ""."""
-        encode, units = self.encode, dict[Unit, list[int]]()
-        shared: list[int] = []
-        own: list[int] = []
-        routes: list[int] = []
-        distances, linked_rows, links = [], [], []
-        for structure, word, sense, reached in choices:
-            shared += encode(context(structure, word))
-            shared += self.roleset(sense.roleset or "")
-            paths = [self._paths.get(route) or self._path(route) for route, _ in reached]
-            heights = {height for _, height, _ in paths}
-            turns = {h: encode(turn.values()) for h, turn in of_turns(word, heights).items()}
-            function = functions(word).get
-            linked, described = self._links(sense.category), self._described(sense.roleset or "")
-            for (_, unit), (path, height, route) in zip(reached, paths, strict=True):
-                if unit not in units:
-                    units[unit] = encode(of_unit(structure, unit).values())
-                    units[unit].append(self.evokes(unit.head.lemma))
-                gap = unit.start - word.end if unit.start > word.start else word.start - unit.end
-                own += units[unit]
-                own += path
-                own += turns[height]
-                own.append(self._distances[gap if gap < MANY else MANY])
-                own.append(self._functions[function((unit.start, unit.end))])
-                own.append(described.get(unit.marker[:STEM], UNKNOWN))
-                if route in linked:
-                    linked_rows.append(len(routes))
-                    links.append(linked[route])
-                routes.append(route)
-                distances.append(gap)
-        repeated = as_table(shared, len(choices)).repeat([len(c.reached) for c in choices], 0)
-        last = np.full((len(routes), 2), UNUSED)
-        last[:, 0] = encode(opinions)
-        values = np.hstack([repeated, as_table(own, len(routes)), last])
-        gaps = np.array(distances, np.float32)
-        network = np.zeros((len(routes), len(self.grid.labels)), np.float32)
-        if links:
-            network[linked_rows] = links
-        return SlotRows(values, np.array(routes), -gaps / (gaps + HALF_A_UNIT), network)
+    def __call__(self, slots: Slots, opinions: Sequence[str]) -> SlotRows:
+        """The role scorer has one of `opinions` of each row, or ""."""
+        units, frame, unit = slots.units, slots.frame, slots.unit
+        words, rolesets = rows_of(slots.words)[frame], [sense.roleset for sense in slots.senses]
+        ids = self._ids(self._predicates(units), units.place[words])
+        ids |= zip(ROLESET, np.array([*map(self._roleset, rolesets)])[frame].T, strict=True)
 
-    def _path(self, route: Route) -> tuple[list[int], int, int]:
-        assert route.leg
-        values = self.encode(of_path(route.leg).values())
-        self._paths[route] = values, len(route.leg.ups) - 2, self.grid.rows[route]
-        return self._paths[route]
+        distinct, places = np.unique(unit, return_inverse=True)
+        own = attributes.of_units(units, distinct)
+        ids |= self._ids(own | {"head evokes": self._evokes(own["head"])}, places)
 
-    def _described_ids(self, roleset: str) -> dict[str, int]:
-        places = self.described(roleset)
-        return dict(zip(places, self.encode(places.values()), strict=True))
+        distinct, places = np.unique(slots.route, return_inverse=True)
+        *ways, heights = np.array([*map(self._way, distinct.tolist())])[places].T
+        ids |= zip(attributes.WAY, ways, strict=True)
+        distinct, places = np.unique(heights * len(units.all) + words, return_inverse=True)
+        heights, starts = np.divmod(distinct, len(units.all))
+        ids |= self._ids(attributes.of_turns(units, starts, heights), places)
 
-    def _links_by_route(self, sense: str | None) -> dict[int, Floats]:
-        """The weights of a sense's links to slots, for those rows of the grid that have any."""
-        links: dict[int, Floats] = {}
-        for category in self.grammar.network.neighbours(sense or ""):
-            if cell := self.grid.cells.get(category):
-                row, column = cell
-                if row not in links:
-                    links[row] = np.zeros(len(self.grid.labels), np.float32)
-                links[row][column] = math.log1p(self._link(sense, category))
-        return links
+        gaps = np.maximum(
+            units.start[unit] - units.end[words], units.start[words] - units.end[unit]
+        )
+        ids |= self._ids({"distance": attributes.AMOUNTS}, gaps.clip(max=attributes.MANY))
+        pairs = [*zip(frame.tolist(), map(units.all.__getitem__, unit.tolist()), strict=True)]
+        functions, described = [*map(_functions, slots.words)], [*map(self._described, rolesets)]
+        ids |= self._ids(
+            {
+                "function": [functions[at].get((u.start, u.end), NONE) for at, u in pairs],
+                "described marker": [described[at].get(u.marker[:STEM], "") for at, u in pairs],
+                "role scorer": opinions,
+            }
+        )
+        locality = (-gaps / (gaps + HALF_A_UNIT)).astype(np.float32)
+        return SlotRows(self._table(ids, len(unit)), locality, self._network(slots))
+
+    def _way_of(self, route: int) -> list[int]:
+        """The ids of its attributes, and how high above the word's parent it turns."""
+        way = self.grid.routes[route].way
+        assert way
+        return [*self.encode(attributes.of_way(way).values()), len(way.ups) - 2]
+
+    def _network(self, slots: Slots) -> Floats:
+        """For each row and label, the log weight of the link from the sense to that slot."""
+        grid, senses = self.grid, dict[str | None, int]()
+        sense = ints([senses.setdefault(each.category, len(senses)) for each in slots.senses])
+        owners, places, weights = grid.links(names := [*senses])
+        if self.held_out:
+            links = zip(owners.tolist(), places.tolist(), strict=True)
+            weights -= ints(
+                [self.held_out.get((names[a], grid.categories[b]), 0) for a, b in links]
+            )
+        routes, columns = np.divmod(grid.cells[places], len(grid.labels))
+        # Rows with the same sense and route are alike, and each link belongs to at most one kind.
+        kinds, kind = np.unique(
+            sense[slots.frame] * len(grid.routes) + slots.route, return_inverse=True
+        )
+        found = kinds.searchsorted(keys := owners * len(grid.routes) + routes)
+        used = kinds.take(found, mode="clip") == keys
+        network = np.zeros((len(kinds), len(grid.labels)), np.float32)
+        network[found[used], columns[used]] = np.log1p(weights[used])
+        return network[kind]
+
+
+def _functions(word: Unit) -> dict[tuple[int, int], str]:
+    """The function that each span has for a predicate. A second reading has none."""
+    features = {} if word.first else word.features
+    return {
+        (unit.start, unit.end): name
+        for name in reversed(FUNCTIONS)
+        for unit in features.get(name, ())
+        if type(unit) is Unit
+    }

@@ -3,11 +3,7 @@
 A grammar stores the templates that it was fitted with, so changing these affects only new ones.
 """
 
-from cxg.heuristics.sense_features import SENSE_ATTRIBUTES
-from cxg.heuristics.slot_features import SLOT_ATTRIBUTES
-from cxg.heuristics.weights import Template
-
-__all__ = ["SENSE_ATTRIBUTES", "SENSE_TEMPLATES", "SLOT_ATTRIBUTES", "SLOT_TEMPLATES"]
+from cxg.grammar.weights import Template
 
 
 def _templates(text: str) -> list[Template]:

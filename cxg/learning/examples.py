@@ -1,14 +1,14 @@
 """Training examples for the learned heuristic, stored as compact arrays."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cxg.heuristics.weights import (
+from cxg.grammar.weights import (
     ANY_FRAME,
     MAX_VALUES,
     SCALE,
@@ -30,8 +30,8 @@ MOST_KEPT = 450_000  # features in a table: more cost memory and time, and gain 
 class Examples:
     """Rows of attribute value ids, each with a roleset and with whatever else its model needs."""
 
-    def __init__(self, templates: list[Template], attributes: Sequence[str]) -> None:
-        self.templates, self.columns = templates, Packer(templates, attributes).columns
+    def __init__(self, templates: list[Template]) -> None:
+        self.templates, self.packer = templates, Packer(templates)
         self.ids = defaultdict(count(UNUSED + 1).__next__, {"": UNKNOWN, "\0": UNUSED})
         self.rolesets: defaultdict[str, int] = defaultdict(count().__next__)
         self._chunks: defaultdict[str, list[NDArray[Any]]] = defaultdict(list)
@@ -63,7 +63,7 @@ class Examples:
         values[values >= MAX_VALUES] = UNKNOWN
         features = np.zeros((len(values), len(self.templates)), np.int32)
         kept_keys, total = [], 1
-        for template, columns in enumerate(self.columns.T):
+        for template, columns in enumerate(self.packer.places.T):
             keys, known = np.full(len(values), template, np.int64), np.ones(len(values), bool)
             for column in columns:
                 ids = np.ascontiguousarray(values[:, column])

@@ -8,22 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from cxg.fcg.index import Index
-from cxg.fcg.stages import Stages
-from cxg.fcg.steps import SlotChoice
+from cxg.comprehension.derender import Derenderer
 from cxg.fcg.units import InitialStructure
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.weights import Blend, Table, Weights
 from cxg.heuristics.features import eventive_nouns
-from cxg.heuristics.proposals import ProposalRoutes
-from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseFeatures
-from cxg.heuristics.slot_features import SLOT_ATTRIBUTES, SlotFeatures, SlotGrid
+from cxg.heuristics.hints import ProposalRoutes
+from cxg.heuristics.sense_features import SenseFeatures
+from cxg.heuristics.slot_features import SlotFeatures, SlotGrid
 from cxg.heuristics.templates import SENSE_TEMPLATES, SLOT_TEMPLATES
-from cxg.heuristics.weights import Blend, Table, Weights
-from cxg.learning.choices import sense_rivals, with_proposals
+from cxg.learning.choices import Rivals, sense_rivals, with_proposals
 from cxg.learning.examples import Examples
 from cxg.learning.lessons import Lesson
 from cxg.learning.observations import Observation
 from cxg.learning.regression import Indices, Regression, Settings, label_gradient, row_gradient
+from cxg.search.candidates import Openings, Slots
+from cxg.search.index import Index
+from cxg.search.units import Units
 
 Observed = tuple[Lesson, InitialStructure, list[Observation]]
 Track = Callable[[Iterable[Any], str], Iterable[Any]]
@@ -39,62 +40,66 @@ class Fitter:
     """Collects examples from sentences in folds, and then fits weights to them."""
 
     def __init__(self, grammar: Grammar, folds: Sequence[Mapping[Any, int]]) -> None:
-        self.grammar, self.index, self.stages = grammar, Index(grammar), Stages(grammar)
-        labels = {slot.roles[0][1] for route in self.index.slot_routes for slot in route.slots}
-        self.grid = SlotGrid(self.index, sorted(labels))
-        self.senses = Examples(SENSE_TEMPLATES, SENSE_ATTRIBUTES)
-        self.slots = Examples(SLOT_TEMPLATES, SLOT_ATTRIBUTES)
-        self._sense_features = [SenseFeatures(grammar, self.senses.encode, f) for f in folds]
-        self._slot_features = [
-            SlotFeatures(grammar, self.slots.encode, f, self.grid) for f in folds
-        ]
+        self.grammar, self.index, self.derenderer = grammar, Index(grammar), Derenderer(grammar)
+        self.grid = SlotGrid(self.index, [])
+        self.senses, self.slots = Examples(SENSE_TEMPLATES), Examples(SLOT_TEMPLATES)
+        senses, slots = (
+            (grammar, e.packer.attributes, e.encode) for e in (self.senses, self.slots)
+        )
+        self._sense_features = [SenseFeatures(*senses, fold) for fold in folds]
+        self._slot_features = [SlotFeatures(self.grid, *slots, fold) for fold in folds]
         self._columns = {label: column for column, label in enumerate(self.grid.labels)}
         self._proposals = ProposalRoutes(self.index)
 
     def add(self, lessons: Iterable[Lesson], fold: int) -> None:
         """Collect the examples in lessons of one fold."""
-        lessons, rolesets = iter(lessons), self.grammar.rolesets
-        while batch := [(s, *s.observed(rolesets, Counter())) for s in islice(lessons, BATCH)]:
+        lessons, known = iter(lessons), (self.derenderer, self.grammar.rolesets, Counter[str]())
+        while batch := [(lesson, *lesson.observed(*known)) for lesson in islice(lessons, BATCH)]:
             for _, structure, _ in batch:
-                self.stages.before(structure)
-            self._add_senses(batch, fold)
-            self._add_slots(batch, fold)
+                self.derenderer.prepare(structure, watched=_nothing)
+            rivals = [(each[0], r) for each in batch for r in sense_rivals(self.index, *each)]
+            words = [word for _, each in rivals for word, _, _ in each.entries]
+            words += [frame.word for _, _, frames in batch for frame in frames]
+            units = Units([structure for _, structure, _ in batch], [*dict.fromkeys(words)])
+            if rivals:
+                self._add_senses(units, rivals, fold)
+            self._add_slots(units, batch, fold)
 
-    def _add_senses(self, sentences: Sequence[Observed], fold: int) -> None:
-        found = [(each[0], r) for each in sentences for r in sense_rivals(self.index, *each)]
-        if found:
-            choices = [choice for _, rivals in found for choice in rivals.choices]
-            values, heuristics = self._sense_features[fold].rows(choices)
-            self.senses.add(
-                values=values,
-                heuristics=heuristics,
-                frames=[self.senses.rolesets[name] for _, r in found for name in r.rolesets],
-                gold=[right for _, rivals in found for right in rivals.right],
-                sizes=[len(rivals.right) for _, rivals in found],
-                may_decline=[rivals.may_decline for _, rivals in found],
-                worded=[lesson.parse.lemmas is None for lesson, _ in found],
-                trust=[lesson.use.weight for lesson, _ in found],
-            )
+    def _add_senses(self, units: Units, found: list[tuple[Lesson, Rivals]], fold: int) -> None:
+        openings = Openings(units, [entry for _, rivals in found for entry in rivals.entries])
+        values, heuristics = self._sense_features[fold](openings)
+        self.senses.add(
+            values=values.T,
+            heuristics=heuristics,
+            frames=[self.senses.rolesets[name or ""] for name in openings.rolesets],
+            gold=[right for _, rivals in found for right in rivals.right],
+            sizes=[len(rivals.right) for _, rivals in found],
+            may_decline=[rivals.may_decline for _, rivals in found],
+            worded=[lesson.parse.lemmas is None for lesson, _ in found],
+            trust=[lesson.use.weight for lesson, _ in found],
+        )
 
-    def _add_slots(self, sentences: Sequence[Observed], fold: int) -> None:
+    def _add_slots(self, units: Units, sentences: Sequence[Observed], fold: int) -> None:
         choices, opinions, gold, rolesets, worded, trust = [], [], [], [], [], []
         for lesson, structure, frames in sentences:
             for word, roleset, roles in [(f.word, f.roleset, f.roles) for f in frames]:
                 if (sense := self.grammar.inventory.get(roleset)) is None:
                     continue  # only model-labelled frames have it
-                choice = SlotChoice(structure, word, sense, self.index.reach(word))
-                choice, said = with_proposals(choice, lesson, self._proposals)
-                if size := len(choice.reached):
+                reached = self.index.reach(word)
+                reached, said = with_proposals(reached, word, structure, lesson, self._proposals)
+                if size := len(reached):
                     labels = {unit: self._columns.get(label, -1) for label, unit in roles}
-                    choices.append(choice)
+                    choices.append((word, sense, reached))
                     opinions += said
-                    gold += [labels.get(unit, -1) for _, unit in choice.reached]
+                    gold += [labels.get(unit, -1) for _, unit in reached]
                     rolesets += [self.slots.rolesets[roleset]] * size
                     worded += [lesson.parse.lemmas is None] * size
                     trust += [lesson.use.weight] * size
         if choices:
-            rows = self._slot_features[fold].rows(choices, opinions)
-            self.slots.add(**rows._asdict(), gold=gold, frames=rolesets, worded=worded, trust=trust)
+            slots = Slots.of(units, *zip(*choices, strict=True))
+            values, locality, network = self._slot_features[fold](slots, opinions)
+            self.slots.add(values=values.T, routes=slots.route, locality=locality, network=network)
+            self.slots.add(gold=gold, frames=rolesets, worded=worded, trust=trust)
 
     def fit(self, blend: Blend, track: Track) -> Weights:
         """The weights that best explain the examples, which are used up."""
@@ -142,3 +147,7 @@ class Fitter:
 
 def _weight(worded: Any) -> Any:
     return np.where(worded, 1, SKELETON_WEIGHT if worded.any() else 1).astype(np.float32)
+
+
+def _nothing(feature: str) -> bool:
+    return False

@@ -12,8 +12,7 @@ from dataclasses import replace
 
 from cxg.brackets import bracketed
 from cxg.comprehension.given import GivenFrames, shape_in
-from cxg.fcg.constellations import constellation
-from cxg.fcg.constructions import Construction, Kind, in_order, lexical
+from cxg.constructions.construction import Construction, Kind, constellation, in_order, lexical
 from cxg.fcg.network import CategorialNetwork, Link
 from cxg.fcg.units import Unit
 from cxg.frames import Frame, FrameSet
@@ -37,13 +36,13 @@ def with_instances(grammar: Grammar, corpus: Iterable[tuple[FrameSet, Sequence[P
     for gold, parses in corpus:
         if gold.sentence.is_skeleton or not gold.frames:
             continue
-        for winners in given(gold, parses):
-            applied = [each.construction.name for each in winners.applied]
+        for framing in given(gold, parses):
+            applied = [each.construction.name for each in framing.applied]
             tally.frequencies.update(name for name in applied if name not in tally.named)
-            names = {word: frame.constructions for word, frame in winners.frames()}
+            names = {word: frame.constructions for word, frame in framing.frames()}
             for frame in gold:
-                if word := winners.structure.word_at(frame.evoking_token):
-                    found = shape_in(winners.structure, frame)
+                if word := framing.structure.word_at(frame.evoking_token):
+                    found = shape_in(framing.structure, frame)
                     tally.add(
                         gold, frame, word, found and constellation(found), names.get(word, ())
                     )

@@ -4,13 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from typing import Any
 
-from cxg.corpus.frame_files import Roleset
-from cxg.fcg.constructions import GUESSED_ROLESET, Construction, Kind, lexical, name_of, sense
-from cxg.fcg.forms import Form, Words, smallest_form
+from cxg.constructions.construction import (
+    GUESSED_ROLESET,
+    Construction,
+    lexical,
+    proposal,
+    sense,
+    structure,
+)
+from cxg.constructions.forms import Words, smallest_form
 from cxg.fcg.network import CategorialNetwork, Link
 from cxg.fcg.units import Unit
+from cxg.frames import Roleset
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.proposals import proposal
 from cxg.learning.observations import HIDDEN_LEMMA, INCOMPLETE, Observation
 
 EXAMPLES = 3
@@ -37,7 +43,7 @@ class Inventory:
             self.skipped[INCOMPLETE] += 1
             return [], []
         word = self._lexical(frame)
-        meaning = self._known(sense, frame.roleset)
+        meaning = self._known(sense, frame.roleset, self.slots)
         if self.slots:
             structures = [
                 (self._slot if reached is None or unit in reached else self._proposed)(
@@ -70,11 +76,14 @@ class Inventory:
                 lemma, _, particle = alias.partition("_")
                 if "_" not in particle and (syn_class == "v" or not particle):
                     word = self._known(lexical, syn_class, lemma, particle)
-                    self.links[word.name, self._known(sense, name).name] += 0
+                    self.links[word.name, self._known(sense, name, self.slots).name] += 0
 
     def add_guess(self) -> None:
         """Let a verb that has no construction of its own evoke a roleset named after it."""
-        word, guess = self._known(lexical, "v", None), self._known(sense, GUESSED_ROLESET)
+        word, guess = (
+            self._known(lexical, "v", None),
+            self._known(sense, GUESSED_ROLESET, self.slots),
+        )
         guess.weight = GUESS_WEIGHT
         self.links[word.name, guess.name] += 0
 
@@ -116,12 +125,12 @@ class Inventory:
     def _whole(self, word: Unit, roles: list[tuple[str, Unit]]) -> Construction:
         form, places = smallest_form(word, {unit: () for _, unit in roles})
         return self._known(
-            _structure, form, tuple(zip(places, [r[0] for r in roles], strict=True)), True, False
+            structure, form, tuple(zip(places, [r[0] for r in roles], strict=True)), True, False
         )
 
     def _slot(self, word: Unit, label: str, unit: Unit) -> Construction:
         form, (place,) = smallest_form(word, {unit: ()})
-        return self._known(_structure, form, ((place, label),), False, True)
+        return self._known(structure, form, ((place, label),), False, True)
 
     def _proposed(self, word: Unit, label: str, unit: Unit) -> Construction:
         leftward = unit.start < word.start
@@ -132,14 +141,4 @@ class Inventory:
         feature = "marker" if linked else "lemma" if unit.end - unit.start == 1 else "string"
         words: Words = ((feature, unit.feature(feature)),)
         form, (place,) = smallest_form(word, {unit: words})
-        return self._known(_structure, form, ((place, label),), linked, False)
-
-
-def _structure(
-    form: Form, roles: tuple[tuple[int, str], ...], linked: bool, slot: bool
-) -> Construction:
-    name = name_of(form, roles)
-    kind = Kind.MODIFIER if roles and "ARGM" in roles[0][1] else Kind.ARGUMENT_STRUCTURE
-    return Construction(
-        name, kind, form, linked, slot, name if linked or slot else None, roles=roles
-    )
+        return self._known(structure, form, ((place, label),), linked, False)

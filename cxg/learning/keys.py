@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field, create_model
 
 from cxg.corpus.coverage import Coverage
-from cxg.heuristics.weights import Blend
+from cxg.grammar.weights import Blend
 from cxg.settings import Expanded, Listed, Located, Table, one_of
 
 _BLEND: dict[str, Any] = {name: (float, value) for name, value in Blend()._asdict().items()}

@@ -8,24 +8,27 @@ from itertools import groupby
 from random import Random
 from typing import Any
 
+from cxg.comprehension.derender import Derenderer, english
+from cxg.constructions.construction import Construction
 from cxg.corpus.coverage import Coverage
-from cxg.corpus.frame_files import Roleset
 from cxg.corpus.selection import AUXILIARIES, Selection
 from cxg.errors import CxgError
-from cxg.fcg.constructions import Construction
-from cxg.fcg.index import Index, Route
 from cxg.fcg.network import CategorialNetwork
 from cxg.files import StrPath
-from cxg.frames import FrameSet
+from cxg.frames import FrameSet, Roleset
+from cxg.grammar.features import UNITS
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.storage import with_units
+from cxg.grammar.weights import Blend
 from cxg.grammar.written import with_written
-from cxg.heuristics.weights import Blend
 from cxg.learning.fitting import Fitter, Track
 from cxg.learning.instances import with_instances
 from cxg.learning.inventory import Inventory
 from cxg.learning.lessons import Lesson, Use
 from cxg.learning.observations import MISTAGGED, NO_TREE, RARE_SLOT
 from cxg.parser.parsing import Parse
+from cxg.search.index import Index
+from cxg.search.patterns import Route
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +66,9 @@ class Learner:
         track: Track,
         written: StrPath | None = None,
     ) -> None:
-        if slots and written:  # a mistake in the text is told now, not after the reading
-            with_written(Grammar({}, CategorialNetwork.of({})), written)
+        nothing = Grammar({}, CategorialNetwork.of({}))
+        own = with_written(nothing, written) if written else nothing
+        self.derenderer = Derenderer(own) if UNITS in own.sets else english()
         self.written = written
         self.slots, self.selection, self.rolesets, self.track = slots, selection, rolesets, track
         self.inventory = Inventory(slots, rolesets)
@@ -85,7 +89,7 @@ class Learner:
             self._unmet.difference_update([frame.roleset for frame in gold])
             self.inventory.skipped[NO_TREE] += not parses
             for parse in parses:
-                lesson = Lesson.of(gold, parse, frames, fold, use)
+                lesson = Lesson.of(self.derenderer, gold, parse, frames, fold, use)
                 self.inventory.skipped[MISTAGGED] += len(frames) - len(lesson.frames)
                 if not lesson.doubts:
                     self._count(lesson)
@@ -112,7 +116,7 @@ class Learner:
         report = {**self._totals, "skipped": dict(sorted((+inventory.skipped).items()))}
         grammar = replace(inventory.grammar(), report=report)
         if not self.slots:
-            return grammar
+            return with_units(grammar)
         grammar = with_written(grammar, self.written)
         grammar = replace(grammar, weights=self._examples(grammar, fitted).fit(blend, self.track))
         return with_instances(grammar, self.track(self._instances, "Counting constructions"))
@@ -130,7 +134,7 @@ class Learner:
     def _count(self, lesson: Lesson, paths: Index | None = None) -> None:
         """With `paths`, a role that none of them reaches is counted as a proposed one."""
         if lesson.frames and not lesson.use.model_labelled:
-            for frame in lesson.observed(self.rolesets, self.inventory.skipped)[1]:
+            for frame in lesson.observed(self.derenderer, self.rolesets, self.inventory.skipped)[1]:
                 reached = {unit for _, unit in paths.reach(frame.word)} if paths else None
                 constructions, links = self.inventory.learn(frame, lesson.id, reached)
                 if self.slots:
@@ -145,7 +149,11 @@ class Learner:
             for lesson in waiting:
                 self._count(lesson)
             waiting = []
-        rare = list(_rare_slots(self.inventory.grammar(), self.track(sample, "Weighing slots")))
+        rare = list(
+            _rare_slots(
+                self.derenderer, self.inventory.grammar(), self.track(sample, "Weighing slots")
+            )
+        )
         self.inventory.skipped[RARE_SLOT] = sum(slot.frequency for slot in rare)
         self.inventory.remove(rare)
         if waiting:
@@ -167,12 +175,14 @@ def _thinned(lessons: list[Lesson]) -> list[Lesson]:
     return kept
 
 
-def _rare_slots(grammar: Grammar, lessons: Iterable[Lesson]) -> Iterator[Construction]:
+def _rare_slots(
+    derenderer: Derenderer, grammar: Grammar, lessons: Iterable[Lesson]
+) -> Iterator[Construction]:
     """Slots on paths that come from stray annotations. They would only slow the search."""
     index = Index(grammar)
     reached, filled = Counter[Route](), Counter[Route]()
     for lesson in lessons:
-        for frame in lesson.observed(grammar.rolesets, Counter())[1]:
+        for frame in lesson.observed(derenderer, grammar.rolesets, Counter())[1]:
             found, roles = index.reach(frame.word), {unit for _, unit in frame.roles}
             reached.update([route for route, _ in found])
             filled.update([route for route, unit in found if unit in roles])

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cxg.comprehension.derender import Derenderer, SecondTags
 from cxg.corpus.coverage import Coverage
-from cxg.corpus.frame_files import Roleset
-from cxg.english.derender import derender
-from cxg.fcg.units import InitialStructure, Unit
-from cxg.frames import Frame, FrameSet
-from cxg.heuristics.hints import NO_ROLE, opinions
-from cxg.heuristics.proposals import phrases_by_span
-from cxg.heuristics.readings import Reading, readings
+from cxg.fcg.units import InitialStructure
+from cxg.frames import Frame, FrameSet, Roleset
+from cxg.grammar.features import OPEN_CLASSES
+from cxg.heuristics.hints import NO_ROLE, opinions, proposable
 from cxg.learning.observations import MISTAGGED, Observation, observe
+from cxg.parser.heads import second_tags
 from cxg.parser.parsing import Parse
 
 _CLOSED = {"DT", "IN", "TO", "MD", "PRP", "PRP$", "RP", "CC", "``", "''", ",", ".", ":"}
@@ -32,7 +31,7 @@ class Use(NamedTuple):
 class Doubts(NamedTuple):
     """What the learner needs of a role scorer, whose vectors take 6 kB a token."""
 
-    readings: list[tuple[int, str, float]]  # a token, its second tag, and the odds of that
+    tags: SecondTags
     opinions: dict[tuple[int, int, int], str]  # by a predicate's token and a span; else no role
 
 
@@ -49,7 +48,15 @@ class Lesson(NamedTuple):
     doubts: Doubts | None  # for a parse of a sentence that was new to the parser
 
     @classmethod
-    def of(cls, gold: FrameSet, parse: Parse, frames: list[Frame], fold: int, use: Use) -> "Lesson":
+    def of(
+        cls,
+        derenderer: Derenderer,
+        gold: FrameSet,
+        parse: Parse,
+        frames: list[Frame],
+        fold: int,
+        use: Use,
+    ) -> "Lesson":
         """The lesson in one of `gold`'s parses."""
         known = None if use.coverage is Coverage.ALL else use.coverage.known(gold)
         doubts = None
@@ -57,34 +64,30 @@ class Lesson(NamedTuple):
             tags = dict(enumerate(parse.tree.tags, parse.offset))
             frames = [frame for frame in frames if tags.get(frame.evoking_token) not in _CLOSED]
         if parse.vectors and use.new_to_parser:
-            doubts = _doubts(derender(gold.tokens, parse, near_misses=True), frames)
+            doubts = _doubts(derenderer.units(gold.tokens, parse), frames)
         parse = parse._replace(vectors=None, near_misses=parse.near_misses if doubts else ())
         return cls(gold.id, gold.tokens, parse, frames, fold, use, known, doubts)
 
     def observed(
-        self, rolesets: Mapping[str, Roleset], skipped: Counter[str]
+        self, derenderer: Derenderer, rolesets: Mapping[str, Roleset], skipped: Counter[str]
     ) -> tuple[InitialStructure, list[Observation]]:
         """The sentence's units, and its frames lined up with them."""
-        structure = derender(self.tokens, self.parse, near_misses=self.doubts is not None)
+        structure = derenderer.units(
+            self.tokens, self.parse, self.doubts.tags if self.doubts else ()
+        )
+        derenderer.finish(structure)
         frames = [found for frame in self.frames if (found := observe(frame, structure, skipped))]
         if self.doubts:
-            second = {
-                token: Reading(structure.words[token - structure.root.start], tag, odds)
-                for token, tag, odds in self.doubts.readings
-            }
-            structure.readings = [*second.values()]
-            frames = [_well_tagged(f, second.get(f.word.start), rolesets) for f in frames]
-            tagged = [frame for frame in frames if frame.word.syn_class in ("v", "n", "adj")]
+            frames = [_well_tagged(frame, rolesets) for frame in frames]
+            tagged = [frame for frame in frames if frame.word.syn_class in OPEN_CLASSES]
             skipped[MISTAGGED] += len(frames) - len(tagged)
             return structure, tagged
         return structure, frames
 
 
-def _well_tagged(
-    frame: Observation, second: Unit | None, rolesets: Mapping[str, Roleset]
-) -> Observation:
+def _well_tagged(frame: Observation, rolesets: Mapping[str, Roleset]) -> Observation:
     """The frame on its word's second reading, if the frame files have that but not the first."""
-    if second and frame.roleset in rolesets:
+    if (second := frame.word.second) and frame.roleset in rolesets:
         aliases = {(alias.partition("_")[0], c) for alias, c in rolesets[frame.roleset].aliases}
         if [(word.lemma, word.syn_class) in aliases for word in (frame.word, second)] == [0, 1]:
             return frame._replace(word=second, particle="")
@@ -94,7 +97,7 @@ def _well_tagged(
 def _doubts(structure: InitialStructure, frames: list[Frame]) -> Doubts:
     scorer, root = structure.vectors, structure.root
     assert scorer
-    spans = {*phrases_by_span(structure), *[(word.start, word.end) for word in structure.words]}
+    spans = {*proposable(structure), *[(word.start, word.end) for word in structure.words]}
     asked = {
         (token, start, end): frame.roleset
         for frame in frames
@@ -105,6 +108,6 @@ def _doubts(structure: InitialStructure, frames: list[Frame]) -> Doubts:
     words, starts, ends = np.array([*asked], np.intp).reshape(-1, 3).T - root.start
     said = opinions(scorer.roles(words, starts, ends, [*asked.values()]), scorer.heads.roles)
     return Doubts(
-        [(each.start, each.label, each.odds) for each in readings(structure)],
+        second_tags([scorer])[0],
         {key: opinion for key, opinion in zip(asked, said, strict=True) if opinion != NO_ROLE},
     )

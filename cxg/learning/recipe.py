@@ -15,7 +15,7 @@ from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, checksum
 from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.weights import Blend
+from cxg.grammar.weights import Blend
 from cxg.learning.fitting import Track
 from cxg.learning.learner import Learner
 from cxg.learning.lessons import Use

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from cxg.corpus.frame_files import Roleset
+from cxg.frames import Roleset
 
 ALIKE = 0.4  # the share of words by which two definitions under one name are of one sense
 RENAMED = 0.7  # and by which they are so under two names

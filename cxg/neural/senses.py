@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import lemminflect
 
-from cxg.corpus.frame_files import Roleset
 from cxg.english.words import lemma
+from cxg.frames import Roleset
 from cxg.neural.inventory import Inventory, form
 from cxg.neural.tagging import Scores
 

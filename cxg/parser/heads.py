@@ -1,9 +1,11 @@
 """The scorers that turn the encoder's fence and word vectors into tags, spans and role hints.
 
-They run on one sentence at a time, so no result depends on a sentence's neighbours in a batch.
+No result depends on a sentence's neighbours in a batch. A matrix product may round in another way
+when it has another size, so rows of many sentences are always multiplied in blocks of one size.
 """
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -18,6 +20,8 @@ Ints = NDArray[np.intp]
 FENCE_PARTS = {"start": 192, "end": 192, "query": 64, "key": 64, "role_start": 160, "role_end": 160}
 WORD_PARTS = {"tag": 192, "predicate": 160, "gate": 160, "sense": 64}
 DISTANCES = 12  # buckets on each side
+BLOCK = 96  # rows, which is a multiple of what any processor takes at once
+SECOND_TAG_ODDS = -5.0  # against the best tag: one that is less likely is not offered
 
 
 def distance_bucket(distance: Ints) -> Ints:
@@ -50,19 +54,16 @@ class Heads:
         self.rolesets = {roleset: row for row, roleset in enumerate(names["rolesets"])}
         self.lexicon: Mapping[str, list[str]] = names.get("lexicon", {})  # a lemma's rolesets
         self._widths = self.weights["width"][_BUCKETS[: _FARTHEST + 1]]
+        self.numbered_roles = np.flatnonzero(self.weights.get("functions", np.zeros((0, 0))).any(0))
 
     def linear(self, name: str, values: Floats) -> Floats:
         """Rows through the linear layer of that name."""
         result: Floats = values @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
         return result
 
-    def sense_vectors(self, rolesets: Sequence[str]) -> Floats:
-        """A row for each roleset, which is of zeros for one that the parser never met."""
-        vectors = np.zeros((len(rolesets), WORD_PARTS["sense"]), np.float32)
-        for place, name in enumerate(rolesets):
-            if name in self.rolesets:
-                vectors[place] = self.weights["sense"][self.rolesets[name]]
-        return vectors
+    def rows(self, rolesets: Iterable[str | None]) -> list[int]:
+        """Where the weights have each roleset, or -1 for one that the parser never met."""
+        return [self.rolesets.get(name or "", -1) for name in rolesets]
 
     def tag(self, words: Floats) -> tuple[tuple[str, ...], Floats]:
         """Each word's tag, and its log-odds of evoking a frame."""
@@ -70,14 +71,23 @@ class Heads:
         tags = tuple([self.tags[best] for best in self.linear("tag", hidden).argmax(1).tolist()])
         return tags, self.linear("evokes", hidden)[:, 0]
 
-    def constituency(self, fences: Floats, starts: Ints, ends: Ints) -> tuple[Floats, Floats]:
-        """Each span's log-odds of being a phrase, and the vector that its label is read from."""
+    def constituency(
+        self, fences: Floats, starts: Ints, ends: Ints, few: bool = False
+    ) -> tuple[Floats, Floats]:
+        """Each span's log-odds of being a phrase, and the vector that its label is read from.
+
+        A `few` spans, which may be of many sentences, are each multiplied out alone.
+        """
         hidden = fences[:, _FENCE["start"]][starts]
         hidden += fences[:, _FENCE["end"]][ends]
         hidden += self._widths[ends - starts]
         np.maximum(hidden, 0, out=hidden)
-        pairing = fences[:, _FENCE["query"]] @ fences[:, _FENCE["key"]].T
-        return self.linear("constituent", hidden)[:, 0] + pairing[starts, ends], hidden
+        query, key = fences[:, _FENCE["query"]], fences[:, _FENCE["key"]]
+        if few:
+            odds = np.vecdot(hidden, self.weights["constituent.weight"])
+            odds += self.weights["constituent.bias"] + np.vecdot(query[starts], key[ends])
+            return odds, hidden
+        return self.linear("constituent", hidden)[:, 0] + (query @ key.T)[starts, ends], hidden
 
     def spans(self, fences: Floats, floor: float) -> list[tuple[int, int, float, str]]:
         """Start, end, probability and label of the spans whose log-odds are above `floor`."""
@@ -100,51 +110,86 @@ class RoleScorer:
     words: Floats
     evokes: Floats
 
-    def second_tags(self) -> list[tuple[str, float]]:
-        """Each word's second-best tag, and its log-odds against the best, which are at most 0."""
-        scores = self.heads.linear("tag", np.maximum(self.words[:, _WORD["tag"]], 0))
-        rows, best = np.arange(len(scores)), scores.argmax(1)
-        scores -= scores[rows, best, None]
-        scores[rows, best] = -np.inf
-        seconds = [self.heads.tags[second] for second in scores.argmax(1).tolist()]
-        return list(zip(seconds, scores.max(1).tolist(), strict=True))
+    @classmethod
+    def joined(cls, scorers: Sequence["RoleScorer"]) -> "RoleScorer":
+        """One for many sentences on end, with a blank word after each, as it has one more fence."""
+        heads, blank = scorers[0].heads, np.zeros((1, scorers[0].words.shape[1]), np.float32)
+        words = np.concatenate([part for each in scorers for part in (each.words, blank)])
+        evokes = np.concatenate([part for each in scorers for part in (each.evokes, blank[0, :1])])
+        return cls(heads, np.concatenate([each.fences for each in scorers]), words, evokes)
 
     def senses(self, word: int, rolesets: Sequence[str]) -> list[float]:
         """A score for each roleset of a word. One that the parser never met scores 0."""
-        scores: list[float] = self.sense_scores(word, self.heads.sense_vectors(rolesets)).tolist()
+        rows = np.array(self.heads.rows(rolesets), np.intp)
+        scores: list[float] = self.sense_scores(np.full(len(rows), word), rows).tolist()
         return scores
 
-    def sense_scores(self, word: int, vectors: Floats) -> Floats:
-        """The same, for what `Heads.sense_vectors` gave."""
-        scores: Floats = np.vecdot(vectors, self.words[word, _WORD["sense"]])
+    def sense_scores(self, words: Ints, rolesets: Ints) -> Floats:
+        """The same for pairs of a word and one of `Heads.rows`."""
+        if not self.heads.rolesets:
+            return np.zeros(len(words), np.float32)
+        vectors = self.heads.weights["sense"][rolesets]
+        scores: Floats = np.vecdot(vectors, self.words[:, _WORD["sense"]][words]) * (rolesets >= 0)
         return scores
 
-    def roles(self, words: Ints, starts: Ints, ends: Ints, rolesets: Sequence[str] = ()) -> Floats:
+    def roles(
+        self, words: Ints, starts: Ints, ends: Ints, rolesets: Sequence[str] | Ints = ()
+    ) -> Floats:
         """For each span, each of `heads.roles` against having no role in its word's frame.
 
-        With a roleset for each span, a parser that was trained with frame files also weighs what
-        each numbered role is for in that roleset.
+        With a roleset for each span, or its row, a parser that was trained with frame files also
+        weighs what each numbered role is for in that roleset.
         """
-        weights, vectors = self.heads.weights, self.words[words]
-        span = self.fences[starts, _FENCE["role_start"]] + self.fences[ends, _FENCE["role_end"]]
-        span += weights["start_distance"][_BUCKETS[starts - words]]
-        span += weights["end_distance"][_BUCKETS[ends - words]]
-        added = np.maximum(span + vectors[:, _WORD["predicate"]], 0)
-        both = np.concatenate([added, span * vectors[:, _WORD["gate"]]], 1)
-        hidden = np.maximum(self.heads.linear("role_hidden", both), 0)
-        scores = self.heads.linear("role", hidden)
-        if len(rolesets) and "functions" in weights:
-            rows = np.array([self.heads.rolesets.get(name, -1) for name in rolesets])
-            functions = weights["functions"][rows].astype(np.intp) * (rows >= 0)[:, None]
-            fitting = np.take_along_axis(self.heads.linear("function", hidden), functions, 1)
-            scores += fitting * (functions > 0)
+        heads, weights, size = self.heads, self.heads.weights, len(words)
+        tagged = len(rolesets) > 0 and "functions" in weights and len(weights["functions"]) > 0
+        scores = np.empty((size + BLOCK, len(heads.roles)), np.float32)
+        fitting = np.empty((size + BLOCK, len(weights.get("function.bias", ()))), np.float32)
+        places = np.pad(np.stack([words, starts, ends]), ((0, 0), (0, -size % BLOCK)))
+        for first in range(0, size, BLOCK):
+            hidden = self._role_vectors(*places[:, (block := slice(first, first + BLOCK))])
+            scores[block] = heads.linear("role", hidden)
+            if tagged:
+                fitting[block] = heads.linear("function", hidden)
+        scores = scores[:size]
+        if tagged:
+            rows = rolesets if isinstance(rolesets, np.ndarray) else np.array(heads.rows(rolesets))
+            columns = heads.numbered_roles
+            functions = (
+                weights["functions"][rows[:, None], columns].astype(np.intp) * (rows >= 0)[:, None]
+            )
+            scores[:, columns] += np.take_along_axis(fitting[:size], functions, 1) * (functions > 0)
         return scores - scores[:, :1]
 
     def doubts(self, starts: Ints, ends: Ints) -> Floats:
         """The log-probability that each span is a unit, which a single word always is."""
-        odds, _ = self.heads.constituency(self.fences, starts, ends)
+        odds, _ = self.heads.constituency(self.fences, starts, ends, few=True)
         doubts: Floats = -np.logaddexp(0, -odds) * (ends - starts > 1)
         return doubts
 
+    def _role_vectors(self, words: Ints, starts: Ints, ends: Ints) -> Floats:
+        weights, fences, vectors = self.heads.weights, self.fences, self.words
+        span = fences[starts, _FENCE["role_start"]] + fences[ends, _FENCE["role_end"]]
+        span += weights["start_distance"][_BUCKETS[starts - words]]
+        span += weights["end_distance"][_BUCKETS[ends - words]]
+        added = np.maximum(span + vectors[words, _WORD["predicate"]], 0)
+        both = np.concatenate([added, span * vectors[words, _WORD["gate"]]], 1)
+        return np.maximum(self.heads.linear("role_hidden", both), 0)
 
-WordVectors = RoleScorer  # its earlier name
+
+def second_tags(scorers: Sequence[RoleScorer | None]) -> list[list[tuple[int, str, float]]]:
+    """For each sentence, its words' likely second tags: a place, the tag, and log-odds up to 0."""
+    found: list[list[tuple[int, str, float]]] = [[] for _ in scorers]
+    if not (known := [each for each in scorers if each]):
+        return found
+    heads, hidden = known[0].heads, np.concatenate([each.words[:, _WORD["tag"]] for each in known])
+    blocks = np.pad(hidden.clip(min=0), ((0, -len(hidden) % BLOCK), (0, 0)))
+    scores = heads.linear("tag", blocks.reshape(-1, BLOCK, hidden.shape[1]))
+    scores = scores.reshape(len(blocks), -1)[: len(hidden)]
+    rows, best = np.arange(len(scores)), scores.argmax(1)
+    scores -= scores[rows, best, None]
+    scores[rows, best] = -np.inf
+    starts = [0, *accumulate([len(each.words) if each else 0 for each in scorers])]
+    for row in np.flatnonzero(scores.max(1) > SECOND_TAG_ODDS).tolist():
+        tag, sentence = scores[row].argmax(), bisect(starts, row) - 1
+        found[sentence].append((row - starts[sentence], heads.tags[tag], float(scores[row, tag])))
+    return found

@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-from cxg.fcg.constructions import Construction, Kind
+from cxg.constructions.construction import Construction, Kind
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.grammar.text.entries import write_entry
-from cxg.heuristics.proposals import is_proposal
 from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named
 from cxg.workbench.portraits import portrait
@@ -83,7 +82,7 @@ def form_units(construction: Construction) -> list[Record]:
 
 def describe(grammar: Grammar, construction: Construction) -> Record:
     """A construction in full, with the search `pattern` that finds it in a corpus."""
-    fields = ("name", "frequency", "weight", "slot", "linked", "category", "roleset", "set")
+    fields = ("name", "frequency", "weight", "slot", "linked", "open", "category", "roleset", "set")
     return {
         **{field: getattr(construction, field) for field in fields},
         "kind": construction.kind.value,
@@ -105,7 +104,7 @@ def definition(construction: Construction) -> str:
 
 def _pattern(construction: Construction) -> str | None:
     """Its name, unless a pattern would read a lemma in it as the predicate's sign."""
-    if construction.written or is_proposal(construction):
+    if construction.written or construction.is_proposal:
         return construction.name if is_named(construction) else None
     lemma, _, syn_class = construction.name.partition("(")
     is_sign = construction.kind is Kind.LEXICAL and lemma in ("v", "rel")
@@ -129,7 +128,7 @@ def summary(grammar: Grammar) -> Record:
 
 def description(grammar: Grammar, construction: Construction) -> str:
     """What it means, or else its roleset, if either is described."""
-    if is_proposal(construction):
+    if construction.is_proposal:
         return "for a phrase that the tree attaches elsewhere, but the role scorer proposes"
     roleset = grammar.rolesets.get(construction.roleset or "")
     return construction.description or (roleset.description if roleset else "")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import count, pairwise
 
 from cxg.brackets import bracketed
+from cxg.constructions.construction import GUESSED_LEMMA, Kind
 from cxg.errors import UsageError
-from cxg.fcg.constructions import GUESSED_LEMMA, Kind
 from cxg.frames import Frame, Record, Role
 from cxg.grammar.grammar import Grammar
 from cxg.sentence import Sentence

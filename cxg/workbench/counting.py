@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from cxg.constructions.construction import Construction, Kind
 from cxg.errors import CxgError, UsageError
-from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES
 from cxg.workbench.names import readings

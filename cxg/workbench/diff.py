@@ -9,15 +9,15 @@ import numpy as np
 
 from cxg.api import held_back
 from cxg.comprehension.engine import Engine
+from cxg.constructions.construction import Construction
 from cxg.corpus.selection import EVERYTHING, Selection
 from cxg.errors import CxgError
 from cxg.evaluation.metrics import METRICS, Counts, score
-from cxg.fcg.constructions import Construction
 from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.entries import write_entry
 from cxg.grammar.text.tables import write_table
-from cxg.heuristics.weights import Table
+from cxg.grammar.weights import Table
 from cxg.parser.parsers import parsed
 from cxg.parser.parsing import Parser
 from cxg.workbench.corpora import is_output

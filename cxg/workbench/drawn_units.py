@@ -58,10 +58,10 @@ class DrawnUnits:
         words = words if len(words) <= QUOTED_WORDS else (*words[:2], "…", *words[-2:])
         features = {
             "string": f'"{" ".join(words)}"',
-            "syn-class": unit.syn_class and "{" + unit.syn_class + "}",
+            "syn-class": unit.syn_class
+            and "{" + (unit.slot_class if unit.children else unit.syn_class) + "}",
             "lemma": unit.lemma and f'"{unit.lemma}"',
             "marker": unit.marker and f'"{unit.marker}"',
-            "voice": unit.voice,
             "parent": unit.parent and self.name(unit.parent),
         }
         return {name: value for name, value in features.items() if value}

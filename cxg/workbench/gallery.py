@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from cxg.brackets import Malformed, read
-from cxg.fcg.constructions import Construction
+from cxg.constructions.construction import Construction
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.workbench.constructicon import outline

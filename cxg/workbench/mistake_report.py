@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from cxg.constructions.construction import Construction, Kind
 from cxg.errors import UsageError
-from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Frame, Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named

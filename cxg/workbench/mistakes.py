@@ -7,18 +7,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from cxg.comprehension.engine import Engine, Parsed
+from cxg.constructions.construction import Construction, Kind
 from cxg.corpus.selection import Selection
 from cxg.evaluation import metrics
 from cxg.evaluation.role_mistakes import RoleMistakeKind, role_mistakes
-from cxg.fcg.constructions import Construction, Kind
 from cxg.frames import Frame, FrameSet
+from cxg.grammar.features import is_role
 from cxg.sentence import Sentence
-from cxg.workbench.analyses import Analysed
 from cxg.workbench.background import Progress
 
 AT_A_TIME = 16
 
 MistakeKind = Literal[RoleMistakeKind, "wrong sense", "spurious frame", "missed frame"]
+Analysed = list[tuple[Frame, list[Construction]]]  # each frame with the constructions that made it
 
 
 class Mistake(NamedTuple):
@@ -115,3 +117,22 @@ def _role_mistakes(gold: Frame, predicted: Frame, whole: str | None) -> Iterator
             yield Mistake(kind, made_by[guess[1][0][0]], label, guess[0])
         else:  # a whole argument structure answers for the core roles that it lacks
             yield Mistake(kind, None if "ARGM" in (label or "") else whole, label)
+
+
+def analysed(engine: Engine, batch: Sequence[Parsed]) -> Iterator[Analysed]:
+    """For each sentence. A trace names the constructions too, but takes many times as long."""
+    for windows in engine.windows(batch, traced=False):
+        found = []
+        for window in windows:
+            best = window.search.best(window.structure)
+            applied = {a.word.start: [each.construction for each in a.steps] for a in best}
+            framing = engine.framed(window, best)
+            for construction, _, changes in framing.applied:
+                for word in {unit.start for unit, name, _, _ in changes if _shapes_a_frame(name)}:
+                    applied.setdefault(word, []).append(engine.grammar.inventory[construction.name])
+            found += [(frame, applied.get(word.start, [])) for word, frame in framing.frames()]
+        yield found
+
+
+def _shapes_a_frame(feature: str) -> bool:
+    return feature in ("roleset", "construction") or is_role(feature)

@@ -2,9 +2,10 @@
 
 import re
 
-from cxg.fcg.constructions import Construction, Kind
+from cxg.constructions.construction import Construction, Kind
+from cxg.constructions.forms import PROPOSED
 from cxg.grammar.grammar import Grammar
-from cxg.heuristics.proposals import PROPOSED, stand_in
+from cxg.heuristics.hints import stand_in
 from cxg.workbench.naming import is_named
 from cxg.workbench.spelling import lemmas_of, padded
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cxg.comprehension.given import GivenFrames, shape_in
-from cxg.fcg.constellations import constellation
-from cxg.fcg.constructions import Construction
+from cxg.constructions.construction import Construction, constellation
 from cxg.frames import Frame, FrameSet
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsing import Parse
@@ -31,11 +30,11 @@ class Namer:
     def __call__(self, frameset: FrameSet, parses: Sequence[Parse]) -> list[Frame]:
         """The frames, each with its constellation and its named constructions."""
         frames = list(frameset)
-        for winners in self._given(frameset, parses):
-            named = {word: frame.constructions for word, frame in winners.frames()}
+        for framing in self._given(frameset, parses):
+            named = {word: frame.constructions for word, frame in framing.frames()}
             for place, frame in enumerate(frames):
-                if word := winners.structure.word_at(frame.evoking_token):
-                    shape = shape_in(winners.structure, frame)
+                if word := framing.structure.word_at(frame.evoking_token):
+                    shape = shape_in(framing.structure, frame)
                     whole = [constellation(shape).name] if shape else []
                     frames[place] = replace(frame, constructions=(*whole, *named.get(word, ())))
         return frames

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import IO, NamedTuple
 
+from cxg.constructions.construction import Construction, Kind
 from cxg.events.graph import node_id
-from cxg.fcg.constructions import Construction, Kind
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES, named
 from cxg.workbench.counting import counted_by

@@ -7,7 +7,7 @@ gave each role, and that name has them. A sentence with neither is parsed, if a 
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from cxg.english.derender import derender
+from cxg.comprehension.derender import english
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet
 from cxg.parser.parsers import load_parser, parsed
@@ -97,7 +97,7 @@ class Entry:
 
     @cached_property
     def _structures(self) -> list[InitialStructure]:
-        return [derender(self.frameset.tokens, parse) for parse in self._parses]
+        return [english()(self.frameset.tokens, parse) for parse in self._parses]
 
     @cached_property
     def _parses(self) -> list[Parse]:

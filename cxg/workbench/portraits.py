@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from cxg.fcg.constructions import Construction, Kind
+from cxg.constructions.construction import Construction, Kind
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 

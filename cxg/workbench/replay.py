@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from cxg.comprehension.applications import record
-from cxg.comprehension.engine import Analysis
-from cxg.comprehension.trace import bindings_of, trace
-from cxg.fcg.constructions import Kind
+from cxg.comprehension.search import Analysis, Search
+from cxg.comprehension.trace import steps_of, trace
+from cxg.constructions.construction import GUESSED_LEMMA, Kind
 from cxg.fcg.match import Bindings
-from cxg.fcg.parts import Choice
 from cxg.fcg.plain import Application
-from cxg.fcg.steps import Step
 from cxg.fcg.units import Unit
 from cxg.frames import Record
-from cxg.grammar.frame_features import is_role
+from cxg.grammar.features import is_role
+from cxg.search.candidates import Step
 from cxg.workbench.drawn_units import DrawnUnits, Features
 
 State = dict[Unit, Features]  # the units whose features differ from those that they now have
@@ -36,22 +35,16 @@ def written_steps(applied: Sequence[Application], units: DrawnUnits) -> list[Rec
     return steps[::-1]
 
 
-def searched_steps(analysis: Analysis, units: DrawnUnits) -> Iterator[Record]:
-    """The steps of a trace. Call it before the winners are merged into the structure."""
-    search, goal, frame = analysis
-    word, after = search.predicate, State()
-    added: dict[str, list[str]] = {}
-    for step, traced in zip(goal.steps, trace(goal, [], search)["steps"], strict=True):
-        assert frame
-        before, after = after, {word: _merged(after.get(word, word.features), step)}
-        bindings = bindings_of(step, goal, search)
-        in_order = {
-            name: bindings[name] for name in step.construction.variables if name in bindings
-        }
-        labels = {unit: label for label, unit in step.roles}
-        matched = _matched(in_order | bindings, [word], labels, before, after, units)
-        so_far, added = added, _figure_22(added, step, frame.roleset, units)
-        yield traced | {"matched": matched, "before": so_far, "after": added}
+def searched_steps(
+    search: Search, analysis: Analysis, applied: Sequence[Application], units: DrawnUnits
+) -> Iterator[Record]:
+    """The steps of a trace. Call it just after they were merged."""
+    traced, added = trace(search, analysis, applied, [])["steps"], dict[str, list[str]]()
+    roleset = (analysis.roleset or "").replace(GUESSED_LEMMA, analysis.word.lemma)
+    merged = written_steps(applied, units)
+    for step, own, whole in zip(steps_of(search, analysis), traced, merged, strict=True):
+        so_far, added = added, _figure_22(added, step, roleset, units)
+        yield own | {"matched": whole["matched"], "before": so_far, "after": added}
 
 
 def _matched(
@@ -73,16 +66,6 @@ def _matched(
         }
         for unit in dict.fromkeys([*variables, *others, *labels])
     ]
-
-
-def _merged(features: Features, step: Step) -> Features:
-    merged = dict(features)
-    for _, (name, *_), _, value in step.construction.parts.contributing:
-        if isinstance(value, Choice):
-            merged[name] = value.words
-    for label, unit in step.roles:
-        merged[label.lower()] = (*merged.get(label.lower(), ()), unit)
-    return merged
 
 
 def _figure_22(

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from cxg.brackets import escaped
-from cxg.fcg.constructions import name_of
-from cxg.fcg.forms import smallest_form
+from cxg.constructions.construction import name_of
+from cxg.constructions.forms import smallest_form
 from cxg.frames import Frame, FrameSet, Record
 from cxg.sentence import Sentence
 from cxg.workbench.collostructions import Attraction, attractions

@@ -2,7 +2,7 @@
 
 import re
 
-from cxg.fcg.constructions import Kind
+from cxg.constructions.construction import Kind
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.workbench.constructicon import outline

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cxg.english.derender import derender
+from cxg.comprehension.derender import Derenderer
 from cxg.english.text import as_sentences
 from cxg.errors import CxgError
-from cxg.fcg.stages import Stages
 from cxg.fcg.units import Unit, Value
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsers import parsed
@@ -30,10 +29,10 @@ def units_of(text: str, parser: Parser, grammar: Grammar) -> Iterator[UnitRow]:
     sentence, parses = next(parsed(parser, as_sentences([text]), lambda sentence: sentence))
     if not parses:
         raise CxgError("the sentence is empty, or too long to parse")
-    stages = Stages(grammar)
+    derenderer = Derenderer(grammar)
     for parse in parses:
-        structure = derender(sentence.tokens, parse)
-        stages.before(structure)
+        structure = derenderer(sentence.tokens, parse)
+        derenderer.prepare(structure)
         waiting = [(unit, 0) for unit in reversed(structure.root.children)]
         while waiting:
             unit, depth = waiting.pop()

@@ -17,7 +17,6 @@ from cxg.parser.parsers import load_parser, parsed
 from cxg.parser.parsing import GoldParser, Parser
 from cxg.sentence import Sentence
 from cxg.workbench import corrections
-from cxg.workbench.analyses import Analysed, analysed
 from cxg.workbench.background import Task
 from cxg.workbench.checking import Checker
 from cxg.workbench.corpora import Corpus
@@ -26,7 +25,7 @@ from cxg.workbench.editing import Editor
 from cxg.workbench.edition import Edition
 from cxg.workbench.explanation import explain
 from cxg.workbench.mistake_report import Filters, report
-from cxg.workbench.mistakes import Comparison
+from cxg.workbench.mistakes import Analysed, Comparison, analysed
 from cxg.workbench.parse_cache import CachingParser
 from cxg.workbench.patch_file import PatchFile
 
@@ -205,7 +204,10 @@ class Workspace:
     def _analysed(self, engine: Engine, sentences: list[Sentence]) -> list[Analysed]:
         with self._turn:
             pairs = parsed(self._corpus_parser, sentences, lambda sentence: sentence)
-            return [[] if held_back(engine, *pair) else analysed(engine, *pair) for pair in pairs]
+            kept = [
+                (each, [] if held_back(engine, each, found) else found) for each, found in pairs
+            ]
+            return [*analysed(engine, kept)]
 
     @cached_property
     def _neural(self) -> Predict:

@@ -1,8 +1,7 @@
 import pytest
 
 import cxg
-from cxg.evaluation.calibration import calibration_error
-from cxg.evaluation.metrics import score
+from cxg.evaluation.metrics import calibration_error, score
 
 
 def outline(frameset):
@@ -97,11 +96,12 @@ def test_n_best_gives_different_framesets_in_order(bundled):
 def test_deleting_a_construction_removes_exactly_its_analyses(bundled, dev, tmp_path, name):
     def analyses(system):
         found = {}
-        for gold, parses in zip(dev, system.parser.parse([g.sentence for g in dev]), strict=True):
-            for search in system.engine.searches(gold.sentence, parses):
-                steps = next(search.best()).steps
-                found[gold.id, search.predicate.start] = [
-                    (step.construction.name, repr(step.roles)) for step in steps
+        sentences = [gold.sentence for gold in dev]
+        batch = list(zip(sentences, system.parser.parse(sentences), strict=True))
+        for [(sentence, structure, _, search)] in system.engine.windows(batch):
+            for best in search.best(structure):
+                found[sentence.id, best.word.start] = [
+                    (step.construction.name, repr(step.roles)) for step in best.steps
                 ]
         return found
 
@@ -109,7 +109,7 @@ def test_deleting_a_construction_removes_exactly_its_analyses(bundled, dev, tmp_
     before, after = analyses(bundled), analyses(cxg.load(patch=tmp_path / "patch"))
     users = {word for word, steps in before.items() if name in [step[0] for step in steps]}
     assert users
-    changed = {word for word in before if before[word] != after.get(word, [])}
+    changed = {word for word in before | after if before.get(word) != after.get(word, [])}
     assert users <= changed
     for word in changed - users:  # a phrase that only its path reached may now be proposed
         assert any("@proposed" in step[0] for step in after[word])

@@ -1,5 +1,6 @@
 import math
 import os
+import sys
 
 import pytest
 
@@ -58,7 +59,7 @@ def test_a_users_heuristic_by_module_file_or_entry_point(name, toy, tmp_path, cx
     (package / "METADATA").write_text("Name: mine\nVersion: 1\n")
     (package / "entry_points.txt").write_text("[cxg.heuristics]\nregistered = mine:seven\n")
     options = ["-g", "toy.cxg", "--trace", "--heuristic", f"{name}:2"]
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
     result = cxg_command("comprehend", SARAH, *options, cwd=tmp_path, env=environment)
     assert f"{name} +14.00" in result.stdout
 

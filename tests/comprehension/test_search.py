@@ -8,18 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cxg
+from cxg.comprehension.derender import english
 from cxg.comprehension.engine import Engine
-from cxg.english.derender import derender
-from cxg.fcg.constellations import shape
-from cxg.fcg.constructions import Kind
+from cxg.comprehension.trace import steps_of
+from cxg.constructions.construction import Kind, shape
 from cxg.fcg.match import match
-from cxg.fcg.packing import Completion, best_packings
 from cxg.fcg.plain import explore
-from cxg.fcg.steps import Step
 from cxg.fcg.units import Unit
 from cxg.frames import Frame, FrameSet, Role
 from cxg.heuristics.registry import BUILT_IN
 from cxg.parser.parsing import Parse
+from cxg.search.candidates import Step
+from cxg.search.decoding import Completion, Option, best_packings, footprint
+from cxg.search.patterns import Match
 from cxg.sentence import Phrase, Sentence, Tree
 
 
@@ -101,11 +102,19 @@ class BruteForce:
         return max(all_packings(slots, opening))
 
 
+def searched(engine, sentence, parses=None):
+    """The search, and each word that could evoke a frame."""
+    for _, structure, _, search in engine.windows([(sentence, parses or [Parse(sentence.tree)])])[
+        0
+    ]:
+        yield from ((search, word) for word in structure.words if search.rows(word))
+
+
 def goals(engine, sentence):
     """Each word of a sentence, with the best that the engine finds for it."""
-    searches = engine.searches(sentence, [Parse(sentence.tree)])
-    found = {search.predicate.start: next(search.best(), None) for search in searches}
-    return [(w, found.get(w.start)) for w in derender(sentence.tokens, Parse(sentence.tree)).words]
+    found = {word.start: next(search.analyses(word)) for search, word in searched(engine, sentence)}
+    words = english()(sentence.tokens, Parse(sentence.tree)).words
+    return [(word, found.get(word.start)) for word in words]
 
 
 @st.composite
@@ -163,22 +172,28 @@ def test_slots_on_generated_trees(corpus, heuristic):
     grammar = cxg.learn(corpus[1:]).grammar
     engine, brute = Engine(grammar, heuristic), BruteForce(grammar, heuristic)
     for gold in corpus:
-        for search in engine.searches(gold.sentence, [Parse(gold.sentence.tree)]):
-            goal = next(search.best())
-            slots = sum(step.score for step in goal.steps[2:])
-            assert fit_together(goal.steps)
-            assert slots == pytest.approx(brute.best_slots(search.predicate, goal.steps[:2]))
-            assert goal.score == pytest.approx(
-                max(sum(s.score for s in o) for o in search.openings)
-            )
+        for search, word in searched(engine, gold.sentence):
+            goal = next(search.analyses(word))
+            steps = steps_of(search, goal)
+            assert fit_together(steps)
+            best = brute.best_slots(word, steps[:2])
+            assert sum(step.score for step in steps[2:]) == pytest.approx(best)
+            category = steps[0].construction.category
+            senses = [
+                lexical.score + sense.score
+                for lexical in brute.steps(Kind.LEXICAL, word)
+                if ("*" in lexical.construction.name) == ("*" in category)
+                for sense in brute.steps(Kind.SENSE, word, lexical.construction.category)
+            ]
+            assert goal.score == pytest.approx(max(senses))
 
 
-def explored(grammar, word, kind):
+def explored(grammar, word):
     """Each analysis that the plain engine reaches, with the constellation that it completes."""
     searched = [c for c in grammar.inventory.values() if not c.written and "*" not in c.name]
     wholes = [c for c in searched if c.kind is Kind.CONSTELLATION]
     for applied in explore([c for c in searched if c not in wholes], word, grammar):
-        if word.values("roleset") and (kind == "slots" or word.values("structure")):
+        if word.values("roleset"):
             names = [each.construction.name for each in applied]
             names += [c.name for c in wholes if match(c.parts, word, grammar)]
             roles = [
@@ -195,16 +210,16 @@ def test_the_search_reaches_what_the_plain_engine_does(corpus, kind):
     grammar = cxg.learn(corpus, constructions=kind).grammar
     engine, count = Engine(grammar, "locality"), 0
     for gold in corpus:
-        for search in engine.searches(gold.sentence, [Parse(gold.sentence.tree)]):
+        for search, word in searched(engine, gold.sentence):
             found = {
                 (
-                    *sorted(step.construction.name for step in goal.steps),
-                    frozenset(r for step in goal.steps for r in step.roles if r[0] != "V"),
+                    *sorted(step.construction.name for step in steps),
+                    frozenset(r for step in steps for r in step.roles if r[0] != "V"),
                 )
-                for goal in search.best(10_000)
-                if goal.steps and "*" not in goal.steps[0].construction.name
+                for goal in search.analyses(word, 10_000)
+                if (steps := goal.opening + goal.chosen) and "*" not in steps[0].construction.name
             }
-            assert found == set(explored(grammar, search.predicate, kind))
+            assert found == set(explored(grammar, word))
             count += len(found)
     assert count
 
@@ -224,21 +239,22 @@ def test_whole_constructions_on_real_sentences(corpora, heuristic):
 def test_the_learned_heuristic_on_real_sentences(bundled, dev):
     checked, engine = 0, bundled.engine
     for gold, parses in zip(dev, bundled.parser.parse([g.sentence for g in dev]), strict=True):
-        for search in engine.searches(gold.sentence, parses):
-            goal = next(search.best())
-            scores = [*search.scores, *(rival.score for rival in search.rivals)]
-            assert goal.score == pytest.approx(max(scores))
-            if goal.steps and len(goal.options) < 16:
-                links = bundled.network.neighbours(goal.steps[1].construction.category)
+        for search, word in searched(engine, gold.sentence, parses):
+            goal = next(search.analyses(word))
+            scores = [search.scores[row] for row in search.rows(word)]
+            assert goal.score == pytest.approx(max(scores + [0] * (word in search.may_decline)))
+            if goal.opening and len(search.options[goal.row]) < 16:
+                sense = goal.opening[-1].construction
 
-                def complete(steps, word=search.predicate, links=links):
+                def complete(steps, word=goal.word, sense=sense):
                     roles = [role for step in steps for role in step.roles]
-                    whole = engine.index.constellations.get(shape(word, roles))
-                    link = whole and links.get(whole.name, 0)
-                    return engine.scorer.constellations.score(whole, link) if whole else 0.0
+                    if not (whole := engine.index.constellations.get(shape(word, roles))):
+                        return 0.0
+                    link = bundled.network.neighbours(sense.category).get(whole.name, 0)
+                    return sum(engine.scorer.constellations.terms(whole, link).values())
 
-                best = max(all_packings(goal.options, goal.steps[:2], complete))
-                assert sum(step.score for step in goal.steps[2:]) == pytest.approx(best)
+                best = max(all_packings(search.options[goal.row], goal.opening, complete))
+                assert sum(step.score for step in goal.chosen) == pytest.approx(best)
                 checked += 1
     assert checked > 200
 
@@ -249,7 +265,7 @@ def options(draw):
     labels = draw(st.permutations(["ARG0", "ARG1", "ARGM-TMP", "ARGM-TMP"]))
     spans = zip(labels, edges[::2], edges[1::2], strict=False)
     roles = tuple((label, Unit("NP", "np", start, end)) for label, start, end in spans)
-    return Step(None, None, None, roles, (), score=draw(st.integers(-3, 9)))
+    return Option(None, roles, draw(st.integers(-3, 9)), *footprint([Match(None, roles)]))
 
 
 @settings(max_examples=300)
@@ -260,7 +276,7 @@ def test_the_best_packings_come_in_order(steps, count, most):
         return sum(int(label[3]) + 3 * start for label, start in core) % (2 * most + 1) - most
 
     def last(chosen):
-        return Step(None, None, None, (), (), score=complete(chosen))
+        return Option(None, (), complete(chosen), 0, 0)
 
     found = best_packings(steps, (0, 0), count, Completion(last, most, -most))
     every = sorted(all_packings(steps, (), complete), reverse=True)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cxg.english.aliases import full_names
+from cxg.events.aliases import full_names
 from cxg.events.graph import graphml, node_id, sketch
 from cxg.interop import to_graph
 

@@ -22,9 +22,9 @@ def cells(grammar, sentence, predicate):
     [
         ("The train arrived in Paris.", "arrived", {"who": "The train", "where": "in Paris"}),
         (
-            "Sarah gave Peter a watch on Monday.",
+            "Sarah gave Peter a bicycle on Monday.",
             "gave",
-            {"who": "Sarah", "whom": "Peter", "what": "a watch", "when": "on Monday"},
+            {"who": "Sarah", "whom": "Peter", "what": "a bicycle", "when": "on Monday"},
         ),
         (
             "The firm was bought by Acme Corp. last year.",

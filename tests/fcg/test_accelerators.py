@@ -6,22 +6,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cxg.comprehension.derender import Derenderer, english
 from cxg.comprehension.engine import Details, Engine
-from cxg.comprehension.winners import Winners
-from cxg.english.derender import derender
+from cxg.comprehension.framing import Framing
+from cxg.constructions.construction import written
 from cxg.errors import CxgError
 from cxg.fcg import plain
-from cxg.fcg.constructions import written
 from cxg.fcg.inventory import ConstructionInventory, ConstructionSet
 from cxg.fcg.network import CategorialNetwork
 from cxg.fcg.notation import read_parts, write_parts
 from cxg.fcg.stages import Stages
 from cxg.fcg.tokens import Mistake, split
 from cxg.fcg.units import Unit
+from cxg.grammar.grammar import Grammar
 from cxg.parser.parsing import Parse
 from cxg.sentence import Phrase, Tree
 
-RELATIONS = "parent child first last before after previous next head content leaf precedes self"
+RELATIONS = "parent child holds first last before after previous next head content leaf precedes"
 WORDED = {
     "class": ["v", "np", "vp", "pp", "pron"],
     "slot-class": ["np", "vp"],
@@ -53,7 +54,7 @@ def notation(random):
     pick, bound = random.choice, ["?a"]
 
     def path(most):
-        steps = [*RELATIONS.split(), *["link"] * 4, "colour"]
+        steps = [*RELATIONS.split(), "self", *["link"] * 4, "colour"]
         return [pick(steps) for _ in range(random.randint(0, most))]
 
     def condition():
@@ -108,7 +109,7 @@ def outcome(apply, structure):
 
 def plain_set(grammar, name):
     matches = plain.matcher(grammar.members(name), grammar)
-    return lambda structure: plain.apply_set(matches, structure, grammar.sets[name].once)
+    return lambda structure: plain.apply_set(matches, structure.units, grammar.sets[name].once)
 
 
 @settings(max_examples=120)
@@ -124,11 +125,11 @@ def test_compiled_sets_on_generated_grammars(random, once):
     )
     stages = Stages(grammar, patience=0)
     for tokens, tree in [parse(random) for _ in range(2)]:
-        quick = outcome(lambda each: stages.apply("all", each), derender(tokens, tree))
-        assert quick == outcome(plain_set(grammar, "all"), derender(tokens, tree))
-        bare = derender(tokens, tree)
+        quick = outcome(lambda each: stages.apply("all", each.units), english()(tokens, tree))
+        assert quick == outcome(plain_set(grammar, "all"), english()(tokens, tree))
+        bare = english()(tokens, tree)
         if not isinstance(quick, str):
-            stages.apply("all", bare, watched=random.choice([str.isdigit, "link".__eq__]))
+            stages.apply("all", bare.units, watched=random.choice([str.isdigit, "link".__eq__]))
             assert outcome(lambda _: [], bare)[1] == quick[1]
 
 
@@ -136,13 +137,14 @@ def test_compiled_sets_of_the_bundled_grammar_on_real_sentences(bundled, dev):
     grammar, count = bundled.grammar, 0
     stages = Stages(grammar, patience=0)
     for gold in dev:
-        structures = [derender(gold.tokens, Parse(gold.sentence.tree)) for _ in range(2)]
+        structures = [english().units(gold.tokens, Parse(gold.sentence.tree)) for _ in range(2)]
         for name in stages.earlier + stages.later:
             for structure in structures if name == stages.later[0] else ():
-                winners = Winners(gold.sentence, structure, grammar.rolesets)
+                framing = Framing(gold.sentence, structure, grammar)
                 for frame in gold:
-                    winners.add(frame)
-            quick = outcome(lambda each, name=name: stages.apply(name, each), structures[0])
+                    framing.give(frame)
+                framing.finish(Stages(Grammar({}, grammar.network)))
+            quick = outcome(lambda each, name=name: stages.apply(name, each.units), structures[0])
             assert quick == outcome(plain_set(grammar, name), structures[1])
             count += len(quick[0])
     assert count > 2000
@@ -152,7 +154,7 @@ def test_compiled_sets_of_the_bundled_grammar_on_real_sentences(bundled, dev):
 def test_frames_are_the_same_before_and_after_the_sets_are_compiled(bundled, dev, explain):
     def records(patience):
         engine = Engine(bundled.grammar, index=bundled.engine.index)
-        engine.stages = Stages(bundled.grammar, patience)
+        engine.derenderer = Derenderer(bundled.grammar, Stages(bundled.grammar, patience))
         batch = [(gold.sentence, [Parse(gold.sentence.tree)]) for gold in dev[:20]]
         return [each.to_record() for each in engine.comprehend_all(batch, Details(trace=explain))]
 

@@ -86,6 +86,14 @@ def test_a_construction_builds_on_another_in_whichever_order_they_are_written(gr
             "egg, hen kept",
         ),
         (["construction nest ?w kind=?k => ?w kind+=more(?k)"], "nest kept"),
+        (["construction double ?w kind=?k => ?w kind+=p(?k,?k)"], "double kept"),
+        (
+            [
+                "construction tick ?w kind=?k => ?w echo+=p(?k,?k)",
+                "construction tock ?w echo=?k => ?w kind+=q(?k,?k)",
+            ],
+            "tick, tock kept",
+        ),
     ],
 )
 def test_an_endless_grammar_is_stopped_and_named(grammar, lines, named):
@@ -93,7 +101,27 @@ def test_an_endless_grammar_is_stopped_and_named(grammar, lines, named):
     with pytest.raises(CxgError, match=f"for ever.*: {named}"):
         applied(endless, "a b")
     with pytest.raises(CxgError, match=f"for ever.*: {named}"):
-        Stages(endless, patience=0).apply("corrections", InitialStructure.of_words(["a", "b"]))
+        Stages(endless, patience=0).apply(
+            "corrections", InitialStructure.of_words(["a", "b"]).units
+        )
+
+
+@pytest.mark.parametrize("once", ["once", ""])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "?t leaf=?a leaf=?b leaf=?c leaf=?d leaf=?e leaf=?f leaf=?g => ?t seen=yes",
+        "?t child=?a child=?b child=?c child=?d child=?e child=?f ?f lemma=none => ?t seen=yes",
+        f"?t {'leaf.parent.' * 7}lemma=none => ?t seen=yes",
+        "?t leaf=?a leaf=?b leaf=?c => ?t seen+=all(?a,?b,?c)",
+    ],
+)
+def test_a_construction_that_explodes_is_refused_and_named(grammar, parts, once):
+    huge, words = grammar(f"set all {once}", f"construction huge {parts}"), ["a"] * 20
+    with pytest.raises(CxgError, match=r"huge explodes|huge kept"):
+        applied(huge, " ".join(words))
+    with pytest.raises(CxgError, match=r"huge explodes|huge kept"):
+        Stages(huge, patience=0).apply("all", InitialStructure.of_words(words).units)
 
 
 def test_a_written_grammar_reads_back(grammar):
@@ -102,7 +130,8 @@ def test_a_written_grammar_reads_back(grammar):
         text.dump(first, file := io.StringIO())
         second = grammar(file.getvalue())
         assert list(second.inventory.items()) == list(first.inventory.items())
-        assert (list(second.sets.items()), second.classes) == (
+        assert (list(second.sets.items()), second.classes, second.tree) == (
             list(first.sets.items()),
             first.classes,
+            first.tree,
         )

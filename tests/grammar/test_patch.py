@@ -99,7 +99,9 @@ def test_a_hand_written_slot_works_in_both_kinds_of_grammar(real, patch):
     grammar = patch(real, 'modifier vp[v(v) argm-prp(pp string="in style")] slot')
     sentence = GIVES.removesuffix("))") + " (PP (IN in) (NP (NN style)))))"
     assert frames(grammar, sentence)[0].endswith("[ARGM-PRP in style]")
-    assert any(c.slot for c in grammar.inventory.values()) == bool(real.weights)
+    [new] = [c for name, c in grammar.inventory.items() if name not in real.inventory]
+    assert new.slot
+    assert {c.open for c in grammar.inventory.values() if c.roleset} == {bool(real.weights)}
 
 
 def test_a_feature_is_set_and_the_others_are_kept(real, patch):

@@ -33,7 +33,7 @@ def test_truncated_foreign_newer_and_oversized_files_are_refused(saved, tmp_path
     path.write_text("lexical give(v)")
     assert "not a cxg grammar" in refusal()
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("header.json", json.dumps({"format": storage.FORMAT, "format_version": 3}))
+        archive.writestr("header.json", json.dumps({"format": storage.FORMAT, "format_version": 4}))
     assert "upgrade cxg" in refusal()
     monkeypatch.setattr(storage, "MAX_BYTES", 10)
     assert "more than the limit" in refusal()

@@ -10,17 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cxg
-from cxg.corpus.frame_files import Roleset
+from cxg.constructions.construction import Construction, Kind
+from cxg.constructions.forms import Form, UnitPattern
 from cxg.errors import InputError
-from cxg.fcg.constructions import Construction, Kind
-from cxg.fcg.forms import Form, UnitPattern
 from cxg.fcg.network import CategorialNetwork
 from cxg.fcg.units import WORD_FEATURES
+from cxg.frames import Roleset
 from cxg.grammar import storage, text
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.storage import with_units
 from cxg.grammar.text.notation import read_form, write_form
 from cxg.grammar.text.reader import edited
-from cxg.heuristics.weights import Blend, Table, Weights
+from cxg.grammar.weights import Blend, Table, Weights
 
 TOY_TEXT = Path(__file__).parents[2] / "grammars" / "toy.txt"
 NOTHING = Grammar({}, CategorialNetwork.of({}))
@@ -50,7 +51,7 @@ def contents(grammar):
     )
 
 
-awkward = st.text(" \t\n\u2028\xa0\"'“#=:,()[]\\_*@vé0", min_size=1, max_size=5)
+awkward = st.text(" \t\n\u2028\xa0\"'“#=:,()[]\\_*@|vé0", min_size=1, max_size=5)
 words = awkward | st.sampled_from(["give", "up", "v", "arg0", "the bucket", "functions", "slot"])
 labels = st.sampled_from(["ARG0", "ARGM-TMP", "R-ARG1", "C-V", "V", "Agent", "a b"])
 
@@ -132,7 +133,7 @@ def test_any_form_reads_back(form_and_roles):
 @settings(max_examples=60)
 @given(grammars())
 def test_any_grammar_reads_back(grammar):
-    assert contents(read(written(grammar))) == contents(grammar)
+    assert contents(read(written(grammar))) == contents(with_units(grammar))
 
 
 @settings(max_examples=300)
@@ -200,7 +201,7 @@ def test_compile_refuses_what_is_no_grammar_and_writes_nothing(tmp_path, cxg_com
     unknown = "sense go.01\nblend\nfeature sense colour=red : frame=1\n"
     for content, message in [
         ("# nothing\n", "grammar.txt: the grammar would have no construction"),
-        ("\nformat cxg-grammar-text 3\n", "grammar.txt:2: format version 3 is newer"),
+        ("\nformat cxg-grammar-text 4\n", "grammar.txt:2: format version 4 is newer"),
         (TOY_TEXT.read_text().rpartition("link")[0], "the text is cut short"),
         (unknown, "grammar.txt:3: unknown attribute colour"),
     ]:
@@ -222,3 +223,15 @@ def test_graphml_holds_the_network(tmp_path, cxg_command):
     assert graph["run(v)"]["run.02"]["weight"] == 3
     assert graph["<b>&\\x01"]["give.01"]["weight"] == 7
     assert graph.nodes["give.01"] == {"label": "give.01", "kind": "sense", "frequency": 3}
+
+
+@pytest.mark.parametrize("counted", ["", "frequency=0", "frequency=5"])
+def test_alternatives_mean_the_same_whatever_the_frequency(counted):
+    def lemmas(text):
+        [word] = [c for c in read(text).inventory.values() if not c.written]
+        return next(f.value.words for f in word.parts.conditional if f.path == ("lemma",))
+
+    assert lemmas(f"lexical x = v(v lemma=a|b) {counted}") == ("a", "b")
+    assert lemmas(f"lexical x = v(v lemma=\\a|b) {counted}") == ("a|b",)
+    earlier = f"format cxg-grammar-text 1\nlexical x = v(v lemma=a|b) {counted}"
+    assert lemmas(earlier) == (("a|b",) if counted == "frequency=5" else ("a", "b"))

@@ -4,8 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cxg.heuristics.lookup import FEW, Lookup
-from cxg.heuristics.sparse import SparseRows
+from cxg.grammar.sparse import FEW, Lookup, SparseRows
 
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
 

@@ -8,7 +8,6 @@ import pytest
 import cxg
 from cxg import CxgError, Frame, FrameSet, Role, Sentence
 from cxg.batch.rendering import header, render
-from cxg.drawing import as_html
 from cxg.interop import from_nltk, to_bio, to_dataframe, to_nltk
 
 WORDS = Sentence.from_tokens(["<b>She</b>", "gave", "it", "up", "to", "go"], "s1")
@@ -79,7 +78,7 @@ def test_html_marks_the_roles_and_keeps_text_as_text():
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, _: tags.append(tag)
     parser.handle_data = texts.append
-    parser.feed(as_html(FRAMES))
+    parser.feed(cxg.FrameSet._repr_html_(FRAMES))
     assert set(tags) == {"table", "tr", "th", "td", "mark", "span"} and tags.count("mark") == 5
     assert "".join(texts).startswith("give_up.07<b>She</b>ARG0 gaveV it upC-V to goARGM-PRP")
-    assert "refused: &lt;too long" in as_html(FrameSet(WORDS, error="<too long>"))
+    assert "refused: &lt;too long" in cxg.FrameSet._repr_html_(FrameSet(WORDS, error="<too long>"))

@@ -17,7 +17,7 @@ def toy(toy_corpus):
 
 def test_the_toy_corpus_gives_the_papers_grammar(toy):
     counts = {"lexical": 5, "sense": 6, "argument_structure": 5, "modifier": 3}
-    assert toy.grammar.counts() == counts
+    assert toy.grammar.counts() == counts | {"written": len(toy.grammar.members("units"))}
     [frame] = toy.comprehend("Sarah gives Peter a new watch.")
     assert frame.roleset == "give.01"
     roles = [(role.label, role.text) for role in frame.roles]

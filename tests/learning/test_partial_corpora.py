@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import cxg
-from cxg.corpus.frame_files import Roleset
+from cxg.frames import Roleset
 from cxg.learning.recipe import Recipe, Source
 from cxg.learning.rolesets import join
 

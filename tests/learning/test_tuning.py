@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 import cxg
-from cxg.evaluation.calibration import calibration_error
-from cxg.evaluation.metrics import score
+from cxg.evaluation.metrics import calibration_error, score
 from cxg.learning.recipe import Source, tune
 
 

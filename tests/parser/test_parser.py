@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cxg
-from cxg.english.derender import derender
+from cxg.comprehension.derender import english
 from cxg.interop import from_nltk
 from cxg.parser.accuracy import accuracy
-from cxg.parser.chart import best_tree
-from cxg.parser.heads import WORD_PARTS
+from cxg.parser.heads import WORD_PARTS, second_tags
 from cxg.parser.parsers import load_parser
 from cxg.parser.parsing import Parse, windows
+from cxg.parser.trees import best_tree
 
 edges = st.sets(st.integers(0, 8), min_size=2, max_size=2).map(sorted).map(tuple)
 
@@ -49,9 +49,12 @@ def test_second_tags_are_the_runners_up_of_the_tagger():
     [[parse]] = load_parser("bundled").parse([cxg.Sentence.from_tokens(["Ship", "orders", "."])])
     scorer, heads = parse.vectors, parse.vectors.heads
     scores = heads.linear("tag", scorer.words[:, : WORD_PARTS["tag"]].clip(0))
-    for row, tag, found in zip(scores, parse.tree.tags, scorer.second_tags(), strict=True):
+    likely = []
+    for place, (row, tag) in enumerate(zip(scores, parse.tree.tags, strict=True)):
         (top, best), (score, second), *_ = sorted(zip(row, heads.tags, strict=True), reverse=True)
-        assert tag == best and found == (second, pytest.approx(score - top))
+        assert tag == best
+        likely += [(place, second, pytest.approx(score - top, abs=1e-4))] * bool(score - top > -5)
+    assert likely and second_tags([None, scorer, scorer]) == [[], likely, likely]
 
 
 def test_the_bundled_parser_on_ewt_dev(corpora):
@@ -63,9 +66,10 @@ def test_the_bundled_parser_on_ewt_dev(corpora):
 def test_derendering_gives_classes_lemmas_voice_and_particles():
     text = "(S (NP (PRP It)) (VP (VBD was) (VP (VBN given) (PRT (RP up)))))"
     sentence = from_nltk(nltk.Tree.fromstring(text))
-    it, was, given, _ = derender(sentence.tokens, Parse(sentence.tree)).words
-    assert (it.slot_class, was.lemma, was.parent.voice) == ("np", "be", "active")
-    assert (given.syn_class, given.lemma, given.parent.voice) == ("v", "give", "passive")
+    it, was, given, _ = english()(sentence.tokens, Parse(sentence.tree)).words
+    assert (it.slot_class, was.lemma, was.parent.slot_class) == ("np", "be", "vp")
+    assert (given.syn_class, given.lemma, given.values("voice")) == ("v", "give", ("passive",))
+    assert given.parent.slot_class == "vp-passive"
     assert given.particle.lemma == "up"
 
 

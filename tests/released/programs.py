@@ -1,6 +1,7 @@
-"""What a user of release 1891cc8 might have written, over the files that it stored here.
+"""What a user of an earlier release might have written, over the files that it stored here.
 
-`answers.json` is what `answers` gave under that release. Neither it nor the other files may change.
+Each folder is named after its format version. Its `answers.json` is what `answers` gave under the
+release that wrote it, and none of its files may change.
 """
 
 from pathlib import Path
@@ -25,16 +26,16 @@ def outline(frameset):
     return [frames, frameset.extras["meaning"], to_bio(frameset)]
 
 
-def answers(slots=HERE / "slots.cxg"):
+def answers(folder, slots=None):
     sentences = [gold.sentence for gold in cxg.read_corpus(TOY)]
-    whole, patch = HERE / "whole.cxg", HERE / "fix.patch"
+    whole, patch, slots = folder / "whole.cxg", folder / "fix.patch", slots or folder / "slots.cxg"
     systems = {
         "whole": cxg.load(whole, parser="gold"),
         "whole, patched": cxg.load(whole, parser="gold", patch=patch),
         "whole, own heuristic": cxg.load(whole, parser="gold", heuristic=short_roles),
         "slots": cxg.load(slots, parser="gold"),
         "slots, patched": cxg.load(slots, parser="gold", patch=patch),
-        "slots, own parser": cxg.load(slots, parser=str(HERE / "parser")),
+        "slots, own parser": cxg.load(slots, parser=str(folder / "parser")),
     }
     return {
         name: [outline(frameset) for frameset in system.pipe(sentences, meaning=True)]

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 import cxg
 from cxg.cli.main import app
+from cxg.constructions.construction import Kind
 from cxg.errors import CxgError
-from cxg.fcg.constructions import Kind
 from cxg.grammar.patch import patched
 from cxg.grammar.written import with_written
 from cxg.learning.instances import with_instances

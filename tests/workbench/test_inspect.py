@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 import cxg
 from cxg.cli.main import app
+from cxg.constructions.construction import Kind
 from cxg.errors import CxgError
-from cxg.fcg.constructions import Kind
 from cxg.workbench.constructicon import describe, find, lookup
 from cxg.workbench.names import readings
 from cxg.workbench.network import neighbourhood, similar_words, structures_of, words_sharing

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cxg.frames import Frame, FrameSet, Role
-from cxg.parser.heads import Heads, WordVectors
+from cxg.parser.heads import Heads, RoleScorer
 from cxg.parser.parsing import Parse
 from cxg.sentence import Phrase, Sentence, Tree
 
@@ -73,10 +73,10 @@ def load_parses(path: Path, heads: Heads | None = None) -> list[list[Parse]]:
     """With the parser's `heads`, the parses get their vectors back."""
     with np.load(path, allow_pickle=False) as arrays:
         rows = json.loads(arrays["trees"].tobytes())
-        vectors: Iterator[WordVectors] = iter(())
+        vectors: Iterator[RoleScorer] = iter(())
         if heads and "words" in arrays:
             parts = [np.split(arrays[name], arrays[f"{name}_ends"][:-1]) for name in _VECTORS]
-            vectors = (WordVectors(heads, *each) for each in zip(*parts, strict=True))
+            vectors = (RoleScorer(heads, *each) for each in zip(*parts, strict=True))
     return [
         [
             Parse(_tree(tags, phrases), offset, None, next(vectors, None), _phrases(missed))

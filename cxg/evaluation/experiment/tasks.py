@@ -23,7 +23,7 @@ from cxg.evaluation.experiment import stored
 from cxg.evaluation.metrics import METRICS
 from cxg.frames import FrameSet, Record
 from cxg.grammar import storage
-from cxg.heuristics.weights import Blend
+from cxg.grammar.weights import Blend
 from cxg.learning.learner import learn_grammar
 from cxg.memory import collection_paused
 from cxg.parser.parsers import load_parser, parsed

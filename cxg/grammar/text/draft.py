@@ -6,12 +6,12 @@ from itertools import compress
 
 import numpy as np
 
-from cxg.fcg.constructions import Construction, Kind, in_order
+from cxg.constructions.construction import Construction, Kind, in_order
 from cxg.fcg.network import CategorialNetwork, borrowed_links, lent
 from cxg.fcg.tokens import Mistake, suggestion
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.tables import TableDraft
-from cxg.heuristics.weights import Blend, Table, Weights
+from cxg.grammar.weights import Blend, Table, Weights
 
 UNLINKED = -1
 STRUCTURES = (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
@@ -44,9 +44,9 @@ class Draft:
         self.base, self._attributes = base, attributes
         self.inventory, self.rolesets = dict(base.inventory), dict(base.rolesets)
         self.sets, self.classes = dict(base.sets), dict(base.classes)
+        self.tree = dict(base.tree)
         self.recipe, self.report = base.recipe, base.report
         self.categories = Counter(c.category for c in base.inventory.values() if c.category)
-        self.has_slots = any(construction.slot for construction in base.inventory.values())
         self.blend = base.weights.blend if base.weights else Blend()
         self.eventive = dict(base.weights.eventive) if base.weights else {}
         self.tables: dict[str, TableDraft] = {}
@@ -69,7 +69,6 @@ class Draft:
         if construction.name in self.inventory:
             self._count(self.inventory[construction.name], -1)
         self.inventory[construction.name] = construction
-        self.has_slots |= construction.slot
         self._count(construction, 1)
 
     def remove(self, name: str) -> None:
@@ -85,6 +84,13 @@ class Draft:
         if construction.kind in STRUCTURES:
             self._structures.clear()
             self._models.clear()
+
+    def senses_are_open(self) -> bool:
+        """What a sense is unless it says: as the base's senses are, or else open among slots."""
+        senses = (c for c in self.base.inventory.values() if c.kind is Kind.SENSE)
+        if usual := next(senses, None):
+            return usual.open
+        return any(c.slot or c.kind is Kind.CONSTELLATION for c in self.inventory.values())
 
     def structures(self, syn_class: str) -> dict[str, Construction]:
         """By category, those that a word of this class could be linked to, most frequent first."""
@@ -146,6 +152,7 @@ class Draft:
             *(in_order(ordered), self._network(), weights, self.rolesets, self.recipe, self.report),
             sets=self.sets,
             classes=self.classes,
+            tree=self.tree,
         )
 
     def _network(self) -> CategorialNetwork:

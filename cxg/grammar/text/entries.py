@@ -6,11 +6,21 @@ modifier lately = vp[v(v) argm-tmp(pp string="of late")] weight=5
 """
 
 import json
+from typing import NamedTuple
 
+from cxg.constructions.construction import (
+    ANY_WORD,
+    Construction,
+    Kind,
+    Roles,
+    constellation,
+    lexical,
+    name_of,
+    shape_of,
+    written,
+)
+from cxg.constructions.forms import Form
 from cxg.corpus.labels import roleset_name
-from cxg.fcg.constellations import constellation, shape_of
-from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, lexical, name_of, written
-from cxg.fcg.forms import Form
 from cxg.fcg.notation import read_parts, write_parts
 from cxg.fcg.tokens import (
     Mistake,
@@ -35,13 +45,21 @@ KEYWORDS = {
 }
 HAND_WRITTEN_WEIGHT = 100.0  # for each unit: more than a learned analysis scores in all
 
-_FLAGS = ("slot", "linked", "unlinked")
+_FLAGS = ("slot", "linked", "unlinked", "open", "closed")
 _OPTIONS = ("frequency", "weight", "category", "roleset", "example", "sentence")
 _KEYWORD_OF = {kind: keyword for keyword, kind in KEYWORDS.items()}
 
 
-def read_entry(kind: Kind, tokens: list[str]) -> tuple[Construction, bool]:
-    """The construction, and whether it is hand-written: that is, has no frequency."""
+class Entry(NamedTuple):
+    """A construction as a line gives it."""
+
+    construction: Construction
+    is_counted: bool  # the line has its frequency, as an exported one does
+    leaves_open: bool  # it is a sense, and does not say whether it is open
+
+
+def read_entry(kind: Kind, tokens: list[str]) -> Entry:
+    """What follows the keyword of a construction in short."""
     name, form, roles, tokens = _name_and_form(kind, tokens)
     flags = {one_of(token, _FLAGS, "flag") for token in tokens if "=" not in token}
     examples, sentences, tokens = _examples(tokens)
@@ -60,9 +78,13 @@ def read_entry(kind: Kind, tokens: list[str]) -> tuple[Construction, bool]:
         weight=number(given["weight"]) if "weight" in given else usual_weight,
         examples=examples,
         sentences=sentences,
+        open="open" in flags,
     )
-    if {"linked", "unlinked"} <= flags:
-        raise Mistake("a construction cannot be both linked and unlinked")
+    for one, other in (("linked", "unlinked"), ("open", "closed")):
+        if {one, other} <= flags:
+            raise Mistake(f"a construction cannot be both {one} and {other}")
+    if (says_open := bool(flags & {"open", "closed"})) and kind is not Kind.SENSE:
+        raise Mistake("only a sense can be open or closed")
     if (kind is Kind.SENSE) != bool(roleset):
         raise Mistake("a sense has a roleset, and no other construction does")
     if kind is Kind.CONSTELLATION and constellation(shape_of(construction)).form != form:
@@ -73,7 +95,7 @@ def read_entry(kind: Kind, tokens: list[str]) -> tuple[Construction, bool]:
         raise Mistake("only a structure or a modifier can be a slot")
     if (slot or kind is Kind.MODIFIER) and not roles:
         raise Mistake("a slot or a modifier needs a role, such as argm-tmp(pp)")
-    return construction, hand_written
+    return Entry(construction, not hand_written, kind is Kind.SENSE and not says_open)
 
 
 def read_written(tokens: list[str], in_set: str) -> Construction:
@@ -140,6 +162,8 @@ def write_entry(construction: Construction) -> str:
     parts = [_KEYWORD_OF[c.kind], quote(c.name), *(() if name_says_all else ("=", form))]
     if c.slot:
         parts.append("slot")
+    if c.kind is Kind.SENSE:
+        parts.append("open" if c.open else "closed")
     if c.linked != _usually_linked(c.kind, c.slot):
         parts.append("linked" if c.linked else "unlinked")
     if c.category != _usual_category(c.name, c.kind, c.linked or c.slot):

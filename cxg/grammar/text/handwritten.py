@@ -5,15 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
+from cxg.constructions.construction import ANY_WORD, Construction, Kind, Roles, name_of, sense
+from cxg.constructions.forms import FUNCTIONS, Form, choice_of
 from cxg.corpus.labels import roleset_name
-from cxg.english.heads import MARKED
-from cxg.fcg.constructions import ANY_WORD, Construction, Kind, Roles, name_of, sense
-from cxg.fcg.forms import FUNCTIONS, Form
-from cxg.fcg.spelling import choice_of
 from cxg.fcg.tokens import Mistake, number, one_of, options, split, unquote
 from cxg.grammar.text.draft import Draft, named
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
-from cxg.grammar.text.notation import CLASSES, read_form
+from cxg.grammar.text.notation import CLASSES, MARKED, read_form
 
 COMMONEST = 300  # how many structures a word borrows if it has no model
 
@@ -74,11 +72,12 @@ def add_frame(draft: Draft, tokens: list[str]) -> Construction:
     if model in draft.inventory and draft.inventory[model].kind is not Kind.SENSE:
         raise Mistake(f"{model} is no roleset")
 
-    borrowed = _borrowed_links(draft, word, model)
+    is_open = draft.inventory[model].open if model in draft.inventory else draft.senses_are_open()
+    borrowed = _borrowed_links(draft, word, model, is_open)
     # A sense of its own, so that what it borrows changes nothing for the roleset's other words.
     own = f"{name}:sense" if roleset in draft.inventory else roleset
     draft.add(word)
-    draft.add(replace(sense(roleset), name=own, category=own))
+    draft.add(replace(sense(roleset, is_open), name=own, category=own))
     draft.borrow(name, borrowed)
     draft.borrow(own, borrowed)
     draft.link(name, own, 1)
@@ -87,11 +86,13 @@ def add_frame(draft: Draft, tokens: list[str]) -> Construction:
     return word
 
 
-def _borrowed_links(draft: Draft, word: Construction, model: str) -> Mapping[str, int]:
+def _borrowed_links(
+    draft: Draft, word: Construction, model: str, is_open: bool
+) -> Mapping[str, int]:
     """The model's links. Slots need no more, but a whole structure applies only over a link."""
     syn_class = word.form.units[word.form.evoker].syn_class
     structures, shared = draft.structures(syn_class), draft.links_to_structures(model, syn_class)
-    if draft.has_slots:
+    if is_open:
         return shared
     links = {**shared} or {name: c.frequency for name, c in islice(structures.items(), COMMONEST)}
     if len(word.form.units) > 1:  # its own words may stand where the model has a role
@@ -109,4 +110,4 @@ def _borrowed_links(draft: Draft, word: Construction, model: str) -> Mapping[str
 @lru_cache(maxsize=50_000)
 def _paths(form: Form, roles: Roles) -> frozenset[Hashable]:
     labels = dict(roles)
-    return frozenset((labels.get(leaf), form.units[leaf].words, *way) for leaf, *way in form.legs())
+    return frozenset((labels.get(leaf), form.units[leaf].words, *way) for leaf, *way in form.ways())

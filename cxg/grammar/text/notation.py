@@ -11,14 +11,14 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from cxg.english.heads import MARKED
+from cxg.constructions.construction import Roles
+from cxg.constructions.forms import FUNCTIONS, Form, UnitPattern, read_value, value_text
 from cxg.english.words import plain
-from cxg.fcg.constructions import Roles
-from cxg.fcg.forms import FUNCTIONS, Form, UnitPattern
 from cxg.fcg.tokens import QUOTED, Mistake, one_of, unquote
 from cxg.fcg.units import WORD_FEATURES
 
 MAX_UNITS = 500
+MARKED = ("pp", "whpp", "sbar", "s")  # the classes in which the word after a colon is a marker
 ROLE = re.compile(r"(?:[cr]-)*arg[\dam](?:-\w+)?", re.IGNORECASE | re.ASCII)
 
 # What de-rendering makes of the Penn Treebank's labels and tags.
@@ -68,7 +68,8 @@ def read_form(text: str) -> tuple[Form, Roles, str]:
         if (index := len(units)) == MAX_UNITS:
             raise Mistake(f"a form may have at most {MAX_UNITS} units")
         unit, position = _read_unit(match), match.end()
-        units.append(UnitPattern(above[-1], unit.syn_class, tuple(unit.words.items())))
+        pattern = UnitPattern(above[-1], unit.syn_class, tuple(unit.words.items()))
+        units.append(pattern.with_values(read_value))
         roles += [(index, unit.role)] if unit.role else []
         evokers += [(index, match["head"])] if unit.evokes else []
         if match["opens"]:
@@ -138,7 +139,7 @@ def write_form(form: Form, roles: Roles) -> str:
     labels = dict(roles)
     children: dict[int, list[str]] = {}
     for index, unit in reversed(list(enumerate(form.units))):
-        text = _write_unit(unit, labels.get(index), index == form.evoker)
+        text = _write_unit(unit.with_values(value_text), labels.get(index), index == form.evoker)
         if index in children:
             text += f"[{' '.join(reversed(children[index]))}]"
         children.setdefault(unit.parent, []).append(text)

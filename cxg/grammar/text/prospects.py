@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from cxg.constructions.construction import Construction, Kind, word_classes
+from cxg.constructions.forms import PROPOSED
+from cxg.constructions.spelling import form_conditions, role_paths
 from cxg.corpus.labels import is_propbank_label
 from cxg.english.words import lemma
-from cxg.fcg.constructions import SEARCHED, Construction, Kind, word_classes
+from cxg.fcg.inventory import SEARCHED
 from cxg.fcg.match import members
 from cxg.fcg.notation import write_feature
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path
-from cxg.fcg.spelling import form_conditions, role_paths
 from cxg.fcg.tokens import suggestion
 from cxg.fcg.units import BUILT_IN
-from cxg.grammar.frame_features import FRAME_FEATURES, is_role
+from cxg.grammar.features import FRAME_FEATURES, FUNCTIONS, MAY_BE, UNITS, is_role
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.notation import CLASSES
-from cxg.heuristics.attributes.predicate import FUNCTIONS
-from cxg.heuristics.readings import MAY_BE
 
 TAGS = (
     *("vb", "vbd", "vbg", "vbn", "vbp", "vbz", "jj", "jjr", "jjs", "rb", "rbr", "rbs", "nn", "nns"),
@@ -112,7 +112,7 @@ class Prospects:
         sources = [self._first[name]] if name in self._first else []
         sources += [SEARCHED] if name in FRAME_FEATURES or is_role(name) else []
         place = self._places[in_set]
-        if name in (*BUILT_IN, MAY_BE):
+        if name in (*BUILT_IN, MAY_BE, PROPOSED, "hidden-particle"):
             return
         if any(self._places[s] < place + (s != SEARCHED) for s in sources):
             return
@@ -121,7 +121,12 @@ class Prospects:
                 f"{name} is given only by the set {sources[0]}, which does not come before it:"
                 f" put the line `set mine after={sources[0]}` above this construction"
             )
-        elif self._first or name not in ("subject", "object", "indirect-object", "oblique"):
+        elif {*self._first.values()} - {UNITS} or name not in (
+            "subject",
+            "object",
+            "indirect-object",
+            "oblique",
+        ):
             known = [*BUILT_IN, *FRAME_FEATURES, *self._first]
             yield f"no construction gives a feature {name}{suggestion(name, known)}"
         else:

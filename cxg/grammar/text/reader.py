@@ -7,27 +7,29 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from cxg.corpus.frame_files import Roleset
+from cxg.constructions.construction import Kind
 from cxg.corpus.labels import long_label, roleset_name
 from cxg.errors import InputError
-from cxg.fcg.constructions import Kind
 from cxg.fcg.network import CategorialNetwork
 from cxg.fcg.notation import ARROW
 from cxg.fcg.tokens import Mistake, count, number, one_of, options, pair, split, unquote
 from cxg.files import StrPath, read_lines
+from cxg.frames import Roleset
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.storage import with_units
 from cxg.grammar.text.draft import UNLINKED, Absent, Attributes, Draft, named
 from cxg.grammar.text.entries import KEYWORDS, read_entry, read_written
 from cxg.grammar.text.handwritten import add_frame, check_form
 from cxg.grammar.text.prospects import Prospects
 from cxg.grammar.text.sets import Sets
 from cxg.grammar.text.tables import TableDraft
-from cxg.heuristics.weights import Blend, Table
+from cxg.grammar.tree_rules import KEYWORDS as TREE_KEYWORDS
+from cxg.grammar.weights import Blend, Table
 
 log = logging.getLogger(__name__)
 
 FORMAT = "cxg-grammar-text"
-FORMAT_VERSION = 2  # which adds written constructions, and the line that ends an exported text
+FORMAT_VERSION = 3
 FUNCTIONS = "functions"  # in a roleset's line, between its roles and their function tags
 
 
@@ -64,7 +66,10 @@ def edited_by_all(
     readers = [_Reader(draft, path) for path, _ in files]
     for reader, (_, lines) in zip(readers, files, strict=True):
         reader.read(lines)
-    grammar = draft.grammar()
+    if unsaid := [name for reader in readers for name in reader.unsaid if name in draft.inventory]:
+        is_open = draft.senses_are_open()
+        draft.inventory |= {name: replace(draft.inventory[name], open=is_open) for name in unsaid}
+    grammar = with_units(draft.grammar())
     if not grammar.inventory:
         raise InputError("the grammar would have no construction", files[0][0])
     prospects = Prospects(grammar, is_patch=bool(base.inventory))
@@ -98,12 +103,15 @@ class _Reader:
         self.sets = Sets(draft)
         self.defined: dict[str, int] = {}  # the line of each construction
         self.hand_written: list[str] = []
+        self.unsaid: list[str] = []  # senses that do not say whether they are open
+        self.version = FORMAT_VERSION
         self.unfinished = False  # an exported text has begun, and its end has not been met
         self.statements: dict[str, Callable[[list[str]], object]] = {
             **{keyword: partial(self.construction, kind) for keyword, kind in KEYWORDS.items()},
             "construction": self.written,
             "set": self.sets.open,
             "class": self.sets.word_class,
+            **{keyword: partial(self.sets.tree_rule, keyword) for keyword in TREE_KEYWORDS},
             "include": self.sets.include,
             "end": self.end,
             "frame": self.frame,
@@ -167,16 +175,17 @@ class _Reader:
 
     def construction(self, kind: Kind, tokens: list[str]) -> None:
         draft = self.draft
-        construction, hand_written = read_entry(kind, tokens)
+        construction, is_counted, leaves_open = read_entry(kind, tokens)
         self._define(construction.name)
-        if hand_written:
+        self.unsaid += [construction.name] * leaves_open
+        if not is_counted:
             check_form(construction, draft)
             self.hand_written.append(construction.name)
             if old := draft.inventory.get(construction.name):
-                construction = replace(construction, frequency=old.frequency, examples=old.examples)
-        if construction.slot and draft.base.inventory and not draft.has_slots:
-            # One slot would change how all of the grammar is searched. A modifier does its job.
-            construction = replace(construction, kind=Kind.MODIFIER, slot=False)
+                construction.frequency, construction.examples = old.frequency, old.examples
+        elif construction.frequency and self.version < 3:  # its values were all one word
+            units = [unit.with_values(str) for unit in construction.form.units]
+            construction.form = construction.form._replace(units=tuple(units))
         draft.add(construction)
 
     def _define(self, name: str) -> None:
@@ -262,7 +271,7 @@ class _Reader:
         if (version := count(tokens[1])) > FORMAT_VERSION:
             cause = f"format version {version} is newer than this cxg reads ({FORMAT_VERSION})"
             raise Mistake(f"{cause}: upgrade cxg")
-        self.unfinished = version > 1
+        self.version, self.unfinished = version, version > 1
 
     def record(self, name: str, tokens: list[str]) -> None:
         try:

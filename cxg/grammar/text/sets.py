@@ -1,18 +1,20 @@
-"""The statements that group written constructions into sets, and words into classes."""
+"""The statements that group written constructions into sets, and words and tags into classes."""
 
 import re
 from dataclasses import replace
 
-from cxg.english.reclassing import OPEN_CLASSES, WORD_CLASS
-from cxg.fcg.constructions import SEARCHED, Construction
-from cxg.fcg.inventory import ConstructionSet
+from cxg.constructions.construction import Construction
+from cxg.fcg.inventory import SEARCHED, ConstructionSet
 from cxg.fcg.notation import write_value
 from cxg.fcg.tokens import Mistake, one_of, options, unquote
+from cxg.fcg.units import GIVEN
 from cxg.grammar import storage
+from cxg.grammar.features import OPEN_CLASSES, UNITS, WORD_CLASS
 from cxg.grammar.text.draft import Draft
+from cxg.grammar.tree_rules import TreeRules
 
 CORRECTIONS = "corrections"  # where a construction goes if no set is named: right after the search
-WORD_CLASSES = "word-classes"  # before all others, for those that overrule the parser
+WORD_CLASSES = "word-classes"  # right after de-rendering, for those that overrule the parser
 OVERRIDES = "overrides"  # after all others
 
 
@@ -21,7 +23,11 @@ def with_set(sets: dict[str, ConstructionSet], name: str) -> dict[str, Construct
     if name in sets or name not in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
         return sets
     names = [*(sets | {SEARCHED: None})]
-    places = {WORD_CLASSES: 0, CORRECTIONS: names.index(SEARCHED) + 1, OVERRIDES: len(names)}
+    places = {
+        WORD_CLASSES: int(UNITS in sets),
+        CORRECTIONS: names.index(SEARCHED) + 1,
+        OVERRIDES: len(names),
+    }
     names.insert(places[name], name)
     return {each: sets.get(each, ConstructionSet()) for each in names}
 
@@ -73,6 +79,9 @@ class Sets:
             raise Mistake(
                 f"the set {SEARCHED} is searched: write frame, structure or modifier there"
             )
+        given = {feature.path[-1] for feature in construction.parts.contributing} & GIVEN.keys()
+        if given and construction.set != UNITS:
+            raise Mistake(f"{min(given)} comes from the tree: only the set {UNITS} can give it")
         self.draft.sets = with_set(self.draft.sets, construction.set)
         one_of(construction.set, self.draft.sets, "set")
         self.draft.add(construction)
@@ -94,12 +103,21 @@ class Sets:
                 )
         classes[name] = frozenset(words)
 
+    def tree_rule(self, keyword: str, tokens: list[str]) -> None:
+        """`tag CLASS TAG...` or `head CLASS RULE...`, in place of any such line for that class."""
+        if len(tokens) < 2 or " " in unquote(tokens[0]):
+            raise Mistake("expected: tag CLASS TAG... [as=CLASS], or head CLASS RULE...")
+        name, *words = [(unquote(t) if t[0] == '"' else t).lower() for t in tokens]
+        TreeRules(line := {f"{keyword} {name}": tuple(words)})
+        self.draft.tree |= line
+
     def include(self, tokens: list[str]) -> None:
         """`include english` adds the bundled grammar's written constructions to one without."""
         if [token.lower() for token in tokens] != ["english"]:
             raise Mistake("expected: include english")
-        draft, english = self.draft, storage.load_written(storage.BUNDLED_GRAMMAR)
+        draft, english = self.draft, storage.bundled_written()
         draft.sets, draft.classes = english.sets | draft.sets, english.classes | draft.classes
+        draft.tree = english.tree | draft.tree
         for name, construction in english.inventory.items():
             if name not in draft.inventory:
                 draft.add(replace(construction, frequency=0, examples=()))

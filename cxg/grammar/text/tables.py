@@ -15,7 +15,7 @@ from operator import lshift
 import numpy as np
 
 from cxg.fcg.tokens import Mistake, number, one_of, options, pair, quote, unquote
-from cxg.heuristics.weights import (
+from cxg.grammar.weights import (
     ANY_FRAME,
     HEURISTICS,
     MAX_VALUES,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import IO
 
-from cxg.fcg.constructions import Kind
+from cxg.constructions.construction import Kind
 from cxg.fcg.tokens import quote
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.entries import write_entry
@@ -29,6 +29,8 @@ def _lines(grammar: Grammar) -> Iterator[str]:
 
     if grammar.classes or grammar.sets:
         yield "\n# Written constructions, in their sets"
+    for key, rule in grammar.tree.items():
+        yield " ".join([key, *[word if "=" in word else quote(word) for word in rule]])
     for name, members in sorted(grammar.classes.items()):
         yield " ".join(["class", name, *map(_member, sorted(members))])
     for name, flags in grammar.sets.items():

@@ -9,9 +9,8 @@ from cxg.corpus.labels import MODIFIERS, is_propbank_label, long_label, roleset_
 from cxg.english.text import tokenise
 from cxg.english.words import lemma, plain
 from cxg.errors import InputError
-from cxg.fcg.constellations import CORE
 from cxg.files import StrPath
-from cxg.frames import Frame, Role
+from cxg.frames import CORE, Frame, Role
 from cxg.parser.parsing import MAX_WINDOW_TOKENS
 from cxg.sentence import Sentence, Span
 

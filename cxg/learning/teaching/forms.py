@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from cxg.fcg.constructions import Roles
-from cxg.fcg.forms import FUNCTIONS as OVER_FUNCTIONS
-from cxg.fcg.forms import Form, UnitPattern, Words
+from cxg.constructions.construction import Roles
+from cxg.constructions.forms import FUNCTIONS as OVER_FUNCTIONS
+from cxg.constructions.forms import Form, UnitPattern, Words
 from cxg.fcg.tokens import quote
 from cxg.fcg.units import Unit
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
@@ -32,7 +32,7 @@ def frame_statement(
 
     # A form weighs by what it requires, and more than any hand-written one that now wins.
     weight = HAND_WRITTEN_WEIGHT * (1 + bool(particle) if is_bare else form.size)
-    while scene.best and scene.best[1].score > weight - HAND_WRITTEN_WEIGHT / 2:
+    while scene.best.score > weight - HAND_WRITTEN_WEIGHT / 2:
         weight += HAND_WRITTEN_WEIGHT
     option = f" weight={weight:.0f}" * (weight != HAND_WRITTEN_WEIGHT * form.size)
     return f"frame {quote(scene.wanted.roleset)} {text}{option}"

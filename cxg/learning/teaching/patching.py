@@ -3,12 +3,13 @@
 from copy import copy
 from dataclasses import dataclass, replace
 
+from cxg.comprehension.derender import Derenderer
 from cxg.comprehension.engine import Engine
-from cxg.fcg.constructions import Construction
+from cxg.constructions.construction import Construction
 from cxg.fcg.plain import Application
 from cxg.fcg.stages import Stages, Watched
 from cxg.fcg.tokens import split
-from cxg.fcg.units import InitialStructure
+from cxg.fcg.units import Unit
 from cxg.files import StrPath
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import with_patch
@@ -45,7 +46,7 @@ class Patched:
         if keyword != "construction":
             grammar = with_patch(self.base, text, self.name)
             engine = Engine(grammar, self.heuristic, self.engine.index.revised(grammar))
-            engine.stages = _Grown(grammar, self.engine.stages)
+            engine.derenderer = Derenderer(grammar, _Grown(grammar, self.engine.stages))
             return replace(self, text=text, engine=engine, added=None)
         new, old = placed(read_written(tokens, CORRECTIONS)), self.engine.grammar
         sets, inventory = with_set(old.sets, new.set), old.inventory | {new.name: new}
@@ -55,7 +56,7 @@ class Patched:
             inventory[c.name] = inventory.pop(c.name)
         engine = copy(self.engine)
         engine.grammar = replace(old, inventory=inventory, sets=sets)
-        engine.stages = _Grown(engine.grammar, self.engine.stages)
+        engine.derenderer = Derenderer(engine.grammar, _Grown(engine.grammar, self.engine.stages))
         return replace(self, text=text, engine=engine, added=new)
 
     @property
@@ -71,9 +72,7 @@ class _Grown(Stages):
         super().__init__(grammar)
         self._first: Stages = earlier._first if isinstance(earlier, _Grown) else earlier
 
-    def apply(
-        self, name: str, structure: InitialStructure, watched: Watched = None
-    ) -> list[Application]:
+    def apply(self, name: str, units: list[Unit], watched: Watched = None) -> list[Application]:
         if name in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
-            return super().apply(name, structure, watched)
-        return self._first.apply(name, structure, watched)
+            return super().apply(name, units, watched)
+        return self._first.apply(name, units, watched)

@@ -6,8 +6,8 @@ any phrase with that function, one with that head word, just those words, and ju
 
 from collections.abc import Iterator
 
-from cxg.fcg.constellations import CORE
 from cxg.fcg.units import Unit
+from cxg.frames import CORE
 from cxg.grammar.text.sets import OVERRIDES
 from cxg.learning.teaching.conditions import described, surroundings, the_head, the_word, value, way
 from cxg.learning.teaching.scene import BARE_FUNCTIONS, FUNCTIONS, Candidate, Placed, Scene, placed

@@ -7,12 +7,10 @@ from itertools import count
 from typing import NamedTuple
 
 from cxg.comprehension.engine import Engine, Window
-from cxg.fcg.constellations import CORE
-from cxg.fcg.search import Search
-from cxg.fcg.steps import TransientStructure
+from cxg.comprehension.search import Analysis
 from cxg.fcg.tokens import quote
 from cxg.fcg.units import Unit
-from cxg.frames import Frame
+from cxg.frames import CORE, Frame
 from cxg.learning.teaching.examples import Example
 from cxg.parser.parsing import Parse
 
@@ -55,11 +53,9 @@ class Scene:
         return self.window.structure.words[self.at - self.window.structure.root.start]
 
     @cached_property
-    def best(self) -> tuple[Search, TransientStructure] | None:
+    def best(self) -> Analysis:
         """The winner of the search, under any reading of the word."""
-        searches = [search for search in self.window.searches if search.predicate.start == self.at]
-        goals = [(search, goal) for search in searches if (goal := next(search.best(), None))]
-        return max(goals, key=lambda pair: pair[1].score, default=None)
+        return next(self.window.search.analyses(self.word), Analysis(self.word))
 
     @property
     def is_right(self) -> bool:
@@ -94,8 +90,7 @@ class Scene:
 
     def times_seen(self, category: str | None) -> int:
         """How often learning met the sense that now wins together with this category."""
-        steps = self.best[1].steps if self.best else ()
-        senses = [step.construction.category or "" for step in steps if step.construction.roleset]
+        senses = [sense.construction.category or "" for sense in self.best.opening[-1:]]
         return sum(self.grammar.network.neighbours(s).get(category or "", 0) for s in senses)
 
     def written(

@@ -6,11 +6,11 @@ new one beside the head word that tells it apart: "grill the suspect", but not "
 
 from collections.abc import Iterator
 
-from cxg.english.reclassing import OPEN_CLASSES
-from cxg.fcg.constructions import Construction
-from cxg.fcg.forms import Words
+from cxg.constructions.construction import Construction
+from cxg.constructions.forms import Alternatives, Words
 from cxg.fcg.tokens import quote
 from cxg.fcg.units import Unit
+from cxg.grammar.features import OPEN_CLASSES
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.learning.teaching import conditions
 from cxg.learning.teaching.conditions import described, headwords, the_head, the_word, value
@@ -67,13 +67,12 @@ def _evoking(scene: Scene, roleset: str) -> Iterator[Change]:
 
 
 def _word_or_sense(scene: Scene, roleset: str, particle: str, evokes: str) -> Iterator[Change]:
-    word = scene.word
+    word, search = scene.word, scene.window.search
     openings = [
-        (score, opening[0].construction, opening[-1].roleset)
-        for search in scene.window.searches
-        if search.predicate is word
-        for score, opening in zip(search.scores, search.openings, strict=True)
-        if _spelling(opening[0].construction) == (word.lemma, particle)
+        (search.scores[row], opening[0].construction, opening[-1].construction.roleset)
+        for row in search.rows(word)
+        for reading, opening in [search.openings[row]]
+        if reading is word and _spelling(opening[0].construction) == (word.lemma, particle)
     ]
     has_particle_frame = bool(
         scene.found and scene.found.predicate.end > scene.example.predicate.end
@@ -100,9 +99,9 @@ def _word_or_sense(scene: Scene, roleset: str, particle: str, evokes: str) -> It
 
 def _rival_evidence(scene: Scene) -> int:
     """How often learning met the word in the sense that now wins. A taught one counts as common."""
-    if not (scene.found and scene.best and scene.best[1].steps) or scene.found.guessed:
+    if not (scene.found and scene.best.opening) or scene.found.guessed:
         return 0
-    lexical = scene.best[1].steps[0].construction
+    lexical = scene.best.opening[0].construction
     return COMMON if lexical.weight >= HAND_WRITTEN_WEIGHT else scene.times_seen(lexical.category)
 
 
@@ -122,7 +121,7 @@ def _telling(
         asked = {
             unit: (
                 *_marker(unit) * (function != "subject"),
-                ("headword", "|".join(headwords(unit))),
+                ("headword", _any_of(headwords(unit))),
             )
             for function, unit in chosen
         }
@@ -134,14 +133,13 @@ def _silencing(scene: Scene) -> Iterator[Change]:
     word, lines = scene.word, [the_word(scene.word)]
     name, learned = f"none:{word.lemma}", f"'{word.lemma}' as {word.syn_class} evokes no frame"
     contexts = list(_contexts(scene))
-    if scene.best and scene.best[1].steps:
-        search, goal = scene.best
-        lexical = goal.steps[0].construction
+    if scene.best.opening:
+        lexical = scene.best.opening[0].construction
         is_learned = lexical.weight < HAND_WRITTEN_WEIGHT
-        if scene.found.guessed or search.predicate is not word:
+        if scene.found.guessed or scene.best.word is not word:
             contexts.insert(0, ([], ""))
         elif word.syn_class != "v" and lexical.frequency <= COMMON and is_learned:
-            yield _weight(lexical, -goal.score - ROOM, "only on more evidence")
+            yield _weight(lexical, -scene.best.score - ROOM, "only on more evidence")
     for more, where in contexts:
         yield scene.written("sense", name, learned + where, lines + more, "?word roleset-=*")
 
@@ -162,6 +160,10 @@ def _contexts(scene: Scene) -> Iterator[tuple[list[str], str]]:
 def _weight(lexical: Construction, change: float, how: str) -> Change:
     statement = f"weight {quote(lexical.name)} {lexical.weight + change:.1f}"
     return Change("weight", statement, f"{lexical.name} evokes a frame {how}")
+
+
+def _any_of(words: tuple[str, ...]) -> str:
+    return Alternatives("|".join(words)) if words[1:] else words[0]
 
 
 def _marker(unit: Unit) -> Words:

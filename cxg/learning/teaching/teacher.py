@@ -13,9 +13,8 @@ from difflib import get_close_matches
 from cxg.comprehension.engine import Engine
 from cxg.english.words import lemma
 from cxg.errors import CxgError, InputError
-from cxg.fcg.constellations import CORE
 from cxg.files import StrPath
-from cxg.frames import Record
+from cxg.frames import CORE, Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import noting_patch
 from cxg.grammar.text.sets import CORRECTIONS, OVERRIDES

@@ -9,12 +9,14 @@ from functools import partial
 
 import lemminflect
 
-from cxg.english.reclassing import OPEN_CLASSES, WORD_CLASS, tag_as
+from cxg.comprehension.reclassing import tag_as
+from cxg.constructions.construction import lexical
 from cxg.english.words import lemma
-from cxg.fcg.constructions import lexical
 from cxg.fcg.units import Unit
+from cxg.grammar.features import OPEN_CLASSES, WORD_CLASS
 from cxg.learning.teaching.conditions import surroundings, value
 from cxg.learning.teaching.scene import Candidate, Scene
+from cxg.parser.heads import second_tags
 
 DOUBTED = -3.0  # the log-odds of the parser's second tag, against its first
 
@@ -99,10 +101,9 @@ def _evokes(scene: Scene, word_class: str) -> bool:
 
 def _is_doubted(scene: Scene, other: str) -> bool:
     structure = scene.window.structure
-    if not structure.vectors:
-        return False
-    tag, odds = structure.vectors.second_tags()[scene.at - structure.root.start]
-    return odds > DOUBTED and tag[:2] == _tag(scene, other)[:2]
+    wanted = scene.at - structure.root.start, _tag(scene, other)[:2]
+    (seconds,) = second_tags([structure.vectors])
+    return any(odds > DOUBTED and (place, tag[:2]) == wanted for place, tag, odds in seconds)
 
 
 def _tag(scene: Scene, word_class: str) -> str:

@@ -46,10 +46,12 @@ class AveragedHeads(Heads):
         tags = tuple(self.tags[best] for best in self.linear("tag", hidden).argmax(1))
         return tags, self.linear("evokes", hidden)[:, 0]
 
-    def constituency(self, fences: Floats, starts: Ints, ends: Ints) -> tuple[Floats, Floats]:
+    def constituency(
+        self, fences: Floats, starts: Ints, ends: Ints, few: bool = False
+    ) -> tuple[Floats, Floats]:
         """Each span's log-odds of being a phrase, and the vector that its label is read from."""
         halves = zip(self.parts, np.hsplit(fences, 2), strict=True)
-        own, partner = (heads.constituency(half, starts, ends) for heads, half in halves)
+        own, partner = (heads.constituency(half, starts, ends, few) for heads, half in halves)
         return self.mixed("constituent", own[0], partner[0]), np.hstack([own[1], partner[1]])
 
 
@@ -67,7 +69,9 @@ class AveragedScorer(RoleScorer):
         likeness = self.uses.likeness(self.meanings[word], rolesets)
         return list(self.heads.mixed("sense", own, partner) + LIKENESS * likeness)
 
-    def roles(self, words: Ints, starts: Ints, ends: Ints, rolesets: Sequence[str] = ()) -> Floats:
+    def roles(
+        self, words: Ints, starts: Ints, ends: Ints, rolesets: Sequence[str] | Ints = ()
+    ) -> Floats:
         """For each span, each of `heads.roles` against having no role in its word's frame."""
         scores = (each.roles(words, starts, ends, rolesets) for each in self._parts())
         return self.heads.mixed("role", *scores)

@@ -32,7 +32,7 @@ from cxg.parser.training.settings import Settings
 from cxg.parser.training.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from cxg.corpus.frame_files import Roleset
+    from cxg.frames import Roleset
 
 Track = Callable[[Sequence[list[Example]]], Iterable[list[Example]]]
 

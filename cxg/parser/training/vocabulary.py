@@ -16,7 +16,7 @@ from cxg.parser.pieces import PieceSplitter
 from cxg.sentence import Tree
 
 if TYPE_CHECKING:
-    from cxg.corpus.frame_files import Roleset
+    from cxg.frames import Roleset
 
 MIN_ROLE_COUNT = 5
 NUMBERED = tuple(f"ARG{number}" for number in range(6))

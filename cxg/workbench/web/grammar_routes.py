@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from cxg.fcg.constructions import Kind
+from cxg.constructions.construction import Kind
 from cxg.frames import Record
 from cxg.workbench.constructicon import describe, find, form_units, lookup, outline
 from cxg.workbench.corpora import sentences_among

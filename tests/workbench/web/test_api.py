@@ -8,7 +8,6 @@ import pytest
 
 import cxg
 from cxg.evaluation.metrics import score
-from cxg.heuristics.proposals import is_proposal
 from cxg.workbench.constructicon import lookup
 from cxg.workbench.corpora import Corpus
 from cxg.workbench.web.guard import MAX_BODY_BYTES, Hosts
@@ -76,7 +75,7 @@ def test_every_winner_is_the_recorded_frame_with_all_its_units_matched(english, 
                 variables = [match["variable"] for match in step["matched"] if match["variable"]]
                 construction = lookup(bundled.grammar, step["construction"])
                 form = construction.variables[step["kind"] == "constellation" :]  # less its voice
-                assert variables == form or is_proposal(construction)
+                assert variables == form or construction.is_proposal
                 checked += 1
     assert checked > 50
 

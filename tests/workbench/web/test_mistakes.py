@@ -1,11 +1,11 @@
 import pytest
 
 from cxg import Frame, Role, Sentence
-from cxg.fcg.constructions import ANY_WORD, Construction, Kind, sense
+from cxg.constructions.construction import ANY_WORD, Construction, Kind, sense
 from cxg.workbench.mistakes import mistakes
 
 SENTENCE = Sentence.from_tokens(list("abcdef"))
-APPLIED = [Construction("whole", Kind.ARGUMENT_STRUCTURE, ANY_WORD), sense("go.01")]
+APPLIED = [Construction("whole", Kind.ARGUMENT_STRUCTURE, ANY_WORD), sense("go.01", False)]
 
 
 def frame(*roles, roleset="go.01"):

@@ -1,0 +1,282 @@
+"""Frames in the transient structure: merged there, revised by later sets, and read off at the end.
+
+    gave    roleset=give.01  arg0=<Sarah>  arg2=<Peter>  arg1=<a watch>      the frame itself
+            role=…  core-role=…  pag=<Sarah>  gol=<Peter>  ppt=<a watch>     views of its roles
+            defines=arg0|arg1|arg2|pag|ppt|gol                               what the frame file has
+            construction, status, cue, source, event=no, who, what …         from the later sets
+
+When a set changes a roleset or a role, the views follow before the next set applies. A role that is
+given to a unit takes the place of any that overlaps it, or has the same core label.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from cxg.comprehension.names import Heads
+from cxg.comprehension.search import Analysis, Search
+from cxg.constructions.construction import GUESSED_LEMMA, Construction
+from cxg.constructions.spelling import FEE
+from cxg.corpus.labels import roleset_name
+from cxg.fcg.match import Bindings
+from cxg.fcg.merge import contribute
+from cxg.fcg.plain import Application, matches_of
+from cxg.fcg.stages import Stages
+from cxg.fcg.units import InitialStructure, Unit, Value
+from cxg.frames import CORE, PREDICATE, ROLE_COLUMNS, Frame, Role, Roleset
+from cxg.grammar.features import FUNCTION_TAGS, ROLE_VIEWS, is_role
+from cxg.grammar.grammar import Grammar
+from cxg.search.decoding import Option, share_among_rivals
+from cxg.search.patterns import Filled, filled, form_alone
+from cxg.sentence import Sentence, Span
+
+APART = f"C-{PREDICATE}"  # the label of a predicate's words that do not follow it at once
+
+Source = tuple[str | None, float | None, str | None]  # a role's construction, confidence, meaning
+
+
+@dataclass(slots=True)
+class _Credit:
+    """What the units do not say of a frame: how it is spelt, and how sure each part of it is."""
+
+    roleset: str
+    confidence: float | None
+    end: int  # of the predicate's words
+    guessed: bool = False
+    given: Frame | None = None  # if it came from a corpus or a model
+    labels: dict[str, str] = field(default_factory=dict)  # by the features that have its roles
+    sources: dict[tuple[str, Unit], Source] = field(default_factory=dict)
+
+
+class Framing:
+    """The frames of one transient structure."""
+
+    def __init__(self, sentence: Sentence, structure: InitialStructure, grammar: Grammar) -> None:
+        self.sentence, self.structure, self.grammar = sentence, structure, grammar
+        self.applied: list[Application] = []  # by the later sets
+        self._credits: dict[Unit, _Credit] = {}
+        self._is_detailed = False  # whether there are later sets, which say more of the frames
+
+    def merge(self, search: Search, analysis: Analysis, traced: bool = False) -> list[Application]:
+        """Merge the constructions of an analysis. Unless `traced`, only roles' units are bound."""
+        word, name = analysis.word, analysis.roleset or ""
+        evoked, confidence = search.confidence(analysis)
+        guessed = name.startswith(f"{GUESSED_LEMMA}.")
+        name = word.lemma + name[1:] if guessed else name
+        credit = _Credit(name, round(confidence, 4), word.end, guessed)
+        self._credits[word.first or word], applied = credit, []
+        for step in analysis.steps:
+            construction, roles = step.construction, step.roles
+            bindings = None if traced else construction.bind(word, roles)
+            bindings = bindings or _bindings(construction, word, roles, self.grammar)
+            changes = contribute(construction.merged, bindings)
+            if traced:
+                applied.append(Application(construction, bindings, changes or []))
+            for label, unit in roles:
+                if type(step) is Option:
+                    chance = evoked * share_among_rivals(label, unit, search.options[analysis.row])
+                else:
+                    chance = search.share_of_openings(word, (label, unit))
+                credit.labels[feature := label.lower()] = label
+                credit.sources[feature, unit] = construction.name, round(chance, 4), None
+        return applied
+
+    def give(self, frame: Frame) -> None:
+        """Put a frame that comes from elsewhere where the search would have merged it."""
+        if not (word := self.structure.word_at(frame.evoking_token)):
+            return
+        credit = _Credit(frame.roleset, frame.confidence, frame.predicate.end, frame.guessed, frame)
+        self._credits[word], word.features["roleset"] = credit, (frame.roleset.lower(),)
+        for role in frame.roles:
+            unit = self.structure.covering(role.start, role.end) or Unit(
+                "", "", role.start, role.end
+            )
+            credit.labels[feature := role.label.lower()] = role.label
+            credit.sources[feature, unit] = role.construction, role.confidence, role.description
+            word.features[feature] = (*word.features.get(feature, ()), unit)
+
+    def finish(self, stages: Stages, traced: bool = True) -> None:
+        """Apply the sets that follow the search. `applied` is complete only if `traced`."""
+        finish_all([self], stages, traced)
+
+    def frames(self) -> list[tuple[Unit, Frame]]:
+        """The frames in sentence order, each with the word that evokes it."""
+        words = sorted(self._credits, key=lambda word: word.start)
+        return [(word, self._frame(word, self._credits[word])) for word in words]
+
+    def _apply(self, stages: Stages, name: str, traced: bool) -> None:
+        self._is_detailed = True
+        applied = stages.apply(name, self.structure.units, None if traced else _revises_frame)
+        self.applied += applied
+        revised: dict[Unit, Unit] = {}
+        for construction, _, changes in applied:
+            for word, feature, old, new in changes:
+                if feature == "roleset":
+                    self._set_roleset(revised.setdefault(word, word), new)
+                elif _revises_frame(feature) and (credit := self._credits.get(word)):
+                    if feature.upper() in CORE:  # its constellation no longer describes it
+                        word.features.pop("constellation", None)
+                    credit.labels.setdefault(feature, feature.upper())
+                    source, revised[word] = (construction.name, credit.confidence, None), word
+                    for unit in new:
+                        if unit not in old and type(unit) is Unit:
+                            self._make_room(word, feature, unit, source)
+        for word in revised:
+            for view in ROLE_VIEWS:
+                word.features.pop(view, None)
+            if word in self._credits:
+                self._add_views(word, self._credits[word])
+
+    def _set_roleset(self, word: Unit, values: tuple[Value, ...]) -> None:
+        if values and word is self.structure.word_at(word.start):
+            name = roleset_name(str(values[0]))
+            credit = self._credits.setdefault(word, _Credit(name, 1.0, word.end))
+            credit.roleset, credit.confidence, credit.guessed = name, 1.0, False
+        elif removed := self._credits.pop(word, None):
+            word.features.pop("constellation", None)
+            for feature, unit in removed.sources:
+                _take(word, feature, unit)
+
+    def _make_room(self, word: Unit, feature: str, unit: Unit, source: Source) -> None:
+        """Credit a role that a construction has just given, and take away what is in its way."""
+        credit = self._credits[word]
+        if unit.start < credit.end and word.start < unit.end:
+            _take(word, feature, unit)
+            return
+        for name, other in [*credit.sources]:
+            overlaps = other.start < unit.end and unit.start < other.end
+            if (name, other) != (feature, unit) and (
+                overlaps or (name == feature and name.upper() in CORE)
+            ):
+                _take(word, name, other)
+        credit.sources[feature, unit] = source
+        if feature in ("v", "c-v"):
+            _place_predicate(word, credit, feature, unit)
+
+    def _start(self) -> None:
+        for word, credit in self._credits.items():
+            for unit in sorted(word.features.get("v", ()), key=lambda unit: unit.start):
+                _place_predicate(word, credit, "v", unit)
+            self._add_views(word, credit)
+
+    def _add_views(self, word: Unit, credit: _Credit) -> None:
+        roleset, views = self._roleset(credit), dict[str, tuple[Value, ...]]()
+        tags = roleset.functions if roleset else {}
+        if roleset and roleset.roles:
+            views["defines"] = _lower(*roleset.roles, *tags.values())
+        for _, label, unit, _ in _roles(word, credit):
+            for name in _views(label, tags.get(label)):
+                views[name] = (*views[name], unit) if name in views else (unit,)
+        word.features.pop("role", None)
+        word.features.update(views)
+
+    def _roleset(self, credit: _Credit) -> Roleset | None:
+        return None if credit.guessed else self.grammar.rolesets.get(credit.roleset)
+
+    def _frame(self, word: Unit, credit: _Credit) -> Frame:
+        features, span, given = word.features, self.sentence.span, credit.given
+        roleset = self._roleset(credit)
+        meanings = roleset.roles if roleset else {}
+        columns = {unit: name for name in ROLE_COLUMNS[::-1] for unit in features.get(name, ())}
+        roles = []
+        for _, label, unit, (construction, confidence, meaning) in _roles(word, credit):
+            meaning = meanings.get(label.removeprefix("R-").removeprefix("C-")) or meaning
+            whole, head, entity = self._spans(unit)
+            antecedent = None
+            if noun := _first(unit, "referent", Unit):
+                own, inner, kind = self._spans(noun)
+                antecedent = Role(label.removeprefix("R-"), own, head=inner, entity=kind)
+            details = head, columns.get(unit), antecedent, entity
+            roles.append(Role(label, whole, construction, confidence, meaning, *details))
+        cue, source = _first(word, "cue", Unit), _first(word, "source", Unit)
+        names = (*features.get("constellation", ()), *features.get("construction", ()))
+        return Frame(
+            credit.roleset,
+            span(given.predicate.start if given else word.start, credit.end),
+            tuple(roles),
+            given.head if given else None,
+            credit.guessed,
+            credit.confidence,
+            (roleset and roleset.description) or (given.description if given else None),
+            given.extras if given else {},
+            tuple([name for name in names if type(name) is str]),
+            _first(word, "status", str),
+            cue and span(cue.start, cue.end),
+            source and span(source.start, source.end),
+            "no" in features.get("event", ()),
+        )
+
+    def _spans(self, unit: Unit) -> tuple[Span, Span | None, str | None]:
+        """A role's words, those of its head, and the kind of entity that it is."""
+        whole = self.sentence.span(unit.start, unit.end)
+        if not self._is_detailed:
+            return whole, None, None
+        start, end, entity = Heads(self.grammar.classes, self.structure)(unit)
+        is_whole = end - start == unit.end - unit.start
+        return whole, whole if is_whole else self.sentence.span(start, end), entity
+
+
+def finish_all(framings: list[Framing], stages: Stages, traced: bool) -> None:
+    """`Framing.finish` for many, a set at a time, so that the set's code stays in the cache."""
+    for framing in framings:
+        framing._start()
+    for name in stages.later:
+        for framing in framings:
+            framing._apply(stages, name, traced)
+
+
+def _bindings(construction: Construction, word: Unit, roles: Filled, grammar: Grammar) -> Bindings:
+    """The search keeps only the units of a match's roles, so the rest of it is found again."""
+    matches = matches_of(form_alone(construction), word, grammar)
+    fitting = (each for each in matches if not roles or filled(construction, each) == roles)
+    return next(fitting, construction.bind(word, roles) or {FEE: word})
+
+
+def _roles(word: Unit, credit: _Credit) -> list[tuple[int, str, Unit, Source]]:
+    """The roles that a word now has, in sentence order."""
+    found = [
+        (unit.start, label, unit, source)
+        for feature, label in credit.labels.items()
+        if label != PREDICATE
+        for unit in word.features.get(feature, ())
+        if (source := credit.sources.get((feature, unit)))
+    ]
+    found.sort(key=lambda role: role[0])
+    return found
+
+
+def _place_predicate(word: Unit, credit: _Credit, feature: str, unit: Unit) -> None:
+    """Words that follow a predicate at once join it, and others stand apart as a role."""
+    label = PREDICATE if unit.start == credit.end else APART
+    if source := credit.sources.pop((feature, unit), None):
+        _take(word, feature, unit)
+        credit.labels[name := label.lower()], credit.sources[name, unit] = label, source
+        word.features[name] = (*word.features.get(name, ()), unit)
+        credit.end = unit.end if label == PREDICATE else credit.end
+
+
+def _take(word: Unit, feature: str, unit: Unit) -> None:
+    if kept := tuple([other for other in word.features.pop(feature, ()) if other is not unit]):
+        word.features[feature] = kept
+
+
+def _first(unit: Unit, feature: str, kind: type) -> Value:
+    values = unit.features.get(feature)
+    return values[0] if values and type(values[0]) is kind else None
+
+
+@cache
+def _revises_frame(feature: str) -> bool:
+    return feature == "roleset" or is_role(feature)
+
+
+@cache
+def _lower(*names: str) -> tuple[str, ...]:
+    return tuple([name.lower() for name in names if name])
+
+
+@cache
+def _views(label: str, tag: str | None) -> Iterable[str]:
+    """The features under which a role stands too."""
+    tags = [tag.lower()] if tag and tag.lower() in FUNCTION_TAGS else []
+    return ("role", "core-role", *tags) if label in CORE else ("role",)

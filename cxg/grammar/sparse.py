@@ -1,0 +1,108 @@
+"""Large tables of weights: finding many keys at once, and a matrix that is mostly zeros."""
+
+from functools import cached_property
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.intp]
+Counts = NDArray[np.unsignedinteger[Any]]
+Matrix = NDArray[np.int16]
+Keys = NDArray[np.int64]
+
+FEW = 5_000  # keys, for which hashing would not repay its table
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_SHARED = -1  # marks a bucket with several keys
+
+
+class Lookup:
+    """A hash table of places. The few keys that share a bucket are found by binary search.
+
+    >>> Lookup(np.array([3, 8]))(np.array([8, 5, 3])).tolist()
+    [1, 2, 0]
+    """
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys, self._bits = keys, (4 * len(keys) + 1).bit_length()
+
+    def __call__(self, wanted: Keys) -> NDArray[np.intp]:
+        """The place of each key, or the place after the last for one that is not there."""
+        if not len(self._keys):
+            return np.zeros(wanted.shape, np.intp)
+        flat = wanted.ravel()
+        if len(flat) < FEW:
+            places = self._keys.searchsorted(flat)
+        else:
+            places = self._buckets.take(self._hashed(flat)).astype(np.intp)
+            shared = np.flatnonzero(places == _SHARED)
+            places[shared] = self._keys.searchsorted(flat[shared])
+        found = self._keys.take(places, mode="clip") == flat
+        return np.where(found, places, len(self._keys)).reshape(wanted.shape)
+
+    def _hashed(self, keys: Keys) -> Keys:
+        hashes = keys.view(np.uint64) * _SCRAMBLE
+        hashes >>= np.uint64(64 - self._bits)
+        return hashes.view(np.int64)
+
+    @cached_property
+    def _buckets(self) -> NDArray[np.int32]:
+        buckets, hashes = np.zeros(1 << self._bits, np.int32), self._hashed(self._keys)
+        buckets[hashes] = places = np.arange(len(hashes), dtype=np.int32)
+        buckets[hashes[buckets[hashes] != places]] = _SHARED
+        return buckets
+
+
+class SparseRows:
+    """A row is spelt out when it is first taken. Few ever are, and so they lie close together.
+
+    >>> sparse = SparseRows.of(np.array([[0, 7, 0], [0, 0, 0], [2, 0, 3]], np.int16))
+    >>> sparse.take(np.array([2, 1, 2]), 0).tolist()
+    [[2, 0, 3], [0, 0, 0], [2, 0, 3]]
+    """
+
+    def __init__(
+        self, sizes: NDArray[Any], columns: NDArray[Any], values: Matrix, width: int
+    ) -> None:
+        if not sizes.sum() == len(columns) == len(values) or (columns >= width).any():
+            raise ValueError("its weights do not fit their table")
+        self.sizes, self.columns, self.values, self.width = sizes, columns, values, width
+        self._ends = sizes.cumsum(dtype=np.intp)
+        self._spelt = np.zeros((len(sizes) + 1, width), np.int16)  # takes memory only once written
+        self._places = np.zeros(len(sizes), np.int32)  # in `_spelt`, or 0 if not yet there
+        self._count, self._lock = 1, Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SparseRows, (self.sizes, self.columns, self.values, self.width)
+
+    @classmethod
+    def of(cls, matrix: "NDArray[Any] | SparseRows") -> "SparseRows":
+        """The same numbers."""
+        if isinstance(matrix, SparseRows):
+            return matrix
+        small, present = np.min_scalar_type(matrix.shape[1]), matrix != 0
+        columns = np.broadcast_to(np.arange(matrix.shape[1], dtype=small), matrix.shape)[present]
+        return cls(present.sum(1, dtype=small), columns, matrix[present], matrix.shape[1])
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Matrix:
+        matrix = np.zeros((len(self.sizes), self.width), dtype or np.int16)
+        matrix[np.arange(len(self.sizes)).repeat(self.sizes), self.columns] = self.values
+        return matrix
+
+    def take(self, rows: Rows, axis: int) -> Matrix:
+        """As an array's `take` along its first axis."""
+        places = self._places.take(rows)
+        if not places.all():
+            with self._lock:  # engines on several threads may share a grammar
+                new = set(rows[self._places.take(rows) == 0].tolist())  # np.unique is slow to load
+                self._spell_out(np.fromiter(new, np.intp))
+            places = self._places.take(rows)
+        return self._spelt.take(places, axis)
+
+    def _spell_out(self, rows: Rows) -> None:
+        sizes, places = self.sizes[rows].astype(np.intp), self._count + np.arange(len(rows))
+        cells = (self._ends[rows] - sizes.cumsum()).repeat(sizes) + np.arange(sizes.sum())
+        self._spelt[places.repeat(sizes), self.columns[cells]] = self.values[cells]
+        self._places[rows] = places
+        self._count += len(rows)
