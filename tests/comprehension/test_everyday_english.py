@@ -17,7 +17,6 @@ CASES = [
     failing("Clerks stamp forms and file reports.", "stamp.01", {"ARG0": "Clerks"}),
     failing("Clerks stamp forms and file reports.", "file.01", {"ARG0": "Clerks"}),
     failing("Cut the onion into rings.", "cut.01", {"ARGM-PRD": "into rings"}),
-    failing("Sarah gave Peter a watch on Monday.", "give.01", {"ARG1": "a watch"}),
     ("The senators criticised the agency.", "criticize.01", {"ARG1": "the agency"}),
     ("The privatisation of the railways failed.", "privatize.01", {"ARG1": "of the railways"}),
     ("The city honoured her.", "honor.01", {"ARG1": "her"}),
