@@ -12,7 +12,9 @@ Record = dict[str, Any]
 PREDICATE = "V"  # the label of the words that evoke a frame
 CORE = frozenset(f"ARG{number}" for number in "0123456789A")  # roles that a frame has only once
 STATUSES = ("asserted", "negated", "possible", "reported")
-ROLE_COLUMNS = ("who", "whom", "what", "when", "where", "how", "why")  # a role takes the first
+KINDS = ("event", "speech", "state", "thing")
+# A role that constructions put under several of these takes the first.
+ROLE_COLUMNS = ("who", "whom", "what", "amount", "when", "where", "how", "why")
 
 _COLOURS = {"V": "#ffd966", "ARG0": "#a9d3f5", "ARG1": "#b7e4b0", "ARG2": "#f7c1d9"}
 _MODIFIER, _OTHER = "#e2e2e2", "#d5c6f2"
@@ -27,6 +29,8 @@ class Roleset(NamedTuple):
     roles: dict[str, str]  # "ARG0": "giver"
     functions: dict[str, str]  # "ARG0": "PAG", the function tag that is shared across rolesets
     aliases: tuple[tuple[str, str], ...]  # ("give_up", "v"), ("gift", "n"), ("able", "adj")
+    framenet: tuple[str, ...] = ()  # the frames that it is linked to: "Giving"
+    verbnet: tuple[str, ...] = ()  # and the classes: "give-13.1-1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,7 @@ class Role:
     column: str | None = field(default=None, compare=False)  # in the table of events
     antecedent: "Role | None" = field(default=None, compare=False)  # of a relative pronoun
     entity: str | None = field(default=None, compare=False)  # its head is a name, noun or pronoun
+    amount: bool = field(default=False, compare=False)  # a sum or a measure, whatever its column
 
     @property
     def start(self) -> int:
@@ -64,6 +69,7 @@ class Role:
             "label": self.label,
             **_span_record(self.span),
             **_present(self, "construction", "confidence", "description", "column", "entity"),
+            **({"amount": True} if self.amount else {}),
             **({"head": _span_record(self.head)} if self.head else {}),
             **({"antecedent": self.antecedent.to_record()} if self.antecedent else {}),
         }
@@ -86,6 +92,12 @@ class Frame:
     cue: Span | None = field(default=None, compare=False)  # what set a status other than asserted
     source: Span | None = field(default=None, compare=False)  # who reports it
     auxiliary: bool = field(default=False, compare=False)  # it only helps another verb
+    kind: str | None = field(default=None, compare=False)  # one of KINDS
+    polarity: str | None = field(default=None, compare=False)  # positive or negative
+    modality: str | None = field(default=None, compare=False)  # such as future or obligation
+    copula: Span | None = field(default=None, compare=False)  # the verb that carries an adjective
+    framenet: tuple[str, ...] = field(default=(), compare=False)  # its roleset's links
+    verbnet: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def lemma(self) -> str:
@@ -100,6 +112,7 @@ class Frame:
     def to_record(self) -> Record:
         """The frame as JSON."""
         named = self.constructions or self.status
+        linked = self.framenet or self.verbnet or self.polarity
         return {
             "roleset": self.roleset,
             "predicate": _span_record(self.predicate),
@@ -111,6 +124,10 @@ class Frame:
             **({"cue": _span_record(self.cue)} if self.cue else {}),
             **({"source": _span_record(self.source)} if self.source else {}),
             **({"auxiliary": True} if self.auxiliary else {}),
+            **_present(self, "kind"),
+            **({"polarity": self.polarity, "modality": self.modality} if self.polarity else {}),
+            **({"copula": _span_record(self.copula)} if self.copula else {}),
+            **({"framenet": [*self.framenet], "verbnet": [*self.verbnet]} if linked else {}),
             **self.extras,
         }
 

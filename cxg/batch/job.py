@@ -16,6 +16,7 @@ from cxg.batch.tally import Outcomes, outcomes
 from cxg.english.text import tokenise
 from cxg.errors import CxgError, UsageError
 from cxg.events import with_status
+from cxg.events.event import USUAL_KINDS, of_kinds
 from cxg.files import StrPath, as_paths, checksum, files_below
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
@@ -40,6 +41,7 @@ class Job:
     format: str
     keep: tuple[str, ...] = ()
     names_files: bool = False  # the ids are from a folder's tables, and so may repeat
+    kinds: tuple[str, ...] = ()  # of the frames to write, if not the format's usual ones
 
     def __post_init__(self) -> None:
         spec, format = self.spec, FORMATS[self.format]
@@ -95,6 +97,7 @@ class Job:
         """All that decides the output for a given input. A file counts by content, not by name."""
         contents = {key: checksum(*files_below(path)) for key, path in self.paths().items()}
         options = asdict(self.moved(contents).spec) | {"format": self.format, "keep": self.keep}
+        options["kinds"] = self.kinds
         named = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
         versions = libraries(with_torch=self.spec.backend == "neural" or bool(self._parser_kind()))
         installed = {f"the version of {name}": version for name, version in versions.items()}
@@ -120,8 +123,8 @@ class Job:
             if isinstance(item, Raw) and item.offset is not None:
                 extras = {"offset": item.offset, **framesets[index].extras}
                 framesets[index] = replace(framesets[index], extras=extras)
-        if FORMATS[self.format].of_events:
-            framesets = list(with_status(framesets))
+        if kinds := self.kinds or USUAL_KINDS * FORMATS[self.format].of_events:
+            framesets = [of_kinds(frameset, kinds) for frameset in with_status(framesets)]
         refusals = [
             f"sentence {_with_file_in_id(item).id}: {frameset.error}"
             for item, frameset in zip(chunk, framesets, strict=True)

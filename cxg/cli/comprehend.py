@@ -70,6 +70,14 @@ def command(
             help="By default table, unless the output's name tells otherwise.",
         ),
     ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KIND,...|all",
+            help="Write only frames of these kinds: event, speech, state, thing."
+            " By default events and graphml leave out thing.",
+        ),
+    ] = None,
     output: Annotated[
         str, Option("-o", "--output", metavar="FILE", help="Plain, .gz, .xz or .bz2.")
     ] = "-",
@@ -89,6 +97,7 @@ def command(
     from cxg.batch.rendering import output_format
     from cxg.batch.running import Run
     from cxg.batch.tables import Fields
+    from cxg.events.event import read_kinds
 
     os.environ.update(ONE_THREAD)  # before any library has started its threads
     if inputs and len(inputs) > 1:
@@ -128,7 +137,8 @@ def command(
     output = "-" if output == "/dev/stdout" else output
     jobs = jobs or (cores() if device.lower() == "cpu" else 1)
     names_files = source.has_tables() and source.files() != [source.path]
-    job = Job(spec, output_format(format, output), source.fields.keep, names_files)
+    wanted = read_kinds(kinds) if kinds else ()
+    job = Job(spec, output_format(format, output), source.fields.keep, names_files, kinds=wanted)
     for column, name in zip(job.keep, job.kept_names(), strict=True):
         if name != column:
             log.warning("the output has its own %s, so yours is kept as %s", column, name)

@@ -3,7 +3,7 @@
     gave    roleset=give.01  arg0=<Sarah>  arg2=<Peter>  arg1=<a watch>      the frame itself
             role=…  core-role=…  pag=<Sarah>  gol=<Peter>  ppt=<a watch>     views of its roles
             defines=arg0|arg1|arg2|pag|ppt|gol                               what the frame file has
-            construction, status, cue, source, event=no, who, what …         from the later sets
+            construction, status, cue, kind, modality, who, what …           from the later sets
 
 When a set changes a roleset or a role, the views follow before the next set applies. A role that is
 given to a unit takes the place of any that overlaps it, or has the same core label.
@@ -186,9 +186,10 @@ class Framing:
             if noun := _first(unit, "referent", Unit):
                 own, inner, kind = self._spans(noun)
                 antecedent = Role(label.removeprefix("R-"), own, head=inner, entity=kind)
-            details = head, columns.get(unit), antecedent, entity
+            details = head, columns.get(unit), antecedent, entity, unit in features.get("amount", ())
             roles.append(Role(label, whole, construction, confidence, meaning, *details))
         cue, source = _first(word, "cue", Unit), _first(word, "source", Unit)
+        copula = _first(word, "carrier", Unit)
         names = (*features.get("constellation", ()), *features.get("construction", ()))
         return Frame(
             credit.roleset,
@@ -204,6 +205,12 @@ class Framing:
             cue and span(cue.start, cue.end),
             source and span(source.start, source.end),
             "no" in features.get("event", ()),
+            _first(word, "kind", str),
+            _first(word, "polarity", str),
+            _first(word, "modality", str),
+            copula and span(copula.start, copula.end),
+            roleset.framenet if roleset else (),
+            roleset.verbnet if roleset else (),
         )
 
     def _spans(self, unit: Unit) -> tuple[Span, Span | None, str | None]:

@@ -1,4 +1,4 @@
-"""PropBank frame files: each roleset's description, its roles, and the words that evoke it.
+"""PropBank frame files: each roleset's description and roles, the words that evoke it, and its links.
 
 Their example sentences quote dev and test sets, so they are never read.
 """
@@ -95,7 +95,22 @@ def _roleset(element: ElementTree.Element) -> Roleset:
         if alias.text and alias.text.strip() and alias.get("pos", "").lower() in _CLASSES
     ]
     description = _description(element.get("name", ""))
-    return Roleset(description, roles, functions, tuple(dict.fromkeys(aliases)))
+    links = _links(element, "framenet"), _links(element, "verbnet")
+    return Roleset(description, roles, functions, tuple(dict.fromkeys(aliases)), *links)
+
+
+def _links(element: ElementTree.Element, resource: str) -> tuple[str, ...]:
+    """The classes of a resource. Release 3.4 links a roleset and its roles, and 3.1 its aliases."""
+    names = [
+        link.get("class", "")
+        for link in (*element.iter("lexlink"), *element.iter("rolelink"))
+        if link.get("resource", "").lower() == resource and link.get("version") != "UNK"
+    ]
+    names += [alias.get(resource, "") for alias in element.iterfind("aliases/alias")]
+    found = re.findall(r"[A-Za-z][\w.-]*", " ".join(names))
+    if resource == "framenet":  # whose names start with a capital, though not in all the files
+        found = [name[0].upper() + name[1:] for name in found]
+    return tuple(dict.fromkeys(found))
 
 
 def _description(text: str) -> str:

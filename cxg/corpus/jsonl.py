@@ -23,6 +23,11 @@ _SHARED_KEYS = {
     "cue": dict,
     "source": dict,
     "auxiliary": bool,
+    "kind": str,
+    "polarity": str,
+    "copula": dict,
+    "framenet": list,
+    "verbnet": list,
 }
 _KINDS = {str: "a string", int: "a whole number", float: "a number", list: "a list"}
 
@@ -111,6 +116,8 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
     predicate = _span(_required(record, "predicate", dict), sentence)
     roles = [role for role in roles if (role.label, role.span) != ("V", predicate)]
     ours = {key: record[key] for key, kind in _SHARED_KEYS.items() if type(record.get(key)) is kind}
+    if "polarity" in ours and isinstance(modality := record.get("modality"), str | None):
+        ours["modality"] = modality
     known = {*_FRAME_KEYS, *ours}
     return Frame(
         roleset_name(_required(record, "roleset", str)),
@@ -125,6 +132,12 @@ def _frame(record: Record, sentence: Sentence) -> Frame:
         cue=_optional_span(ours, "cue", sentence),
         source=_optional_span(ours, "source", sentence),
         auxiliary=ours.get("auxiliary", False),
+        kind=ours.get("kind"),
+        polarity=ours.get("polarity"),
+        modality=ours.get("modality"),
+        copula=_optional_span(ours, "copula", sentence),
+        framenet=tuple(map(str, ours.get("framenet", ()))),
+        verbnet=tuple(map(str, ours.get("verbnet", ()))),
     )
 
 
@@ -140,6 +153,7 @@ def read_role(record: Record, sentence: Sentence) -> Role:
         _optional(record, "column", str),
         read_role(noun, sentence) if (noun := _optional(record, "antecedent", dict)) else None,
         _optional(record, "entity", str),
+        record.get("amount") is True,
     )
 
 

@@ -2,17 +2,21 @@
 
 The constructions have already given each frame its status and each role its column. What is left
 follows from PropBank's labels alone: a continuation (C-) stays with its role, a relative pronoun
-(R-) gives way to its noun, and a light verb (ARGM-LVB, ARGM-PRR) joins the noun that it carries.
+(R-) gives way to its noun, and a light verb (ARGM-LVB, ARGM-PRR) joins the noun that it carries,
+as a copula joins its adjective.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from cxg.english.reading import read_span
-from cxg.frames import Frame, FrameSet, Role
+from cxg.errors import UsageError
+from cxg.frames import KINDS, Frame, FrameSet, Role
 from cxg.sentence import Sentence, Span
 
 OTHER = "other"
+USUAL_KINDS = ("event", "speech", "state")  # of a table or graph of events
 _LIGHT = ("ARGM-LVB", "ARGM-PRR")
 
 
@@ -34,9 +38,33 @@ def events(frameset: FrameSet) -> Iterator[Event]:
             yield _event(frameset.sentence, frame, carriers.get(frame.evoking_token))
 
 
+def read_kinds(names: str | Iterable[str]) -> tuple[str, ...]:
+    """The kinds of frame that a user asks for.
+
+    >>> read_kinds("Speech, event"), read_kinds("all") == KINDS
+    (('event', 'speech'), True)
+    """
+    listed = names if isinstance(names, str) else ",".join(names)
+    asked = listed.lower().replace(",", " ").split()
+    if not asked or not {*asked} <= {*KINDS, "all"}:
+        raise UsageError(f"kinds must be all, or some of {', '.join(KINDS)}, not {listed!r}")
+    return tuple(kind for kind in KINDS if kind in asked or "all" in asked)
+
+
+def of_kinds(frameset: FrameSet, kinds: Sequence[str]) -> FrameSet:
+    """Without the frames of other kinds. One that its grammar gave no kind counts as an event."""
+    frames = tuple([frame for frame in frameset if (frame.kind or "event") in kinds])
+    return frameset if len(frames) == len(frameset.frames) else replace(frameset, frames=frames)
+
+
 def _carriers(frames: Sequence[Frame]) -> dict[int, Frame]:
-    """For the token of each noun that has a light verb, that verb's frame."""
-    found: dict[int, Frame] = {}
+    """For the token of each word that has a light verb or a copula, that verb's frame."""
+    verbs = {frame.evoking_token: frame for frame in frames}
+    found = {
+        frame.evoking_token: verbs[frame.copula.start]
+        for frame in frames
+        if frame.copula and frame.copula.start in verbs
+    }
     for frame in frames:
         for role in (role for role in frame.roles if role.label in _LIGHT):
             place = role.head or role.span
@@ -53,7 +81,8 @@ def _event(sentence: Sentence, frame: Frame, verb: Frame | None) -> Event:
     if verb:
         words.append(verb.predicate)
         own = [*words, *(role.span for role in roles)]
-        roles += [role for role in verb.roles if not _within(role.span, own)]
+        repeats = _overlaps if frame.copula else _within
+        roles += [role for role in verb.roles if not repeats(role.span, own)]
     words += [role.span for role in roles if role.label in ("C-V", *_LIGHT)]
     roles = [role for role in roles if role.label not in ("C-V", *_LIGHT)]
     in_order = sorted(set(words), key=lambda word: word.start)

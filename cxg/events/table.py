@@ -12,7 +12,7 @@ COLUMNS = (
     *("id", "sentence", "roleset", "description", "predicate", "status", "cue", "source"),
     *(*HEADED, "when", "where", "how", "why", OTHER),
     *(f"{name}_head" for name in HEADED),
-    *("confidence", "cut"),
+    *("confidence", "cut", "kind", "polarity", "modality", "framenet", "verbnet", "amount"),
 )
 BETWEEN = "; "  # the roles of one cell
 
@@ -38,10 +38,17 @@ def event_rows(frameset: FrameSet) -> Iterator[Record]:
             "source": frame.source and read(frame.source),
             "confidence": frame.confidence,
             "cut": cut_note(frameset),
+            "kind": frame.kind,
+            "polarity": frame.polarity,
+            "modality": frame.modality,
+            "framenet": BETWEEN.join(frame.framenet) or None,
+            "verbnet": BETWEEN.join(frame.verbnet) or None,
         }
         for name, roles in columns.items():
             row[name] = BETWEEN.join([read(role.span) for role in roles])
             if name in HEADED:
                 whole = [role for role in roles if not role.label.startswith("C-")] or roles
                 row[f"{name}_head"] = BETWEEN.join([read(r.head or r.span) for r in whole])
+        if sums := [role.span for roles in columns.values() for role in roles if role.amount]:
+            row["amount"] = BETWEEN.join(map(read, sorted(sums, key=lambda span: span.start)))
         yield row

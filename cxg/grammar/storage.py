@@ -125,6 +125,8 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
     yield "categories.json", network.categories
     yield "links.npy", np.asfortranarray(network.table)
     yield "rolesets.json", {name: roleset[:3] for name, roleset in grammar.rolesets.items()}
+    linked = {n: (r.framenet, r.verbnet) for n, r in grammar.rolesets.items() if any(r[4:])}
+    yield "roleset-links.json", linked
     if grammar.weights:
         yield "blend.json", grammar.weights.blend._asdict()
         yield "eventive.json", dict(sorted(grammar.weights.eventive.items()))
@@ -157,8 +159,10 @@ def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
     categories, links = _read(archive, "categories.json"), _read(archive, "links.npy")
     if len(links) and not (links.min() >= 0 and links[:, :2].max() < len(categories)):
         raise ValueError("a link is out of range")
+    has_links = "roleset-links.json" in archive.namelist()
+    linked = _read(archive, "roleset-links.json") if has_links else {}
     rolesets = {
-        name: Roleset(description, roles, functions, ())
+        name: Roleset(description, roles, functions, (), *map(tuple, linked.get(name, ())))
         for name, (description, roles, functions) in _read(archive, "rolesets.json").items()
     }
     weights = None

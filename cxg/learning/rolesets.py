@@ -18,7 +18,7 @@ class Joined(NamedTuple):
 
 
 def join(releases: Iterable[Mapping[str, Roleset]]) -> Joined:
-    """A later release gives new rolesets, and new aliases for the senses that were there.
+    """A later release gives new rolesets, and new aliases and links for the senses that were there.
 
     A new name is no new sense if the release has dropped a roleset of the same word with much the
     same definition. It would be that one's rival for ever, with nothing to tell them apart.
@@ -31,9 +31,12 @@ def join(releases: Iterable[Mapping[str, Roleset]]) -> Joined:
             if name not in rolesets and (earlier := _earlier_name(name, later, dropped)):
                 renamed[name] = earlier
             standing = rolesets.setdefault(renamed.get(name, name), later)
-            if later.aliases != standing.aliases and _likeness(standing, later) >= ALIKE:
-                aliases = tuple(dict.fromkeys(standing.aliases + later.aliases))
-                rolesets[renamed.get(name, name)] = standing._replace(aliases=aliases)
+            if later != standing and _likeness(standing, later) >= ALIKE:
+                rolesets[renamed.get(name, name)] = standing._replace(
+                    aliases=tuple(dict.fromkeys(standing.aliases + later.aliases)),
+                    framenet=later.framenet or standing.framenet,
+                    verbnet=later.verbnet or standing.verbnet,
+                )
     return Joined(rolesets, renamed)
 
 

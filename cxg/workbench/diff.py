@@ -102,7 +102,7 @@ def compare_grammars(before: Grammar, after: Grammar) -> GrammarDiff:
     added, removed, changed = Changes.between(before.inventory, after.inventory)
     pairs = [(a, b) for _, a, b in changed]
     links = ({(a, b): weight for a, b, weight in g.network.links()} for g in (before, after))
-    rolesets = ({name: r[:3] for name, r in g.rolesets.items()} for g in (before, after))
+    rolesets = ({n: r._replace(aliases=()) for n, r in g.rolesets.items()} for g in (before, after))
     return GrammarDiff(
         [construction for _, construction in added],
         [construction for _, construction in removed],

@@ -114,7 +114,8 @@ def grammars(draw):
     pairs = [(a, b) for a in categories for b in categories if a < b and draw(st.booleans())]
     network = CategorialNetwork.of({pair: draw(st.integers(0, 9)) for pair in pairs})
     described = st.dictionaries(labels, words | st.just(""), max_size=2)
-    roleset = st.builds(Roleset, words | st.just(""), described, described, st.just(()))
+    links = st.lists(words, max_size=2).map(tuple)
+    roleset = st.builds(Roleset, words | st.just(""), described, described, st.just(()), links, links)
     rolesets = draw(st.dictionaries(words, roleset, max_size=2))
     slots = st.lists(labels, min_size=1, max_size=3, unique=True).flatmap(tables)
     nouns = st.dictionaries(words.map(str.lower), st.integers(0, 99), max_size=2)

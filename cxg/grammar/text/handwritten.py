@@ -9,6 +9,7 @@ from cxg.constructions.construction import ANY_WORD, Construction, Kind, Roles, 
 from cxg.constructions.forms import FUNCTIONS, Form, choice_of
 from cxg.corpus.labels import roleset_name
 from cxg.fcg.tokens import Mistake, number, one_of, options, split, unquote
+from cxg.frames import Roleset
 from cxg.grammar.text.draft import Draft, named
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.grammar.text.notation import CLASSES, MARKED, read_form
@@ -82,7 +83,8 @@ def add_frame(draft: Draft, tokens: list[str]) -> Construction:
     draft.borrow(own, borrowed)
     draft.link(name, own, 1)
     if roleset not in draft.rolesets and model in draft.rolesets:
-        draft.rolesets[roleset] = draft.rolesets[model]._replace(description="", aliases=())
+        like = draft.rolesets[model]
+        draft.rolesets[roleset] = Roleset("", like.roles, like.functions, ())
     return word
 
 

@@ -238,15 +238,20 @@ class _Reader:
             raise Mistake('expected: roleset NAME "DESCRIPTION" [LABEL="DESCRIPTION"...]')
         roles: dict[str, str] = {}
         functions: dict[str, str] = {}
+        links: dict[str, list[str]] = {"framenet": [], "verbnet": []}
         filling = roles
         for token in tokens[2:]:
             if token.lower() == FUNCTIONS:
                 filling = functions
+                continue
+            label, value = pair(token)
+            if label.lower() in links:
+                links[label.lower()].append(value)
             else:
-                label, value = pair(token)
                 filling[long_label(label)] = value
         name = roleset_name(unquote(tokens[0]))
-        self.draft.rolesets[name] = Roleset(unquote(tokens[1]), roles, functions, ())
+        linked = map(tuple, links.values())
+        self.draft.rolesets[name] = Roleset(unquote(tokens[1]), roles, functions, (), *linked)
 
     def blend(self, tokens: list[str]) -> None:
         if not (self.draft.tables or self.draft.base.inventory):

@@ -47,6 +47,8 @@ def _lines(grammar: Grammar) -> Iterator[str]:
     for name, roleset in sorted(grammar.rolesets.items()):
         functions = [FUNCTIONS, *_pairs(roleset.functions)] if roleset.functions else []
         words = [quote(name), quote(roleset.description), *_pairs(roleset.roles), *functions]
+        words += [f"framenet={quote(frame)}" for frame in roleset.framenet]
+        words += [f"verbnet={quote(verb_class)}" for verb_class in roleset.verbnet]
         yield " ".join(["roleset", *words])
 
     if weights := grammar.weights:
