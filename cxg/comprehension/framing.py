@@ -186,7 +186,13 @@ class Framing:
             if noun := _first(unit, "referent", Unit):
                 own, inner, kind = self._spans(noun)
                 antecedent = Role(label.removeprefix("R-"), own, head=inner, entity=kind)
-            details = head, columns.get(unit), antecedent, entity, unit in features.get("amount", ())
+            details = (
+                head,
+                columns.get(unit),
+                antecedent,
+                entity,
+                unit in features.get("amount", ()),
+            )
             roles.append(Role(label, whole, construction, confidence, meaning, *details))
         cue, source = _first(word, "cue", Unit), _first(word, "source", Unit)
         copula = _first(word, "carrier", Unit)

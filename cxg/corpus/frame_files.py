@@ -1,4 +1,4 @@
-"""PropBank frame files: each roleset's description and roles, the words that evoke it, and its links.
+"""PropBank frame files: each roleset's description, roles and links, and the words that evoke it.
 
 Their example sentences quote dev and test sets, so they are never read.
 """

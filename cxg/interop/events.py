@@ -38,7 +38,9 @@ def to_graph(
     return graph(sketch(each, str(text(each))) for each in _each(framesets, kinds))
 
 
-def _each(framesets: Iterable[FrameSet] | FrameSet, kinds: str | Iterable[str]) -> Iterable[FrameSet]:
+def _each(
+    framesets: Iterable[FrameSet] | FrameSet, kinds: str | Iterable[str]
+) -> Iterable[FrameSet]:
     given, wanted = [framesets] if isinstance(framesets, FrameSet) else framesets, read_kinds(kinds)
     return (of_kinds(frameset, wanted) for frameset in with_status(map(_checked, given)))
 

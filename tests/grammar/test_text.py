@@ -115,7 +115,9 @@ def grammars(draw):
     network = CategorialNetwork.of({pair: draw(st.integers(0, 9)) for pair in pairs})
     described = st.dictionaries(labels, words | st.just(""), max_size=2)
     links = st.lists(words, max_size=2).map(tuple)
-    roleset = st.builds(Roleset, words | st.just(""), described, described, st.just(()), links, links)
+    roleset = st.builds(
+        Roleset, words | st.just(""), described, described, st.just(()), links, links
+    )
     rolesets = draw(st.dictionaries(words, roleset, max_size=2))
     slots = st.lists(labels, min_size=1, max_size=3, unique=True).flatmap(tables)
     nouns = st.dictionaries(words.map(str.lower), st.integers(0, 99), max_size=2)
