@@ -63,6 +63,8 @@ def command(
             except CxgError as error:
                 failed += _report(place + f"{meaning.roleset}: " * (len(meanings) > 1), error)
                 continue
+            for note in clauses[0].unused:
+                print(f"cxg: {place}{note}", file=sys.stderr)
             if said and (n_best > 1 or trace):
                 print()
             said += 1

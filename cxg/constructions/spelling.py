@@ -20,7 +20,7 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 
 from cxg.constructions.forms import FUNCTIONS, PROPOSED, Form, UnitPattern, choice_of
-from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path
+from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path, Term
 from cxg.frames import CORE, PREDICATE
 
 Roles = tuple[tuple[int, str], ...]  # pairs of a unit's place in the form and its role's label
@@ -68,7 +68,9 @@ class Shorthand:
         return [*map(self.variable, range(len(self.form.units)))]
 
 
-def feature(unit: str, path: str, value: Choice | Path | str, operator: str = "=") -> Feature:
+def feature(
+    unit: str, path: str, value: Choice | Path | Term | str, operator: str = "="
+) -> Feature:
     """`feature("?verb", "object.marker", "to")` is `?verb object.marker=to`."""
     value = Choice((value,)) if isinstance(value, str) else value
     return Feature(unit, tuple(path.split(".")), Operator(operator), value)

@@ -6,23 +6,31 @@ was built, so the argument-structure constructions that a clause is said to have
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from cxg.comprehension.given import GivenFrames
+from cxg.constructions.construction import Construction
 from cxg.errors import CxgError
-from cxg.formulation.lexicon import Lexicon
+from cxg.fcg.match import match
+from cxg.fcg.parts import Parts
+from cxg.formulation.lexicon import Lexicon, Word
 from cxg.formulation.meaning import Meaning
 from cxg.formulation.planning import InTheWay, Plan, Planner, Sets, cost
 from cxg.formulation.rendering import render
 from cxg.formulation.structure import Message, Phrases, word_of
 from cxg.formulation.trace import trace
+from cxg.formulation.turning import lasting
 from cxg.formulation.usage import Usage
 from cxg.frames import CORE, Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
+from cxg.grammar.storage import with_formulation
 from cxg.parser.parsing import Parse, Parser
 from cxg.sentence import Sentence
 
 POSSIBLE = 0.015  # a rarer form of a role is used only if there is no other
+TAUGHT = 4.0  # the score of each correction that a clause follows
+VARIANTS = 16  # the sets of corrections that are tried for a word
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Formulation:
     frame: Frame
     score: float
     trace: Sequence[Record] = field(default=(), compare=False)
+    unused: tuple[str, ...] = field(default=(), compare=False)  # what a patch says in vain, and why
 
     @property
     def text(self) -> str:
@@ -48,6 +57,7 @@ class Formulation:
     def to_record(self) -> Record:
         """As `comprehend` would write the clause and its frame, with the score and any trace."""
         extras: Record = {"score": self.score} | ({"trace": list(self.trace)} if self.trace else {})
+        extras |= {"unused": list(self.unused)} if self.unused else {}
         return FrameSet(self.sentence, (self.frame,), extras=extras).to_record()
 
 
@@ -65,20 +75,24 @@ class Clauses:
     """A grammar, arranged for formulation. The parser finds the classes and heads of the roles."""
 
     def __init__(self, grammar: Grammar, parser: Parser) -> None:
-        self.grammar, self.phrases = grammar, Phrases(parser)
+        self.grammar = grammar = with_formulation(grammar)
+        self.phrases = Phrases(parser)
         self.usage, self.given = Usage(grammar), GivenFrames(grammar)
         if not self.usage.slots:
             raise CxgError("formulation needs a grammar that was learned with slot constructions")
         self.lexicon, self.sets = Lexicon(self.usage), Sets(self.given.derenderer.stages)
 
     def __call__(
-        self, meaning: Meaning, traced: bool = False, possible: float = POSSIBLE
+        self, meaning: Meaning, unused: dict[str, str], traced: bool, possible: float = POSSIBLE
     ) -> Iterator[Candidate]:
-        """At least one, lazily. Costs only lower a plan's score, so the order is exact."""
+        """At least one, lazily. Costs only lower a plan's score, so the order is exact.
+
+        `unused` gets why each of a patch's constructions would be missing from a clause.
+        """
         obstacles: list[InTheWay] = []
         waiting: list[Candidate] = []
         least = None
-        for plan, planner in self._plans(meaning, obstacles):
+        for plan, planner in self._plans(meaning, obstacles, unused):
             while waiting and waiting[-1].clause.score >= plan.score:
                 yield waiting.pop()
             rarest = _rarest(plan, planner.message)
@@ -94,24 +108,37 @@ class Clauses:
             raise obstacles[0] if obstacles else CxgError(f"no word of the grammar fits {meaning}")
         yield from reversed(waiting)
 
-    def _plans(self, meaning: Meaning, obstacles: list[InTheWay]) -> list[tuple[Plan, Planner]]:
-        words, roleset = self.lexicon.words(meaning), self.grammar.rolesets.get(meaning.roleset)
+    def _plans(
+        self, meaning: Meaning, obstacles: list[InTheWay], unused: dict[str, str]
+    ) -> list[tuple[Plan, Planner]]:
         self.phrases.prepare([text for _, text in meaning.roles])
         plans = []
-        for word in words:
-            planner = Planner(Message(meaning, roleset, self.phrases), word, self.usage, self.sets)
-            try:
-                plans += [(plan, planner) for plan in planner.plans()]
-            except InTheWay as obstacle:
-                obstacles.append(obstacle)
+        for word in self.lexicon.words(meaning, unused):
+            rules = self.lexicon.corrections(meaning, word, unused)
+            rules = [c for c in rules if self._planner(meaning, word, c).fits]
+            unused |= {c.name: "the best clause does not meet its conditions" for c in rules}
+            subsets = (c for size in range(len(rules) + 1) for c in combinations(rules, size))
+            for chosen in [*islice(subsets, VARIANTS), *[rules] * (2 ** len(rules) > VARIANTS)]:
+                planner = self._planner(meaning, word, *chosen)
+                try:
+                    plans += [(plan, planner) for plan in planner.plans()]
+                except InTheWay as obstacle:
+                    obstacles.append(obstacle)
+                    if not chosen and (word.steps[0].weight > 0 or word.steps[0].written):
+                        unused[word.steps[0].name] = str(obstacle)
         return sorted(plans, key=lambda each: -each[0].score)
+
+    def _planner(self, meaning: Meaning, word: Word, *rules: Construction) -> Planner:
+        word = Word(word.lemma, [*word.steps, *rules], word.score + TAUGHT * len(rules))
+        message = Message(meaning, self.grammar.rolesets.get(meaning.roleset), self.phrases)
+        return Planner(message, word, self.lexicon, self.sets)
 
     def _candidate(self, planner: Planner, plan: Plan, traced: bool) -> Candidate:
         message, predicate = planner.message, planner.message.predicate
         applied = planner.carry_out(plan)
         sentence, frame = render(message, self.phrases)
         whole = (plan.constellation.name,) if plan.constellation else ()
-        frame = replace(frame, constructions=whole + self._named(sentence, frame))
+        frame = replace(frame, constructions=whole + self._named(sentence, frame, planner))
         shares = {option.role: option.share for option in plan.options}
         score = plan.score + plan.cost - cost(predicate)
         classes = {label: word_of(role, "realised") for role, label in message.labels.items()}
@@ -124,7 +151,7 @@ class Clauses:
             bool(word_of(predicate, "last-resort")),
         )
 
-    def _named(self, sentence: Sentence, frame: Frame) -> tuple[str, ...]:
+    def _named(self, sentence: Sentence, frame: Frame, planner: Planner) -> tuple[str, ...]:
         """The constructions that match a clause. They must supply any role that its verb lacks."""
         roleset = self.grammar.rolesets.get(frame.roleset)
         defined = roleset.roles if roleset else {}
@@ -137,6 +164,14 @@ class Clauses:
         own = replace(frame, roles=tuple([role for role in frame.roles if role not in foreign]))
         assert sentence.tree
         (framing,) = self.given(FrameSet(sentence, (own,)), [Parse(sentence.tree)])
+        word = framing.structure.word_at(frame.predicate.start)
+        for step in planner.word.steps:
+            if (
+                step.written
+                and word
+                and not match(Parts(tuple(lasting(step.parts)), ()), word, self.grammar)
+            ):
+                raise InTheWay(step.name, "the clause does not meet its conditions")
         found = next((f for w, f in framing.frames() if w.start == frame.predicate.start), own)
         for role in foreign:
             if role not in found.roles:

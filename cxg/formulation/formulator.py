@@ -12,7 +12,7 @@ from cxg.comprehension.engine import Engine
 from cxg.english.inflection import inflect
 from cxg.english.text import tokenise
 from cxg.english.words import lemma
-from cxg.errors import UsageError
+from cxg.errors import CxgError, UsageError
 from cxg.fcg.tokens import Mistake, one_of
 from cxg.fcg.units import Unit
 from cxg.formulation.clauses import Candidate, Clauses, Formulation, having
@@ -54,13 +54,18 @@ class Formulator:
         """The best clause, and up to `n_best - 1` alternations."""
         construction, tense = self.check(construction, tense, n_best)
         meaning = replace(meaning, tense=tense or meaning.tense or _tense_of(meaning.predicate))
-        candidates = self.clauses(meaning, traced)
+        unused: dict[str, str] = {}
+        candidates = self.clauses(meaning, unused, traced)
         candidates = having(construction, candidates) if construction else candidates
-        if (likeliest := next(candidates, None)) is None:
-            raise obstacle(construction or "", meaning, self.clauses)
+        try:
+            if (likeliest := next(candidates, None)) is None:
+                raise obstacle(construction or "", meaning, self.clauses)
+        except CxgError as error:
+            raise CxgError("; ".join([str(error), *_notes(unused, frozenset())])) from None
         rivals, candidates = tee(candidates)
         best = self._clearest(likeliest, rivals) if self.listens else likeliest
-        return list(islice(_alternations(best, chain([likeliest], candidates)), n_best))
+        clauses = islice(_alternations(best, chain([likeliest], candidates)), n_best)
+        return [replace(clause, unused=_notes(unused, best.names)) for clause in clauses]
 
     def check(
         self, construction: str | None, tense: str | None, n_best: int
@@ -122,6 +127,10 @@ def _alternations(best: Candidate, others: Iterator[Candidate]) -> Iterator[Form
         if is_new and each.rarest[0] >= least and not each.last_resort:
             seen |= {each.outline, each.clause.text}
             yield each.clause
+
+
+def _notes(unused: Mapping[str, str], used: frozenset[str]) -> tuple[str, ...]:
+    return tuple([f"{name} is not used: {why}" for name, why in unused.items() if name not in used])
 
 
 def _tense_of(predicate: str) -> str:

@@ -1,19 +1,21 @@
-"""The words that can say a roleset, and how good a choice each is."""
+"""The words that can say a roleset, and what a patch adds to them."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from cxg.constructions.construction import GUESSED_ROLESET, Construction, Kind
-from cxg.constructions.forms import choice_of
-from cxg.constructions.spelling import FEE
 from cxg.english.words import lemma, plain
 from cxg.errors import CxgError
+from cxg.fcg.match import members
+from cxg.fcg.parts import Choice, Feature, Operator
 from cxg.fcg.tokens import suggestion
-from cxg.formulation import backwards
-from cxg.formulation.corrections import corrections
 from cxg.formulation.meaning import Meaning
+from cxg.formulation.turning import Unusable, is_meaning, turned
 from cxg.formulation.usage import Usage
+from cxg.grammar.storage import bundled_written
 
 WORD_CLASSES = ("v", "adj")  # that can head a clause, the better first
 OTHER_WORD = -2.5  # the score of the second word for a roleset
@@ -21,86 +23,134 @@ RAREST = 0.1  # of the roleset's uses: a rarer word is a slip of the corpus
 
 
 class Word(NamedTuple):
-    """The constructions that lead from a roleset to a word, and the corrections that may follow."""
+    """A word, with the constructions that lead to it from a roleset."""
 
+    lemma: str
     steps: list[Construction]
-    corrections: list[Construction]
     score: float
 
 
-class _Entry(NamedTuple):
-    sense: Construction | None  # a correction needs none
-    word: Construction
-    link: int
-
-
 class Lexicon:
-    """A grammar's senses, words and corrections, to be run backwards."""
+    """A grammar's senses, words and corrections, to be turned round."""
 
     def __init__(self, usage: Usage) -> None:
-        self.grammar, self.senses = usage.grammar, usage.senses
-        found = corrections(usage.grammar)
-        self._evoking = [each for each in found if each.roleset]
-        placing = [backwards.roles(c, conditions) for c, given, conditions in found if not given]
-        self._placing = list(filter(None, placing))
+        self.grammar = grammar = usage.grammar
+        self.usage, self.senses = usage, usage.senses
+        self._turned = cache(self._turn)
+        sets = [name for name, each in grammar.sets.items() if each.formulation]
+        conditions = [
+            f for name in sets for c in grammar.members(name) for f in c.parts.conditional
+        ]
+        self._read = {name for each in conditions for name in each.path}
+        self._patched = [c for c in grammar.inventory.values() if self._is_patched(c)]
 
-    def words(self, meaning: Meaning) -> list[Word]:
+    def turned(self, construction: Construction) -> Construction:
+        """The construction with its parts turned round."""
+        return self._turned(construction.name)
+
+    def words(self, meaning: Meaning, unused: dict[str, str]) -> list[Word]:
         """The best first: the word that the frame had, or else the one that names the roleset."""
-        entries = list(self._entries(meaning))
+        entries = [
+            entry for entry in self._entries(meaning) if self._is_usable(entry[0][0], unused)
+        ]
         for word_class in WORD_CLASSES:
-            alike = [entry for entry in entries if _evoker(entry.word)[0] == word_class]
+            alike = [e for e in entries if (self._said(e[0][0], "word-class") or "v") == word_class]
             if found := self._ranked(meaning, alike):
                 return found
         if entries or meaning.roleset in self.senses:
-            others = ", ".join(entry.word.name for entry in entries) or "no word"
+            others = ", ".join(steps[0].name for steps, _ in entries) or "no word"
             raise CxgError(f"no verb or adjective can say {meaning.roleset}: it has {others}")
         stem = _stem(meaning.roleset)
         others = ", ".join(sorted(name for name in self.senses if _stem(name) == stem))
         hint = f": {stem} has {others}" if others else suggestion(meaning.roleset, self.senses)
         raise CxgError(f"the grammar has no roleset {meaning.roleset}{hint}")
 
-    def _entries(self, meaning: Meaning) -> Iterator[_Entry]:
+    def corrections(
+        self, meaning: Meaning, word: Word, unused: dict[str, str]
+    ) -> list[Construction]:
+        """Those of a patch that give or take roles of this roleset and word."""
+        labels = {"roleset", *[label.lower() for label, _ in meaning.roles]}
+        return [
+            c
+            for c in self._patched
+            if not self._values(c.parts.contributing, "roleset", c)
+            if meaning.roleset
+            in (self._values(c.parts.conditional, "roleset", c) or [meaning.roleset])
+            if word.lemma in (self._values(c.parts.conditional, "lemma", c) or [word.lemma])
+            if any(each.path[0] in labels for each in c.parts.contributing)
+            if self._is_usable(c, unused)
+        ]
+
+    def _is_patched(self, c: Construction) -> bool:
+        """Whether it is a written construction or a structure that nothing was learned for."""
+        if (
+            c.frequency
+            or c.kind in (Kind.LEXICAL, Kind.SENSE)
+            or c.name in bundled_written().inventory
+        ):
+            return False
+        gives = any(is_meaning(each.path[0]) for each in c.parts.contributing)
+        return gives and not self.grammar.sets[c.set].formulation
+
+    def _turn(self, name: str) -> Construction:
+        construction = self.grammar.inventory[name]
+        return replace(construction, written=turned(construction.parts, self.grammar.classes))
+
+    def _is_usable(self, c: Construction, unused: dict[str, str]) -> bool:
+        try:
+            merged = {each.path[0] for each in self.turned(c).parts.contributing}
+            if c.written and (unread := merged - self._read - {"has-part"}):
+                raise Unusable(
+                    f"it asks for {min(unread)}, which no formulation set puts into words"
+                )
+            if c.weight > 0 and (found := self._said(c, "word-class")) not in ("", *WORD_CLASSES):
+                raise Unusable(f"its word is of the class {found}, which cannot head a clause")
+        except Unusable as why:
+            unused[c.name] = str(why)
+        return c.name not in unused
+
+    def _values(self, features: tuple[Feature, ...], name: str, c: Construction) -> frozenset[str]:
+        """The words that some of a construction's features have for its first unit."""
+        for unit, path, operator, value in features:
+            is_it = (unit, path) == (c.parts.anchor, (name,)) and operator is not Operator.IS_NOT
+            if is_it and isinstance(value, Choice):
+                return members(value, self.grammar.classes)
+        return frozenset()
+
+    def _said(self, c: Construction, name: str) -> str:
+        return min(self._values(self.turned(c).parts.contributing, name, c), default="")
+
+    def _entries(self, meaning: Meaning) -> Iterator[tuple[list[Construction], int]]:
+        """A word with its sense, and the weight of their link."""
         is_guess = meaning.guessed and meaning.roleset not in self.senses
         for sense in self.senses.get(GUESSED_ROLESET if is_guess else meaning.roleset, ()):
             for name, link in self.grammar.network.neighbours(sense.category or "").items():
                 if (word := self.grammar.inventory.get(name)) and word.kind is Kind.LEXICAL:
-                    yield _Entry(sense, word, link)
-        yield from (_Entry(None, c, 1) for c, given, _ in self._evoking if given == meaning.roleset)
+                    yield [word] if is_guess else [word, sense], link
+        for c in self._patched:
+            if meaning.roleset in self._values(c.parts.contributing, "roleset", c):
+                yield [c], 1
 
-    def _ranked(self, meaning: Meaning, entries: list[_Entry]) -> list[Word]:
+    def _ranked(
+        self, meaning: Meaning, entries: list[tuple[list[Construction], int]]
+    ) -> list[Word]:
         stem, had = _stem(meaning.roleset), plain(meaning.predicate).lower().partition(" ")[0]
-        total = sum([entry.link for entry in entries])
+        total = sum([link for _, link in entries])
         ranked = []
-        for sense, word, link in entries:
-            _, base, particle = _evoker(word)
-            base = base or stem
-            if sense:
-                asks = backwards.feature(FEE, "sense-category", word.category or "", "~=")
-            else:
-                asks = backwards.feature(FEE, "roleset", meaning.roleset.lower())
-            if not (said := backwards.word(word, base, asks)):
-                continue
-            is_named = "_".join(filter(None, [base, particle])) == stem
+        for steps, link in entries:
+            word = steps[0]
+            asked = min(self._values(word.parts.conditional, "roleset", word), default="")
+            base = self._said(word, "say") or _stem(asked) or stem
+            is_named = "_".join(filter(None, [base, self._said(word, "say-particle")])) == stem
             is_taught = word.weight > 0 or (link > 0 and not word.frequency)
             is_usual = is_named or is_taught or link > RAREST * total
             was_said = is_usual and had and base in (had, lemma(had, "VBD"))
             rank = word.weight >= 0, bool(was_said), is_named, link + word.weight
-            steps = [backwards.sense(sense, meaning.roleset), said] if sense else [said]
-            ranked.append((rank, is_usual, steps))
+            ranked.append((rank, is_usual, base, steps))
         ranked.sort(key=lambda each: each[0], reverse=True)
-        kept = [steps for place, (_, is_usual, steps) in enumerate(ranked) if is_usual or not place]
-        return [
-            Word(steps, self._placing, OTHER_WORD * math.log2(place))
-            for place, steps in enumerate(kept, 1)
-        ]
+        kept = [each[2:] for place, each in enumerate(ranked) if each[1] or not place]
+        return [Word(*each, OTHER_WORD * math.log2(place)) for place, each in enumerate(kept, 1)]
 
 
 def _stem(roleset: str) -> str:
     return roleset.rpartition(".")[0]
-
-
-def _evoker(word: Construction) -> tuple[str, str, str]:
-    """Its class, lemma and particle."""
-    _, syn_class, features = word.form.units[word.form.evoker]
-    lemmas = choice_of(dict(features).get("lemma", "")).words
-    return syn_class, next(iter(lemmas), ""), dict(features).get("particle", "")

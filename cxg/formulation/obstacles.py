@@ -18,7 +18,7 @@ def obstacle(name: str, meaning: Meaning, clauses: Clauses) -> CxgError:
     def attempt(roles: list[tuple[str, str]], possible: float = POSSIBLE) -> Candidate | None:
         try:
             changed = replace(meaning, roles=tuple(roles))
-            return next(having(name, clauses(changed, possible=possible)), None)
+            return next(having(name, clauses(changed, {}, False, possible)), None)
         except CxgError:
             return None
 

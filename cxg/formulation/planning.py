@@ -1,6 +1,6 @@
 """The search: a word, a slot for each role, a voice and a constellation, as one plan for a clause.
 
-sense, word ─▶ earlier sets ─▶ slots ─▶ sets ─▶ one of `voices` ─▶ constellation ─▶ later sets
+word, sense ─▶ earlier sets ─▶ slots ─▶ sets ─▶ one of `voices` ─▶ constellation ─▶ later sets
 """
 
 import math
@@ -16,11 +16,9 @@ from cxg.fcg.merge import merge, undo
 from cxg.fcg.plain import Application
 from cxg.fcg.stages import Stages
 from cxg.fcg.units import Unit
-from cxg.formulation import backwards
-from cxg.formulation.backwards import LEFT, RIGHT
-from cxg.formulation.lexicon import Word
+from cxg.formulation.lexicon import Lexicon, Word
 from cxg.formulation.structure import Message, units_of, word_of
-from cxg.formulation.usage import Place, Usage, collocation
+from cxg.formulation.usage import LEFT, RIGHT, Place, collocation
 from cxg.frames import CORE, PREDICATE
 
 VOICES = "voices"  # the set whose constructions compete: each match is another clause
@@ -44,6 +42,7 @@ class Option(NamedTuple):
     share: float
     role: Unit
     slot: Construction
+    marker: str
 
 
 class Plan(NamedTuple):
@@ -59,19 +58,26 @@ class Plan(NamedTuple):
 class Planner:
     """Plans the clauses that say one message with one word."""
 
-    def __init__(self, message: Message, word: Word, usage: Usage, sets: "Sets") -> None:
-        self.message, self.word, self.usage, self.sets = message, word, usage, sets
+    def __init__(self, message: Message, word: Word, lexicon: Lexicon, sets: "Sets") -> None:
+        self.message, self.word, self.usage, self.sets = message, word, lexicon.usage, sets
         self.predicate, self.roleset = message.predicate, message.meaning.roleset
-        self.applied = [each for step in word.steps for each in self._apply(step)]
-        self._fits = len(self.applied) == len(word.steps)  # an idiom may ask for a role's words
-        self.applied += [each for c in word.corrections for each in self._apply(c) if each.changes]
+        self._turned, self.applied = lexicon.turned, list[Application]()
+        for step in word.steps:
+            self.applied += self._apply(step)
+            # A correction need not name its word, nor the class of that.
+            self.predicate.features = {
+                "say": (word.lemma,),
+                "word-class": ("v",),
+            } | self.predicate.features
+        self.fits = len(self.applied) == len(word.steps)  # a step may ask for a role's words
+        message.structure.units += units_of(self.predicate, "v")
         self.applied += sets.apply(sets.before_slots, message)
         self._blocked: list[Unit] = []
         self._saved = message.saved()
 
     def plans(self) -> list[Plan]:
         """Those of the likeliest combinations of slots, in each voice."""
-        if not self._fits:
+        if not self.fits:
             return []
         labels = self.message.labels
         combinations: list[tuple[Option, ...]] = [()]
@@ -97,12 +103,13 @@ class Planner:
         applied += self._apply(plan.constellation) if plan.constellation else []
         return applied + self.sets.apply(self.sets.after_voices, self.message)
 
-    def _apply(self, construction: Construction, unit: Unit | None = None) -> list[Application]:
-        parts = construction.parts
-        for bindings in match(parts, unit or self.predicate, self.usage.grammar):
-            if (changes := merge(parts, bindings)) is not None:
-                self.message.structure.units += [bindings[name] for name in parts.made]
-                return [Application(construction, bindings, changes)]
+    def _apply(self, construction: Construction, role: Unit | None = None) -> list[Application]:
+        """Match and merge a construction of comprehension, turned round."""
+        turned = self._turned(construction)
+        for bindings in match(turned.parts, self.predicate, self.usage.grammar):
+            is_for_role = role is None or role in bindings.values()
+            if is_for_role and (changes := merge(turned.parts, bindings)) is not None:
+                return [Application(turned, bindings, changes)]
         return []
 
     def _options(self, role: Unit) -> list[Option]:
@@ -111,19 +118,20 @@ class Planner:
         found = []
         for place, share in usage.places(self.roleset, word_class, label).items():
             learned = usage.slots[word_class, label, place]
-            if place.syn_class not in role.values("can-be") or not share:
-                continue
-            for marker, part in self._markers(role, word_class, place):
-                slot = backwards.slot(learned, *place, marker)
-                for application in self._apply(slot, role):
+            is_possible = place.syn_class in role.values("can-be") and share
+            if is_possible and word_of(role, "side") in ("", place.side):
+                for application in self._apply(learned, role):
                     undo(application.changes)
-                    found.append((share * _factor(learned), part, slot))
+                    markers = self._markers(role, word_class, place)
+                    found += [(share * _factor(learned), learned, *each) for each in markers]
         if not found:
             what = {"np": "a noun phrase", "pp": "a prepositional phrase"}
             kind = what.get(kind := word_of(role, "kind"), f"a phrase of class {kind}")
             raise InTheWay(label, f"no slot construction gives a clause that role as {kind}")
-        total = sum({slot.name: share for share, _, slot in found}.values())
-        options = [Option(share * part / total, role, slot) for share, part, slot in found]
+        total = sum({slot.name: share for share, slot, _, _ in found}.values())
+        options = [
+            Option(share * part / total, role, c, marker) for share, c, marker, part in found
+        ]
         options.sort(key=lambda option: -option.share)
         least = 0.0 if label in CORE else options[0].share * MODIFIER_RIVAL
         return [option for option in options if option.share >= least]
@@ -153,6 +161,8 @@ class Planner:
         applied = [each for option in options for each in self._apply(option.slot, option.role)]
         if len(applied) < len(options):
             return None
+        for option in options:
+            option.role.features |= {"marked-by": (option.marker,)} if option.marker else {}
         applied += self.sets.apply(self.sets.before_voices, self.message)
         blocked = units_of(self.predicate, "blocked")
         self._blocked += blocked
@@ -183,9 +193,12 @@ class Planner:
             for c in usage.constellations(voice, leaves)
         ]
         for bonus, rival in sorted(rivals, key=lambda rival: -rival[0]):
-            constellation = backwards.constellation(rival)
-            if match(constellation.parts, predicate, usage.grammar):
-                return score + bonus, constellation
+            for application in self._apply(rival):
+                roles = self.message.labels
+                clash = any({*r.values("follows")} & {*r.values("stands-before")} for r in roles)
+                undo(application.changes)
+                if not clash:
+                    return score + bonus, rival
         return score, None
 
 

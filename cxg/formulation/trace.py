@@ -42,7 +42,7 @@ def trace(
         ]
         record: Record = {"construction": construction.name, "set": construction.set}
         if isinstance(construction, Construction) and construction.slot:
-            record["share"] = round(shares[bindings[construction.parts.anchor]], 4)
+            record["share"] = round(max([shares.get(u, 0) for u in bindings.values()]), 4)
         records.append(record | {"matched": matched, "merged": merged})
     return records
 

@@ -12,7 +12,6 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from cxg.constructions.construction import Construction, Kind, Leaf, shape_of
-from cxg.formulation.backwards import LEFT, RIGHT
 from cxg.frames import CORE, PREDICATE
 from cxg.grammar.grammar import Grammar
 
@@ -22,6 +21,7 @@ Counts = defaultdict[Key, float]
 TRUST = 3.0  # a coarser estimate counts as this many cases
 MODIFIER_TRUST = 100.0  # where a modifier stands depends little on the roleset
 AGENT = "ARG0"
+LEFT, RIGHT = "left", "right"
 
 _SPINE = {"vp", "vp-passive", "adjp"}
 

@@ -81,6 +81,23 @@ def with_units(grammar: Grammar) -> Grammar:
     )
 
 
+def with_formulation(grammar: Grammar) -> Grammar:
+    """The grammar with the bundled formulation sets, if its own are those of version 2."""
+    english = bundled_written()
+    sets = {name: each for name, each in english.sets.items() if each.formulation}
+    if sets.keys() <= grammar.sets.keys() or sets.keys().isdisjoint(grammar.sets):
+        return grammar
+    new = {name: c for name, c in english.inventory.items() if c.set in sets}
+    own = [c for name, c in grammar.inventory.items() if c.set not in sets or name[:4] != "say-"]
+    first = {name: each for name, each in sets.items() if name not in grammar.sets}
+    return replace(
+        grammar,
+        inventory=in_order([*own, *new.values()]),
+        sets=first | grammar.sets,
+        classes=english.classes | grammar.classes,
+    )
+
+
 @contextmanager
 def _opened(path: StrPath) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     try:

@@ -43,15 +43,16 @@ class Edition:
         """The best clauses that say one frame of a sentence, or why there are none."""
         try:
             meanings = self._formulator.meanings(replace(frameset, frames=(frame,)))
-            clauses = [
-                {"text": clause.text, "constructions": clause.frame.constructions}
-                for meaning in meanings
-                for clause in self._formulator.formulate(meaning, n_best=PARAPHRASES)
-            ]
+            found = [c for m in meanings for c in self._formulator.formulate(m, n_best=PARAPHRASES)]
         except CxgError as error:
-            return {"paraphrases": [], "why_none": str(error)}
-        why = None if clauses else "the frame has no roles of its own to say"
-        return {"paraphrases": clauses, "why_none": why}
+            return {"paraphrases": [], "why_none": str(error), "unused": []}
+        return {
+            "paraphrases": [
+                {"text": c.text, "constructions": c.frame.constructions} for c in found
+            ],
+            "why_none": None if found else "the frame has no roles of its own to say",
+            "unused": found[0].unused if found else [],
+        }
 
     @cached_property
     def _formulator(self) -> Formulator:

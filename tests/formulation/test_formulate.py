@@ -3,8 +3,10 @@ from copy import copy
 
 import pytest
 
+from cxg.api import Comprehender
 from cxg.errors import CxgError
 from cxg.formulation.formulator import is_same
+from cxg.grammar.patch import with_patch
 
 GIFT = 'give.01 ARG0="Sarah" ARG1="a watch" ARG2="Peter"'
 
@@ -106,3 +108,49 @@ def test_the_command_goes_on_past_a_bad_line_and_traces(cxg_command, tmp_path):
     run = cxg_command("formulate", "-i", "in", "--trace", status=1, cwd=tmp_path)
     assert run.stderr == "cxg: in:3: column 14: this quotation mark is never closed\n"
     assert run.stdout.startswith("Sarah sleeps.\n") and "merged" in run.stdout
+
+
+PATCH = """
+frame help.01 arg0(subject) give(v) arg2(indirect-object) "a hand"(object)
+frame rage.01 arg0(subject) lose(v) (object headword=temper possessed=yes role=V)
+frame die.01 s[arg1(np) vp[bite(v) "the dust"(np)]]
+frame sleep.01 hit(v) (object)
+construction seeded-with
+    ?word lemma=seed roleset=seed.02 oblique=?role ?role marker=using => ?word arg2:=?role
+construction melts-alone
+    ?word lemma=melt subject=?role object!=* => ?word arg1:=?role
+construction sleeps-tight
+    ?word lemma=sleep word-after.word=tight subject=?role => ?word arg0:=?role
+construction no-sleeper
+    ?word roleset=sleep.01 arg0=?role ?role headword=city => ?word arg0-=?role
+"""
+
+
+@pytest.fixture(scope="module")
+def patched(bundled):
+    return Comprehender(with_patch(bundled.grammar, PATCH, "patch"), parser=bundled.parser)
+
+
+@pytest.mark.parametrize(
+    "frame, clause",
+    [
+        ("help.01 ARG0=she ARG2=Peter", "She gives Peter a hand."),
+        ("rage.01 ARG0=she", "She loses her temper."),
+        ("die.01 ARG1=he", "He bites the dust."),
+        ("seed.02 ARG0=we ARG1=it ARG2=plankton", "We seed it using plankton."),
+        ("melt.01 ARG1=it", "It melts."),
+        ("melt.01 ARG0=we ARG1=it", "We melt it."),
+    ],
+)
+def test_a_patch_is_turned_round(patched, frame, clause):
+    assert clause in said(patched, frame, n_best=3)
+
+
+def test_what_a_patch_says_in_vain_is_named(patched):
+    [clause] = patched.formulate("sleep.01 ARG0=Sarah")
+    assert clause.text == "Sarah sleeps."
+    hit, tight, sleeper = clause.to_record()["unused"]
+    assert "hit" in hit and "does not say which words" in hit
+    assert tight.startswith("sleeps-tight is not used: it asks for word-after.word=tight")
+    assert sleeper.startswith("no-sleeper is not used: it takes arg0 away")
+    assert not patched.formulate(GIFT)[0].unused

@@ -28,6 +28,7 @@ export async function paraphrases(asked, open) {
     const clause = (each) => html("li", each.text, " ", namedOf(each).map(named));
     list.replaceChildren(
       found.why_none ? note(`None: ${found.why_none}.`) : html("ul", found.paraphrases.map(clause)),
+      ...found.unused.map((why) => note(`${why}.`)),
     );
   }
   const filled = () => fill().catch((error) => list.replaceChildren(failure(error)));
