@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from cxg.learning.teaching import Lesson
     from cxg.learning.teaching.pupil import Pupil
 
-ENGINE_TOKENS = 1_000  # in a batch: more would overflow the processor's cache
+ENGINE_TOKENS = 3_000  # in a batch: enough for an array operation to repay its call
 
 
 class Comprehender:

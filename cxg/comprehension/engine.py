@@ -2,7 +2,8 @@
 
 tree ──▶ units ──earlier sets──▶ candidates ──scores──▶ winners, merged ──later sets──▶ frames
 
-A whole batch goes through each step before the next, so that the step's code stays in the cache.
+Candidates are found and scored for a whole batch at once. The steps on either side take a part of
+it at a time.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cxg.comprehension.applications import lineage, meaning
-from cxg.comprehension.derender import Derenderer
+from cxg.comprehension.derender import Derenderer, SecondTags
 from cxg.comprehension.framing import Framing, finish_all
 from cxg.comprehension.reclassing import reclassed
 from cxg.comprehension.search import Analysis, Search
@@ -28,11 +29,13 @@ from cxg.heuristics.registry import Heuristic
 from cxg.heuristics.scoring import Scorer
 from cxg.memory import collection_paused
 from cxg.parser.heads import second_tags
+from cxg.parser.parsers import batches
 from cxg.parser.parsing import Parse
 from cxg.search.index import Index
 from cxg.sentence import Sentence
 
 MAX_N_BEST = 100
+PART = 250  # tokens, whose units stay in the processor's cache from one step to the next
 
 Parsed = tuple[Sentence, Sequence[Parse]]
 
@@ -87,21 +90,9 @@ class Engine:
     def comprehend_all(self, batch: Sequence[Parsed], details: Details = PLAIN) -> list[FrameSet]:
         """The same as `comprehend` for each, but quicker."""
         wanted = max(details.n_best, 1 + ALTERNATIVES * details.trace)
-        found = self.windows(batch, details.trace, wanted)
-        extras = [self._extras(windows, details.n_best) for windows in found]
-        windows = [window for each in found for window in each]
-        traces: dict[Unit, Record] = {}
-        framings = [self._merged(window, traces if details.trace else None) for window in windows]
-        finish_all(framings, self.stages, details.trace)
-        finished = zip(windows, framings, strict=True)
-        framesets = [
-            _frameset(sentence, islice(finished, len(parses)), own, traces, details)
-            for (sentence, parses), own in zip(batch, extras, strict=True)
-        ]
-        if not self.scorer.terms:  # a user's heuristic may have kept units
-            for window in windows:
-                window.structure.dismantle()
-        return framesets
+        found = zip(batch, self.windows(batch, details.trace, wanted), strict=True)
+        parts = batches(found, lambda each: len(each[0][0].tokens), PART)
+        return [frameset for part in parts for frameset in self._framesets(part, details)]
 
     def windows(
         self, batch: Sequence[Parsed], traced: bool = True, count: int = 1
@@ -110,32 +101,18 @@ class Engine:
 
         Unless `traced`, no record is kept of the written constructions that apply.
         """
-        learned, derenderer = self.scorer.learned, self.derenderer
+        learned = self.scorer.learned
         # Any other heuristic would take near misses and second tags for free.
         pairs = [
             (sentence, parse if learned else parse._replace(near_misses=()))
             for sentence, parses in batch
             for parse in parses
         ]
-        seconds = second_tags(
-            [p.vectors if learned and learned.takes_readings else None for _, p in pairs]
-        )
-        structures = [
-            derenderer.units(sentence.tokens, parse, own)
-            for (sentence, parse), own in zip(pairs, seconds, strict=True)
-        ]
-        watched = None if traced else _is_word_class
-        applied = [derenderer.finish(structure, watched) for structure in structures]
-        for place, structure in enumerate(structures):
-            earlier = derenderer.prepare(structure, watched)
-            applied[place] += earlier
-            if earlier and any(WORD_CLASS in word.features for word in structure.words):
-                structures[place], applied[place] = self._reclassed(
-                    *pairs[place], structure, earlier
-                )
-            self.index.respell([*structures[place].words, *structures[place].readings])
-        search = Search(self.scorer, structures, count)
-        made = iter(zip(structures, applied, strict=True))
+        scorers = [p.vectors if learned and learned.takes_readings else None for _, p in pairs]
+        offers = [(*pair, tags) for pair, tags in zip(pairs, second_tags(scorers), strict=True)]
+        parts = batches(offers, lambda each: len(each[1].tree.tags), PART)
+        prepared = [each for part in parts for each in self._prepared(part, traced)]
+        search, made = Search(self.scorer, [each for each, _ in prepared], count), iter(prepared)
         return [
             [Window(sentence, *next(made), search) for _ in parses] for sentence, parses in batch
         ]
@@ -151,6 +128,41 @@ class Engine:
                 framing.merge(window.search, analysis)
         framing.finish(self.stages, traced)
         return framing
+
+    def _prepared(
+        self, offers: list[tuple[Sentence, Parse, SecondTags]], traced: bool
+    ) -> Iterator[tuple[InitialStructure, list[Application]]]:
+        """The units of each parse, once the sets before the search have applied."""
+        derenderer, watched = self.derenderer, None if traced else _is_word_class
+        structures = [derenderer.units(s.tokens, parse, tags) for s, parse, tags in offers]
+        firsts = [derenderer.finish(structure, watched) for structure in structures]
+        for (sentence, parse, _), structure, first in zip(offers, structures, firsts, strict=True):
+            applied = derenderer.prepare(structure, watched)
+            if applied and any(WORD_CLASS in word.features for word in structure.words):
+                first, (structure, applied) = (
+                    [],
+                    self._reclassed(sentence, parse, structure, applied),
+                )
+            self.index.respell([*structure.words, *structure.readings])
+            yield structure, first + applied
+
+    def _framesets(
+        self, found: list[tuple[Parsed, list[Window]]], details: Details
+    ) -> list[FrameSet]:
+        extras = [self._extras(windows, details.n_best) for _, windows in found]
+        windows = [window for _, own in found for window in own]
+        traces: dict[Unit, Record] = {}
+        framings = [self._merged(window, traces if details.trace else None) for window in windows]
+        finish_all(framings, self.stages, details.trace)
+        finished = zip(windows, framings, strict=True)
+        framesets = [
+            _frameset(sentence, islice(finished, len(parses)), own, traces, details)
+            for ((sentence, parses), _), own in zip(found, extras, strict=True)
+        ]
+        if not self.scorer.terms:  # a user's heuristic may have kept units
+            for window in windows:
+                window.structure.dismantle()
+        return framesets
 
     def _merged(self, window: Window, traces: dict[Unit, Record] | None) -> Framing:
         sentence, structure, _, search = window

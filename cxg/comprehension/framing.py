@@ -12,6 +12,7 @@ given to a unit takes the place of any that overlaps it, or has the same core la
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from operator import itemgetter
 
 from cxg.comprehension.names import Heads
 from cxg.comprehension.search import Analysis, Search
@@ -55,6 +56,7 @@ class Framing:
         self.sentence, self.structure, self.grammar = sentence, structure, grammar
         self.applied: list[Application] = []  # by the later sets
         self._credits: dict[Unit, _Credit] = {}
+        self._heads = Heads(grammar.classes, structure)
         self._is_detailed = False  # whether there are later sets, which say more of the frames
 
     def merge(self, search: Search, analysis: Analysis, traced: bool = False) -> list[Application]:
@@ -155,8 +157,9 @@ class Framing:
 
     def _start(self) -> None:
         for word, credit in self._credits.items():
-            for unit in sorted(word.features.get("v", ()), key=lambda unit: unit.start):
-                _place_predicate(word, credit, "v", unit)
+            if "v" in word.features:
+                for unit in sorted(word.features["v"], key=lambda unit: unit.start):
+                    _place_predicate(word, credit, "v", unit)
             self._add_views(word, credit)
 
     def _add_views(self, word: Unit, credit: _Credit) -> None:
@@ -224,7 +227,7 @@ class Framing:
         whole = self.sentence.span(unit.start, unit.end)
         if not self._is_detailed:
             return whole, None, None
-        start, end, entity = Heads(self.grammar.classes, self.structure)(unit)
+        start, end, entity = self._heads(unit)
         is_whole = end - start == unit.end - unit.start
         return whole, whole if is_whole else self.sentence.span(start, end), entity
 
@@ -242,19 +245,19 @@ def _bindings(construction: Construction, word: Unit, roles: Filled, grammar: Gr
     """The search keeps only the units of a match's roles, so the rest of it is found again."""
     matches = matches_of(form_alone(construction), word, grammar)
     fitting = (each for each in matches if not roles or filled(construction, each) == roles)
-    return next(fitting, construction.bind(word, roles) or {FEE: word})
+    found = next(fitting, construction.bind(word, roles) or {FEE: word})
+    return {name: found[name] for name in construction.variables if name in found}
 
 
 def _roles(word: Unit, credit: _Credit) -> list[tuple[int, str, Unit, Source]]:
     """The roles that a word now has, in sentence order."""
+    labels, features = credit.labels, word.features
     found = [
         (unit.start, label, unit, source)
-        for feature, label in credit.labels.items()
-        if label != PREDICATE
-        for unit in word.features.get(feature, ())
-        if (source := credit.sources.get((feature, unit)))
+        for (feature, unit), source in credit.sources.items()
+        if (label := labels[feature]) != PREDICATE and unit in features.get(feature, ())
     ]
-    found.sort(key=lambda role: role[0])
+    found.sort(key=itemgetter(0))
     return found
 
 

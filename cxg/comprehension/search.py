@@ -127,7 +127,7 @@ class Search:
     def offers(self, rows: Sequence[int], floor: float = HOPELESS) -> Offers:
         """The slots that score more than `floor` after each of these openings."""
         if not (rows and self.index.slot_routes):
-            return Offers([[]] * len(rows), lambda frame, option: {})
+            return Offers([[]] * len(rows), lambda option: {})
         return self.scorer.slots(self.slots(rows), floor)
 
     def modifiers(self, row: int) -> list[Option]:

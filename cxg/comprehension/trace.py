@@ -78,7 +78,8 @@ class _Explainer:
         self.search, self.scorer, self.analysis = search, search.scorer, analysis
         self.steps = steps_of(search, analysis)
         self.offers = search.offers([analysis.row], -math.inf)  # so that each role has a rival
-        self.options = search.modifiers(analysis.row) + self.offers.options[0]
+        options = search.modifiers(analysis.row) + self.offers.options[0]
+        self.options = sorted(options, key=lambda option: -option.score)
 
     def __call__(self, place: int, application: Application) -> Record:
         step, row = self.steps[place], self.analysis.row
@@ -119,8 +120,9 @@ class _Explainer:
     def _rival_option(self, step: Step) -> Step | None:
         """The best option that gives these words another label, or this core label other words."""
         own = outline(step)["roles"]
-        rivals = [o for o in self.options if clash(o, step) and outline(o)["roles"] != own]
-        best = max(rivals, key=lambda option: option.score, default=None)
+        best = next(
+            (o for o in self.options if clash(o, step) and outline(o)["roles"] != own), None
+        )
         return best and _step(self.search, self.analysis, best)
 
     def _why_it_lost(self, rival: Step | None, step: Step) -> str:
@@ -139,7 +141,7 @@ class _Explainer:
             terms = self.search.values.terms(row)
         for option in self.offers.options[0] if construction.slot else ():
             if option.construction is construction and option.roles == step.roles:
-                terms = self.offers.terms(0, option)
+                terms = self.offers.terms(option)
         return {name: self.scorer.learned_weight * value for name, value in terms.items()}
 
 

@@ -36,6 +36,7 @@ class Construction(spelling.Shorthand):
     written: Parts | None = None
 
     _merged: tuple[Feature, ...] = field(default=(), init=False, repr=False, compare=False)
+    _bound: tuple[str, ...] | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def parts(self) -> Parts:
@@ -52,12 +53,14 @@ class Construction(spelling.Shorthand):
 
     def bind(self, word: Unit, roles: Sequence[tuple[str, Unit]]) -> dict[str, Unit] | None:
         """The variables that `merged` needs, unless these roles do not tell their units."""
-        if self.form.units[0].syn_class == FUNCTIONS:
+        if self._bound is None:
+            is_tree = self.form.units[0].syn_class != FUNCTIONS
+            self._bound = (FEE, *[self.variable(place) for place, _ in self.roles]) * is_tree
+        if not (names := self._bound):
             return None
-        bindings = {FEE: word}
-        for (place, label), (_, unit) in zip(self.roles, roles, strict=False):
-            bindings[f"?{label.lower()}-{place}"] = unit
-        return bindings
+        if len(names) < 3:
+            return {FEE: word, names[1]: roles[0][1]} if roles and names[1:] else {FEE: word}
+        return dict(zip(names, [word, *[unit for _, unit in roles]], strict=False))
 
     @property
     def is_tree(self) -> bool:

@@ -20,6 +20,7 @@ _CHANGES = [
         (r"(?<=log)ue$|(?<=gram)me$", ""),  # catalogue, programme
     )
 ]
+_ANY_CHANGE = re.compile("|".join([british.pattern for british, _ in _CHANGES]))
 
 
 def known_spelling(lemma: str, known: Container[str | None]) -> str:
@@ -38,6 +39,8 @@ def known_spelling(lemma: str, known: Container[str | None]) -> str:
 @lru_cache(maxsize=100_000)
 def _american(lemma: str) -> tuple[str, ...]:
     """The lemma under each choice of the changes. Most are no words, and a lexicon tells which."""
+    if not _ANY_CHANGE.search(lemma):
+        return ()
     spellings = [lemma]
     for british, american in _CHANGES:
         spellings += [british.sub(american, each) for each in spellings if british.search(each)]

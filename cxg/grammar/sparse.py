@@ -13,45 +13,52 @@ Matrix = NDArray[np.int16]
 Keys = NDArray[np.int64]
 
 FEW = 5_000  # keys, for which hashing would not repay its table
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_SCRAMBLES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
 _SHARED = -1  # marks a bucket with several keys
 
 
 class Lookup:
-    """A hash table of places. The few keys that share a bucket are found by binary search.
+    """A hash table of places. The keys that share a bucket are in a smaller table of their own.
 
     >>> Lookup(np.array([3, 8]))(np.array([8, 5, 3])).tolist()
     [1, 2, 0]
     """
 
     def __init__(self, keys: Keys) -> None:
-        self._keys, self._bits = keys, (4 * len(keys) + 1).bit_length()
+        self._keys = keys
 
     def __call__(self, wanted: Keys) -> NDArray[np.intp]:
         """The place of each key, or the place after the last for one that is not there."""
         if not len(self._keys):
             return np.zeros(wanted.shape, np.intp)
         flat = wanted.ravel()
-        if len(flat) < FEW:
-            places = self._keys.searchsorted(flat)
-        else:
-            places = self._buckets.take(self._hashed(flat)).astype(np.intp)
-            shared = np.flatnonzero(places == _SHARED)
-            places[shared] = self._keys.searchsorted(flat[shared])
+        places = self._keys.searchsorted(flat) if len(flat) < FEW else self._hashed(flat, 0)
         found = self._keys.take(places, mode="clip") == flat
         return np.where(found, places, len(self._keys)).reshape(wanted.shape)
 
-    def _hashed(self, keys: Keys) -> Keys:
-        hashes = keys.view(np.uint64) * _SCRAMBLE
-        hashes >>= np.uint64(64 - self._bits)
-        return hashes.view(np.int64)
+    def _hashed(self, wanted: Keys, level: int) -> NDArray[Any]:
+        if level == len(self._tables):
+            return self._keys.searchsorted(wanted)
+        places = self._tables[level].take(_buckets(wanted, len(self._tables[level]), level))
+        shared = np.flatnonzero(places == _SHARED)
+        places[shared] = self._hashed(wanted[shared], level + 1)
+        return places
 
     @cached_property
-    def _buckets(self) -> NDArray[np.int32]:
-        buckets, hashes = np.zeros(1 << self._bits, np.int32), self._hashed(self._keys)
-        buckets[hashes] = places = np.arange(len(hashes), dtype=np.int32)
-        buckets[hashes[buckets[hashes] != places]] = _SHARED
-        return buckets
+    def _tables(self) -> list[NDArray[np.int32]]:
+        tables, places = [], np.arange(len(self._keys), dtype=np.int32)
+        for level in range(len(_SCRAMBLES)):
+            tables.append(table := np.zeros(1 << (2 * len(places) + 1).bit_length(), np.int32))
+            table[buckets := _buckets(self._keys[places], len(table), level)] = places
+            table[buckets[table[buckets] != places]] = _SHARED
+            places = places[table[buckets] == _SHARED]
+        return tables
+
+
+def _buckets(keys: Keys, size: int, level: int) -> Keys:
+    hashes = keys.view(np.uint64) * _SCRAMBLES[level]
+    hashes >>= np.uint64(65 - size.bit_length())
+    return hashes.view(np.int64)
 
 
 class SparseRows:

@@ -30,6 +30,8 @@ DOUBT = "the parser's doubt about the phrase"
 RELAXED = "the tree attaches the phrase elsewhere"
 SECOND_TAG = "the parser's doubt about the tag"
 
+COLUMNS, CELLS = 400, 250_000  # as many are looked up, and added up, as fit the processor's cache
+
 _TRACED_AS = {"parser_doubt": DOUBT, "relaxed_slot": RELAXED, "second_tag": SECOND_TAG}
 
 
@@ -139,9 +141,15 @@ class _Model:
 
     def scores(self, ids: Keys) -> Floats:
         """For each column of ids, the sum of its features' weights for each label."""
-        weights = self.table.weights.take(self.table.rows(self.pack(ids)), 0)
-        scores: Floats = np.add.reduce(weights, 0, np.int32) / SCALE
-        return scores
+        sums = np.zeros((ids.shape[1], len(self.table.labels)), np.int32)
+        for first in range(0, len(sums), COLUMNS):
+            rows = self.table.rows(self.pack(ids[:, first : first + COLUMNS]))
+            own, step = sums[first : first + COLUMNS], max(1, CELLS // max(sums[:COLUMNS].size, 1))
+            for some in range(0, len(rows), step):
+                own += np.add.reduce(
+                    self.table.weights.take(rows[some : some + step], 0), 0, np.int32
+                )
+        return sums / SCALE
 
     def terms(self, ids: Keys, column: int, heuristics: Floats) -> Terms:
         keys = self.pack(ids[:, None])[:, 0]

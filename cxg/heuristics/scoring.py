@@ -5,6 +5,7 @@ The learned heuristic values a whole table at once. Any other is a function, cal
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Offers(NamedTuple):
     """The slots that each frame of a table could take."""
 
     options: list[list[Option]]
-    terms: Callable[[int, Option], Terms]  # the learned heuristic's, for an option of a frame
+    terms: Callable[[Option], Terms]  # the learned heuristic's, for one of those
 
 
 class Scorer:
@@ -114,24 +115,31 @@ class Scorer:
             slots = [slot for route in routes for slot in route.slots]
             given = [*map(self._base, slots)]
 
-        options: list[list[Option]] = [[] for _ in table.words]
-        frames, units = table.frame[rows].tolist(), table.unit[rows].tolist()
-        for frame, row, slot, score in zip(frames, units, slots, given, strict=True):
-            roles = ((label := slot.roles[0][1], unit := table.units.all[row]),)
-            if self.terms:
-                word, sense = table.words[frame], table.senses[frame]
-                where, link = (table.units.structure_of(word), word), self.link(sense, slot)
-                step = Step(slot, *where, roles, (link,), sense.roleset)
-                score += sum([weight * heuristic(step) for _, weight, heuristic in self.terms])
-            if score > floor:
-                tokens = (1 << unit.end) - (1 << unit.start)
-                options[frame].append(Option(slot, roles, score, tokens, CORE_BITS.get(label, 0)))
+        frames, units = (
+            table.frame[rows],
+            [*map(table.units.all.__getitem__, table.unit[rows].tolist())],
+        )
+        labels = [slot.roles[0][1] for slot in slots]
+        roles = [*zip(zip(labels, units, strict=True), strict=True)]
+        for at, frame in enumerate(frames.tolist()) if self.terms else ():
+            word, sense, slot = table.words[frame], table.senses[frame], slots[at]
+            where, links = (table.units.structure_of(word), word), (self.link(sense, slot),)
+            step = Step(slot, *where, roles[at], links, sense.roleset)
+            given[at] += sum([weight * heuristic(step) for _, weight, heuristic in self.terms])
+        tokens = [(1 << unit.end) - (1 << unit.start) for unit in units]
+        fields = zip(
+            slots, roles, given, tokens, map(CORE_BITS.get, labels, repeat(0)), strict=True
+        )
+        every: list[Option] = [*map(tuple.__new__, repeat(Option), fields)]  # sooner than `Option`
+        starts = frames.searchsorted(np.arange(len(table.words) + 1)).tolist()
+        options = [every[start:end] for start, end in pairwise(starts)]
+        if self.terms:
+            options = [[each for each in own if each.score > floor] for own in options]
 
-        def terms(frame: int, option: Option) -> Terms:
+        def terms(option: Option) -> Terms:
             if not self.learned:
                 return {}
-            at = [*zip(frames, units, slots, strict=True)]
-            place = at.index((frame, option.roles[0][1].row, option.construction))
+            place = [*map(id, every)].index(id(option))
             return values.terms(rows[place], columns[place])
 
         return Offers(options, terms)

@@ -45,9 +45,11 @@ class Step:
 
 def entries(index: Index, words: Sequence[Unit]) -> list[Entry]:
     """The ways in which these words could evoke a frame."""
+    classes = index.classes
     return [
         (word, lexical, senses)
         for word in words
+        if word.syn_class in classes
         for lexical in index.lexical(word)
         if (senses := index.senses(word, lexical)).ways
     ]

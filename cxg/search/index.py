@@ -4,7 +4,7 @@ All ways of all forms share one trie of routes. One walk from a predicate follow
 the tree and gives every unit that some way reaches. A form then matches a sequence of such units.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from operator import attrgetter
@@ -57,6 +57,11 @@ class Index:
         adders = self._adders()
         for construction in grammar.inventory.values():
             adders[construction.kind](construction)
+
+    @property
+    def classes(self) -> Container[str]:
+        """Those that have lexical constructions."""
+        return self._lexical
 
     def revised(self, grammar: Grammar) -> "Index":
         """`Index(grammar)`, but quick if only links, or words and senses with no tree, are new."""
@@ -189,10 +194,9 @@ class Index:
         """A word's lexical constructions or, if none matches, those for any word of its class."""
         if not (word.lemma and (by_lemma := self._lexical.get(word.syn_class))):
             return []
-        for lemma in (word.lemma, None):
-            if lemma in by_lemma and (found := self._matches(by_lemma[lemma], word)):
-                return found
-        return []
+        own = by_lemma.get(word.lemma)
+        found = own and self._matches(own, word)
+        return found or (self._matches(by_lemma[None], word) if None in by_lemma else [])
 
     def senses(self, word: Unit, lexical: Match) -> Senses:
         """How a word may go on from one of its lexical constructions."""
@@ -246,7 +250,7 @@ class Index:
             _, syn_class, words = construction.form.units[0]
             roles: Filled = ()
             for feature, value in words:
-                if word.feature(feature) != value:
+                if value != (word.lemma if feature == "lemma" else word.feature(feature)):
                     break
                 if feature == "particle" and word.particle:
                     roles = ((PREDICATE, word.particle),)

@@ -8,7 +8,7 @@ from cxg.comprehension.trace import steps_of, trace
 from cxg.constructions.construction import GUESSED_LEMMA, Kind
 from cxg.fcg.match import Bindings
 from cxg.fcg.plain import Application
-from cxg.fcg.units import Unit
+from cxg.fcg.units import GIVEN, Unit
 from cxg.frames import Record
 from cxg.grammar.features import is_role
 from cxg.search.candidates import Step
@@ -24,6 +24,8 @@ def written_steps(applied: Sequence[Application], units: DrawnUnits) -> list[Rec
         before, given = dict(after), dict[Unit, str]()
         for unit, name, old, new in reversed(application.changes):
             before[unit] = {**before.get(unit, unit.features), name: old}
+            if name in GIVEN:  # which the unit keeps apart from its features
+                after[unit] = {**after.get(unit, unit.features), name: new}
             if is_role(name):
                 given |= {v: name.upper() for v in new if v not in old and isinstance(v, Unit)}
         roles = [{"label": label, "start": u.start, "end": u.end} for u, label in given.items()]

@@ -26,7 +26,7 @@ def toy(toy_grammar_file):
 def test_json_counts_the_papers_constructions(toy_grammar_file, cxg_command):
     summary = json.loads(cxg_command("inspect", toy_grammar_file, "--json").stdout)
     counts = {"lexical": 5, "sense": 6, "argument_structure": 5, "modifier": 3}
-    assert (summary["constructions"], summary["links"]) == (counts, 25)
+    assert (summary["constructions"], summary["links"]) == (counts | {"written": 14}, 25)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,8 @@ def test_find_puts_what_the_query_names_first(toy):
     assert find(toy, "arg0(np) v")[0].name == "arg0(np)+v(v)@s[_,vp[_]]"
     assert len(find(toy, kind=Kind.MODIFIER)) == 3
     assert (
-        describe(toy, lookup(toy, "SEND.01"))["text"] == "sense send.01 frequency=1 example=toy:5"
+        describe(toy, lookup(toy, "SEND.01"))["text"]
+        == "sense send.01 closed frequency=1 example=toy:5"
     )
     with pytest.raises(CxgError, match=r"did you mean send\.01"):
         lookup(toy, "sedn.01")
