@@ -85,7 +85,7 @@ def _unquoted(tokens: list[str]) -> list[str]:
 
 def _identified(text: str, words: list[str]) -> str | None:
     """`words` are those of the text that are no names."""
-    scores = dict(_identifier().rank(text))
+    scores = {code: score for code, score in _identifier().rank(text) if len(code) == 2}
     english = scores.pop("en")
     if max(scores.values()) <= english:
         return None
@@ -118,6 +118,4 @@ def _function_words(code: str) -> frozenset[str]:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
-    return identifier
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -18,7 +18,7 @@ from cxg.parser.trees import decode
 from cxg.sentence import Sentence
 
 FORMAT_VERSION = 2
-BATCH_PIECES = 256  # more would overflow the processor's cache
+BATCH_PIECES = 384  # more would overflow the processor's cache
 
 
 class BundledParser:

@@ -1,6 +1,8 @@
 """What the bundled system is timed beside."""
 
+from cxg.english.text import as_sentences
 from cxg.parser.bundled import BundledParser
+from cxg.parser.parsers import parsed
 
 
 def benepar(folder):
@@ -30,10 +32,11 @@ def benepar(folder):
     tags, labels = ({n: i for i, n in enumerate(ns)} for ns in (heads.tags, ["", *heads.labels]))
     parser = parse_chart.ChartParser(tags, labels, None, settings)
     torch.save({"config": parser.config, "state_dict": parser.state_dict()}, folder / "benepar.pt")
-    return BeneparParser(str(folder / "benepar.pt")).parse
+    benepar = BeneparParser(str(folder / "benepar.pt"))
+    return lambda lines: parsed(benepar, as_sentences(lines), lambda sentence: sentence)
 
 
-def neural():
+def neural(folder):
     """The shipped neural backend."""
     from cxg.neural.backend import NeuralBackend
 

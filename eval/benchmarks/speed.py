@@ -1,143 +1,95 @@
-"""Comprehending on one core, beside an earlier release, benepar and the neural backend.
+"""Comprehending on one core, beside spaCy, benepar and the neural backend.
 
-    python eval/benchmarks/speed.py $CXG_CORPORA [--release COMMIT] [--runs N] [--learning]
+    python eval/benchmarks/speed.py $CXG_CORPORA [--spacy MODEL] [--slow] [--release COMMIT]
 
-The release comes out of git, and runs on the same libraries. The two take turns, each run in a
-fresh process, and the best run counts: see one_run.py. The first sentence is the whole command.
+Each system has a process of its own: see one_run.py. They take short turns over EWT dev, so that
+whatever else the machine does slows them all alike, and the processor time of all turns counts.
+A release comes out of git, and runs on the same libraries. The first sentence is the whole command.
 """
 
 import argparse
 import compileall
-import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-os.environ["OMP_NUM_THREADS"] = "1"
-if hasattr(os, "sched_setaffinity"):
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-
-import peers
-from one_run import rate, sentences
-
-import cxg
-from cxg.english.text import as_sentences
-from cxg.parser.bundled import BundledParser
-from cxg.parser.parsers import parser_folder
+from one_run import SLOW, TURNS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+WITHOUT_TORCH = "import sys; sys.modules['torch'] = None; from cxg.cli.main import main; main()"
 
 
-class Run(NamedTuple):
-    """What a process printed, and what it cost."""
+def start(tree, *arguments):
+    """Start Python on the cxg of that folder."""
+    environment = os.environ | {"PYTHONPATH": str(tree), "OMP_NUM_THREADS": "1"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, *arguments], env=environment, cwd=tree, **pipes)
 
-    output: str
-    seconds: float
-    megabytes: float
 
-
-def run(tree, *arguments):
-    """Run Python on the cxg of that folder."""
-    start, environment = time.perf_counter(), os.environ | {"PYTHONPATH": str(tree)}
-    process = subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.PIPE, text=True, env=environment, cwd=tree
-    )
-    output = process.stdout.read()
+def cost(tree, *arguments):
+    """The seconds and megabytes of a whole command."""
+    process = start(tree, "-c", WITHOUT_TORCH, *arguments)
+    process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed in {tree}: {arguments}")
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Run(output, time.perf_counter() - start, megabytes)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {megabytes:,.0f} MB"
 
 
-def against_release(corpora, release, runs):
-    """Print the table, and give today's speed by parser."""
-    print("| | the release | today | times as fast | MB, then and now |\n|---|--:|--:|--:|--:|")
-    systems = [(release, "gold"), (ROOT, "gold"), (release, "bundled")]
-    found = {system: [] for system in [*systems, (ROOT, "bundled"), (ROOT, "fast")]}
-    for _ in range(runs):
-        for (tree, parser), results in found.items():
-            results.append(run(tree, HERE / "one_run.py", corpora, parser))
-    best = {system: max(each, key=lambda r: float(r.output)) for system, each in found.items()}
-    for name, then, now in [
-        ("gold trees", "gold", "gold"),
-        ("raw text", "bundled", "bundled"),
-        ("raw text, `--parser fast`", "bundled", "fast"),
-    ]:
-        pair = best[release, then], best[ROOT, now]
-        old, new = (float(each.output) for each in pair)
-        row(f"{name}, sentences a second", f"{old:,.0f}", f"{new:,.0f}", new / old, pair)
-    command = ["-m", "cxg", "comprehend", "Sarah gives Peter a new watch."]
-    turns = [(run(release, *command), run(ROOT, *command)) for _ in range(2 * runs)]
-    pair = [min(each, key=lambda r: r.seconds) for each in zip(*turns, strict=True)]
-    old, new = (each.seconds for each in pair)
-    row("the first sentence, seconds", f"{old:.2f}", f"{new:.2f}", old / new, pair)
-    return {parser: float(best[ROOT, parser].output) for parser in ("bundled", "fast")}
-
-
-def row(name, old, new, times, pair):
-    """Print a line of the table."""
-    memory = ", ".join(f"{each.megabytes:.0f}" for each in pair)
-    print(f"| {name} | {old} | {new} | {times:.2f} | {memory} |", flush=True)
-
-
-def matrix_seconds(name, text, folder):
-    """The time for a sentence in the encoder's matrix products, by onnxruntime's own profile."""
-    import onnxruntime
-
-    parser = BundledParser(parser_folder(name))
-    options = parser.encoder.get_session_options()
-    options.enable_profiling, options.profile_file_prefix = True, str(folder / name)
-    parser.encoder = onnxruntime.InferenceSession(parser_folder(name) / "encoder.onnx", options)
-    count = sum(1 for _ in cxg.load(parser=parser).pipe(text))
-    events = json.loads(Path(parser.encoder.end_profiling()).read_text())
-    products = [e for e in events if "MatMul" in e.get("args", {}).get("op_name", "")]
-    return sum(event["dur"] for event in products) / 1e6 / count
-
-
-def learning(corpora, folder):
-    """Time `cxg learn`, as a whole command."""
-    train, whole = corpora / "ewt" / "train.gold_conll.xz", ["--constructions", "whole"]
-    for name, options in {
-        "whole constructions, EWT train": [train, *whole],
-        "whole constructions, skeletons": [corpora / "ontonotes" / "train.gold_skel.xz", *whole],
-        "slots, EWT train": [train],
-    }.items():
-        cost = run(ROOT, "-m", "cxg", "learn", *options, "-o", folder / "learned.cxg")
-        print(f"learning {name}: {cost.seconds:.0f} s, {cost.megabytes:,.0f} MB", flush=True)
+def race(corpora, systems):
+    """Print each system's speed and memory."""
+    processes = [start(tree, HERE / "one_run.py", corpora, name) for tree, name in systems]
+    if not all(process.stdout.readline() for process in processes):
+        sys.exit("a system could not be loaded")
+    turns = [[] for _ in systems]
+    for _ in range(TURNS):
+        for process, own in zip(processes, turns, strict=True):
+            print(file=process.stdin, flush=True)
+            own.append([*map(float, process.stdout.readline().split())])
+    print("| system | sentences a second | ms a sentence | MB |\n|---|--:|--:|--:|")
+    for (tree, name), own in zip(systems, turns, strict=True):
+        counts, seconds, peaks = zip(*own, strict=True)
+        rate, which = sum(counts) / sum(seconds), "" if tree == ROOT else ", the release"
+        print(f"| {name}{which} | {rate:,.0f} | {1000 / rate:.2f} | {max(peaks):.0f} |")
 
 
 def main(options, folder):
     """Print all figures."""
-    corpora, release = options.corpora.resolve(), folder / "release"
-    archive = subprocess.check_output(["git", "archive", options.release, "cxg"], cwd=ROOT)
-    release.mkdir()
-    subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
-    for tree in (release, ROOT):  # as installing does
+    corpora, trees = options.corpora.resolve(), [ROOT]
+    if options.release:
+        archive = subprocess.check_output(["git", "archive", options.release, "cxg"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        trees.append(folder)
+    for tree in trees:  # as installing does
         compileall.compile_dir(tree / "cxg", quiet=1)
-    speeds = against_release(corpora, release, options.runs)
-    warm_up, text = sentences(corpora, "train", False, 50), sentences(corpora, "dev", False)
-    sample = text[::4]
-    peer = rate(peers.benepar(folder), [*as_sentences(warm_up)], [*as_sentences(sample)])
-    print(f"\nbenepar, parsing alone: {peer:.0f} sentences a second")
-    print(f"the neural backend: {rate(peers.neural(), warm_up, sample):.0f} sentences a second")
-    for name, speed in speeds.items():
-        share = matrix_seconds(name, text, folder) * speed
-        print(f"{name}: {speed / peer:.1f} times benepar, {share:.0%} in matrix products")
-    if options.learning:
-        learning(corpora, folder)
+    own = ["fast", "encoder:bundled", "encoder:fast", *SLOW * options.slow]
+    own += [f"spacy:{options.spacy}"] if options.spacy else []
+    systems = [(tree, parser) for parser in ("gold", "bundled") for tree in trees]
+    race(corpora, systems + [(ROOT, name) for name in own])
+    for tree in trees:
+        print("the first sentence:", cost(tree, "comprehend", "Sarah gives Peter a new bicycle."))
+    train, whole = corpora / "ewt" / "train.gold_conll.xz", ["--constructions", "whole"]
+    learned = {
+        "whole constructions, EWT train": [train, *whole],
+        "whole constructions, skeletons": [corpora / "ontonotes" / "train.gold_skel.xz", *whole],
+        "slots, EWT train": [train],
+    }
+    for name, arguments in learned.items() if options.learning else ():
+        print(f"learning {name}:", cost(ROOT, "learn", *arguments, "-o", folder / "learned.cxg"))
 
 
 if __name__ == "__main__":
-    arguments = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    arguments.add_argument("corpora", type=Path)
-    arguments.add_argument("--release", default="1891cc8", help="the commit to run beside today's")
-    arguments.add_argument("--runs", type=int, default=3)
-    arguments.add_argument("--learning", action="store_true", help="time cxg learn too")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--spacy", metavar="MODEL", help="a pipeline, such as en_core_web_sm")
+    parser.add_argument("--slow", action="store_true", help="benepar and the neural backend too")
+    parser.add_argument("--release", metavar="COMMIT", help="to run beside today's code")
+    parser.add_argument("--learning", action="store_true", help="time cxg learn too")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as scratch:
-        main(arguments.parse_args(), Path(scratch))
+        main(parser.parse_args(), Path(scratch))
