@@ -130,7 +130,7 @@ class Engine:
         return framing
 
     def _prepared(
-        self, offers: list[tuple[Sentence, Parse, SecondTags]], traced: bool
+        self, offers: Sequence[tuple[Sentence, Parse, SecondTags]], traced: bool
     ) -> Iterator[tuple[InitialStructure, list[Application]]]:
         """The units of each parse, once the sets before the search have applied."""
         derenderer, watched = self.derenderer, None if traced else _is_word_class

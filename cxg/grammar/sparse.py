@@ -56,7 +56,7 @@ class Lookup:
 
 
 def _buckets(keys: Keys, size: int, level: int) -> Keys:
-    hashes = keys.view(np.uint64) * _SCRAMBLES[level]
+    hashes: NDArray[np.uint64] = keys.view(np.uint64) * _SCRAMBLES[level]
     hashes >>= np.uint64(65 - size.bit_length())
     return hashes.view(np.int64)
 

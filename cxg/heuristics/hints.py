@@ -97,7 +97,8 @@ class ProposalRoutes:
         leftward, own = unit.start < word.start, (word.syn_class,)
         ups: tuple[str, ...] = (*own, PROPOSED)
         if not self.learned:
-            above = own if word.first or not word.parent else (*own, word.parent.slot_class)
+            parent = word.parent or word  # one that fills a slot in its own way has its own paths
+            above = own if parent.slot_class == parent.syn_class else (*own, parent.slot_class)
             ups = self._commonest.get((above, leftward)) or self._commonest.get((own, leftward), ())
         return self._routes.get((ups, leftward, (unit.slot_class,)))
 
@@ -133,24 +134,25 @@ class Hinter:
         """The table with rows for the phrases that are proposed, which their words now have too."""
         units, reached = slots.units, len(slots.unit)
         frame, unit = map(np.append, (slots.frame, slots.unit), _unreached(slots))
+        order = frame.argsort(kind="stable")
+        frame, unit, proposed = frame[order], unit[order], order >= reached
         starts, ends = units.start[unit], units.end[unit]
         rolesets = ints(scorer.heads.rows([sense.roleset for sense in slots.senses]))[frame]
         odds = scorer.roles(units.start[rows_of(slots.words)][frame], starts, ends, rolesets)
 
-        route = np.append(slots.route, np.full(len(unit) - reached, -1))
-        for row in (reached + np.flatnonzero(odds[reached:].argmax(1))).tolist():
+        route = np.append(slots.route, np.full(len(unit) - reached, -1))[order]
+        for row in np.flatnonzero(proposed & (odds.argmax(1) > 0)).tolist():
             word, phrase = slots.words[frame[row]], units.all[unit[row]]
             if found := self.routes(word, phrase):
                 route[row] = found.row
                 if phrase not in (earlier := word.features.get(PROPOSED, ())):
                     word.features[PROPOSED] = (*earlier, phrase)
         kept = np.flatnonzero(route >= 0)
-        kept = kept[frame[kept].argsort(kind="stable")]
         odds, roles = odds[kept], scorer.heads.roles
         # For a label that the parser lacks, its first column says 0.
         columns = [roles.index(label) if label in roles else 0 for label in self.labels]
         doubts = scorer.doubts(starts[kept], ends[kept])
-        hints = Hints(odds.take(columns, 1), opinions(odds, roles), doubts, kept >= reached)
+        hints = Hints(odds.take(columns, 1), opinions(odds, roles), doubts, proposed[kept])
         return slots._replace(frame=frame[kept], route=route[kept], unit=unit[kept]), hints
 
 

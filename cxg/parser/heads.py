@@ -1,14 +1,14 @@
 """The scorers that turn the encoder's fence and word vectors into tags, spans and role hints.
 
-No result depends on a sentence's neighbours in a batch. A matrix product may round in another way
-when it has another size, so rows of many sentences are always multiplied in blocks of one size.
+No result depends on a sentence's neighbours in a batch. A matrix product rounds a row by its place
+in the matrix, so those are made a sentence at a time, and all else may be done for many at once.
 """
 
 from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,6 @@ Ints = NDArray[np.intp]
 FENCE_PARTS = {"start": 192, "end": 192, "query": 64, "key": 64, "role_start": 160, "role_end": 160}
 WORD_PARTS = {"tag": 192, "predicate": 160, "gate": 160, "sense": 64}
 DISTANCES = 12  # buckets on each side
-BLOCK = 96  # rows, which is a multiple of what any processor takes at once
 SECOND_TAG_ODDS = -5.0  # against the best tag: one that is less likely is not offered
 
 
@@ -36,6 +35,7 @@ def _slices(parts: dict[str, int]) -> dict[str, slice]:
 
 
 _FENCE, _WORD = _slices(FENCE_PARTS), _slices(WORD_PARTS)
+_GAP = np.array([np.nan], np.float32)  # in `evokes`, between sentences
 _FARTHEST = 512
 _BUCKETS = distance_bucket(np.r_[0 : _FARTHEST + 1, -_FARTHEST:0])  # takes negative indices too
 
@@ -112,10 +112,10 @@ class RoleScorer:
 
     @classmethod
     def joined(cls, scorers: Sequence["RoleScorer"]) -> "RoleScorer":
-        """One for many sentences on end, with a blank word after each, as it has one more fence."""
+        """One for many sentences on end, and a gap after each for its last fence."""
         heads, blank = scorers[0].heads, np.zeros((1, scorers[0].words.shape[1]), np.float32)
         words = np.concatenate([part for each in scorers for part in (each.words, blank)])
-        evokes = np.concatenate([part for each in scorers for part in (each.evokes, blank[0, :1])])
+        evokes = np.concatenate([part for each in scorers for part in (each.evokes, _GAP)])
         return cls(heads, np.concatenate([each.fences for each in scorers]), words, evokes)
 
     def senses(self, word: int, rolesets: Sequence[str]) -> list[float]:
@@ -138,26 +138,25 @@ class RoleScorer:
         """For each span, each of `heads.roles` against having no role in its word's frame.
 
         With a roleset for each span, or its row, a parser that was trained with frame files also
-        weighs what each numbered role is for in that roleset.
+        weighs what each numbered role is for in that roleset. A sentence's spans stand together.
         """
-        heads, weights, size = self.heads, self.heads.weights, len(words)
+        heads, weights = self.heads, self.heads.weights
         tagged = len(rolesets) > 0 and "functions" in weights and len(weights["functions"]) > 0
-        scores = np.empty((size + BLOCK, len(heads.roles)), np.float32)
-        fitting = np.empty((size + BLOCK, len(weights.get("function.bias", ()))), np.float32)
-        places = np.pad(np.stack([words, starts, ends]), ((0, 0), (0, -size % BLOCK)))
-        for first in range(0, size, BLOCK):
-            hidden = self._role_vectors(*places[:, (block := slice(first, first + BLOCK))])
-            scores[block] = heads.linear("role", hidden)
+        scores = np.empty((len(words), len(heads.roles)), np.float32)
+        fitting = np.empty((len(words), len(weights.get("function.bias", ()))), np.float32)
+        sentences = np.isnan(self.evokes).cumsum()[words]
+        for first, last in pairwise(np.flatnonzero(np.diff(sentences, prepend=-1, append=-1))):
+            hidden = self._role_vectors(words[first:last], starts[first:last], ends[first:last])
+            scores[first:last] = heads.linear("role", hidden)
             if tagged:
-                fitting[block] = heads.linear("function", hidden)
-        scores = scores[:size]
+                fitting[first:last] = heads.linear("function", hidden)
         if tagged:
             rows = rolesets if isinstance(rolesets, np.ndarray) else np.array(heads.rows(rolesets))
             columns = heads.numbered_roles
             functions = (
                 weights["functions"][rows[:, None], columns].astype(np.intp) * (rows >= 0)[:, None]
             )
-            scores[:, columns] += np.take_along_axis(fitting[:size], functions, 1) * (functions > 0)
+            scores[:, columns] += np.take_along_axis(fitting, functions, 1) * (functions > 0)
         return scores - scores[:, :1]
 
     def doubts(self, starts: Ints, ends: Ints) -> Floats:
@@ -181,10 +180,9 @@ def second_tags(scorers: Sequence[RoleScorer | None]) -> list[list[tuple[int, st
     found: list[list[tuple[int, str, float]]] = [[] for _ in scorers]
     if not (known := [each for each in scorers if each]):
         return found
-    heads, hidden = known[0].heads, np.concatenate([each.words[:, _WORD["tag"]] for each in known])
-    blocks = np.pad(hidden.clip(min=0), ((0, -len(hidden) % BLOCK), (0, 0)))
-    scores = heads.linear("tag", blocks.reshape(-1, BLOCK, hidden.shape[1]))
-    scores = scores.reshape(len(blocks), -1)[: len(hidden)]
+    heads = known[0].heads
+    hidden = [np.maximum(each.words[:, _WORD["tag"]], 0) for each in known]
+    scores = np.concatenate([heads.linear("tag", own) for own in hidden])
     rows, best = np.arange(len(scores)), scores.argmax(1)
     scores -= scores[rows, best, None]
     scores[rows, best] = -np.inf
