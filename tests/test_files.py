@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from cxg.errors import InputError
 from cxg.files import harmless, path_order, read_lines, replacing
-from cxg.grammar.patch import append_to_patch
+from cxg.grammar.patch import write_patch
 
 
 def write(path, data=b"new"):
@@ -66,7 +66,7 @@ def test_bytes_that_do_not_decode_have_their_line(tmp_path_factory, before, end)
 def test_a_read_only_file_is_neither_replaced_nor_added_to(tmp_path):
     (file := tmp_path / "file").write_bytes(b"old")
     file.chmod(0o444)
-    for change in write, lambda path: append_to_patch(path, "new"):
+    for change in write, lambda path: write_patch(path, "new"):
         with pytest.raises(InputError, match="file: cannot write: the file is read-only"):
             change(file)
     assert file.read_bytes() == b"old" and list(tmp_path.iterdir()) == [file]

@@ -44,8 +44,9 @@ def command(
     """Correct the grammar by example. With no example, test those that the patch has."""
     from cxg.comprehension.engine import Engine
     from cxg.files import read_lines, require_writable
-    from cxg.grammar.patch import append_to_patch, growing_patch, patch_text
+    from cxg.grammar.patch import growing_patch, patch_text
     from cxg.learning.teaching import NotTaught, Teacher, read_example, read_examples
+    from cxg.learning.teaching.pupil import Pupil
     from cxg.parser.parsers import load_parser
     from cxg.workbench.checking import Checker
     from cxg.workbench.grammars import open_grammar, protect
@@ -63,15 +64,15 @@ def command(
     text, parsing = growing_patch(patch) if given else patch_text(patch), load_parser(parser)
     checker = Checker.read(check, parsing) if check else None
     teacher = Teacher(base := open_grammar(grammar, earlier), parsing, text, patch, heuristic)
-    before, words, failed = teacher.engine, set[str](), 0
+    pupil, before, words, failed = Pupil(base, patch, text, teacher), teacher.engine, set[str](), 0
+    engine = before
     for example in given:
         try:
-            lesson = teacher.teach(example)
+            lesson, engine = pupil.learn(example, engine, parsing, heuristic)
         except NotTaught as error:
             print(f"cxg: {error}", file=sys.stderr)
             failed += 1
             continue
-        append_to_patch(patch, lesson.text)
         print(lesson, flush=True)
         words |= lesson.words
     if len(given) > 1:
@@ -79,7 +80,7 @@ def command(
     if not given:
         failed, before = _test(teacher), Engine(base, heuristic) if checker else before
     if checker:
-        diff = checker.check(before, teacher.engine, words if given else None, _show_progress)
+        diff = checker.check(before, engine, words if given else None, _show_progress)
         _print_changes(diff, len(checker.corpus), limit)
     if failed:
         raise Exit(1)

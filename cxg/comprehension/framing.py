@@ -20,7 +20,7 @@ from cxg.constructions.construction import GUESSED_LEMMA, Construction
 from cxg.constructions.spelling import FEE
 from cxg.corpus.labels import roleset_name
 from cxg.fcg.match import Bindings
-from cxg.fcg.merge import contribute
+from cxg.fcg.merge import contribute, distinct, without
 from cxg.fcg.plain import Application, matches_of
 from cxg.fcg.stages import Stages
 from cxg.fcg.units import InitialStructure, Unit, Value
@@ -120,8 +120,10 @@ class Framing:
                         word.features.pop("constellation", None)
                     credit.labels.setdefault(feature, feature.upper())
                     source, revised[word] = (construction.name, credit.confidence, None), word
-                    for unit in new:
-                        if unit not in old and type(unit) is Unit:
+                    for unit in without(old, new):
+                        _take(word, feature, unit)
+                    for unit in without(new, old):
+                        if type(unit) is Unit:
                             self._make_room(word, feature, unit, source)
         for word in revised:
             for view in ROLE_VIEWS:
@@ -152,6 +154,7 @@ class Framing:
             ):
                 _take(word, name, other)
         credit.sources[feature, unit] = source
+        word.features[feature] = distinct((*word.features.get(feature, ()), unit))
         if feature in ("v", "c-v"):
             _place_predicate(word, credit, feature, unit)
 

@@ -1,6 +1,10 @@
 """Patches: a few lines in the text format, laid over any grammar so that they outlive it."""
 
+import codecs
 import hashlib
+import os
+import tempfile
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +15,7 @@ from cxg.files import (
     StrPath,
     as_paths,
     read_lines,
-    read_text,
-    require_writable,
+    replacing,
 )
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.reader import edited
@@ -50,10 +53,22 @@ def growing_patch(path: StrPath) -> str:
     return patch_text(path) if Path(path).exists() else ""
 
 
-def append_to_patch(path: StrPath, text: str) -> None:
-    """Add lines, which end as the file's first does. What it has stays byte for byte."""
-    require_writable(path)
-    first = next(read_text(path, "utf-8-sig", newline=""), "") if Path(path).exists() else ""
-    newline = "\r\n" if first.endswith("\r\n") else "\n"
-    with COMPRESSIONS.get(Path(path).suffix.lower(), open)(path, "ab") as file:
-        file.write(text.replace("\n", newline).encode())
+def locked(path: StrPath) -> AbstractContextManager[object]:
+    """Keeps the user's other programs from writing this patch meanwhile."""
+    from filelock import FileLock
+
+    name = hashlib.sha256(os.fsencode(f"{Path.home()} {os.path.realpath(path)}")).hexdigest()
+    return FileLock(Path(tempfile.gettempdir(), f"cxg-{name[:32]}.lock"))
+
+
+def write_patch(path: StrPath, text: str) -> None:
+    """Replace a patch, whole or not at all. What the text keeps of it stays byte for byte."""
+    opener, old = COMPRESSIONS.get(Path(path).suffix.lower(), open), b""
+    if Path(path).exists():
+        with opener(path, "rb") as file:
+            old = file.read()
+    newline = "\r\n" if old.partition(b"\n")[0].endswith(b"\r") else "\n"
+    if not text.startswith(kept := growing_patch(path)):
+        old, kept = codecs.BOM_UTF8 * old.startswith(codecs.BOM_UTF8), ""
+    with replacing(path) as scratch, opener(scratch, "wb") as file:
+        file.write(old + text.removeprefix(kept).replace("\n", newline).encode())

@@ -205,3 +205,18 @@ def test_a_line_that_can_never_match_is_refused(bundled, line, cause):
 def test_a_likely_slip_gets_a_warning(bundled, caplog, contribution, warning):
     with_patch(bundled.grammar, f"construction a ?v lemma=spill => {contribution}", "patch")
     assert "patch:1: " in caplog.text and warning in caplog.text
+
+
+def test_of_several_revisions_in_one_set_the_last_stands(tmp_path):
+    (tmp_path / "patch").write_text(
+        """
+        construction take ?v lemma=give object=?o indirect-object=?i => ?v arg1:=?i arg2:=?o
+        construction back ?v lemma=give object=?o indirect-object=?i => ?v arg2:=?i arg1:=?o
+        set corrections once
+        """
+    )
+    frame = frame_of(cxg.load(patch=tmp_path / "patch"), "Sarah gave Peter a bicycle.", "gave")
+    assert [(role.label, role.text, role.construction) for role in frame.roles[1:]] == [
+        ("ARG2", "Peter", "back"),
+        ("ARG1", "a bicycle", "back"),
+    ]

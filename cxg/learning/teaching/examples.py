@@ -8,7 +8,7 @@ from cxg.brackets import COMMENT, Malformed, Mark, bracketed, read
 from cxg.corpus.labels import MODIFIERS, is_propbank_label, long_label, roleset_name
 from cxg.english.text import tokenise
 from cxg.english.words import lemma, plain
-from cxg.errors import InputError
+from cxg.errors import CxgError, InputError
 from cxg.files import StrPath
 from cxg.frames import CORE, Frame, Role
 from cxg.parser.parsing import MAX_WINDOW_TOKENS
@@ -81,12 +81,19 @@ def read_example(line: str, path: StrPath = "example", number: int = 1) -> Examp
 
 def read_examples(lines: Iterable[tuple[int, str]], path: StrPath) -> list[Example]:
     """Those of a file that has one a line, among blank lines and comments."""
-    lines = ((number, line.lstrip("\ufeff")) for number, line in lines)
-    return [
-        read_example(line, path, number)
-        for number, line in lines
-        if line.strip() and not line.lstrip().startswith(COMMENT)
-    ]
+    examples, faults = [], []
+    for number, line in lines:
+        if (line := line.lstrip("\ufeff")).strip() and not line.lstrip().startswith(COMMENT):
+            try:
+                examples.append(read_example(line, path, number))
+            except MalformedExample as fault:
+                faults.append(fault)
+    if faults[1:]:
+        listed = "".join([f"\n  {fault}" for fault in faults])
+        raise CxgError(f"{len(faults):,} lines are no examples, so none was taught:{listed}")
+    if faults:
+        raise faults[0]
+    return examples
 
 
 def kept_in(patch: str, path: StrPath) -> list[Example]:

@@ -1,14 +1,15 @@
 """What a loaded grammar keeps in order to be taught: its unpatched self, and its patch."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from cxg.comprehension.engine import Engine
 from cxg.files import StrPath
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.patch import append_to_patch, growing_patch
+from cxg.grammar.patch import growing_patch, locked, write_patch
 from cxg.heuristics.registry import Heuristic
-from cxg.learning.teaching.examples import read_example
+from cxg.learning.teaching.examples import Example
 from cxg.learning.teaching.teacher import Lesson, Teacher
 from cxg.parser.parsing import Parser
 
@@ -29,15 +30,20 @@ class Pupil:
         )
 
     def learn(
-        self, line: str, engine: Engine, parser: Parser, heuristic: str | Heuristic | None
+        self,
+        example: Example | str,
+        engine: Engine,
+        parser: Parser,
+        heuristic: str | Heuristic | None,
     ) -> tuple[Lesson, Engine]:
         """A lesson, and the engine that has it. A file that was edited meanwhile is read again."""
-        example, text = read_example(line), growing_patch(self.path) if self.path else self.text
-        if not (self.teacher and self.teacher.text == text):
-            known = engine if text == self.text else None
-            self.teacher = Teacher(self.base, parser, text, self.path or "patch", heuristic, known)
-        lesson = self.teacher.teach(example)
-        if self.path:
-            append_to_patch(self.path, lesson.text)
+        with locked(self.path) if self.path else nullcontext():
+            text = growing_patch(self.path) if self.path else self.text
+            if not (self.teacher and self.teacher.text == text):
+                known, name = engine if text == self.text else None, self.path or "patch"
+                self.teacher = Teacher(self.base, parser, text, name, heuristic, known)
+            lesson = self.teacher.teach(example)
+            if self.path and lesson.text:
+                write_patch(self.path, self.teacher.text)
         self.text = self.teacher.text
         return lesson, self.teacher.engine
