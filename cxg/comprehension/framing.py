@@ -18,7 +18,7 @@ from cxg.comprehension.names import Heads
 from cxg.comprehension.search import Analysis, Search
 from cxg.constructions.construction import GUESSED_LEMMA, Construction
 from cxg.constructions.spelling import FEE
-from cxg.corpus.labels import roleset_name
+from cxg.corpus.labels import roleset_name, verbnet_numbers
 from cxg.fcg.match import Bindings
 from cxg.fcg.merge import contribute, distinct, without
 from cxg.fcg.plain import Application, matches_of
@@ -170,6 +170,8 @@ class Framing:
         tags = roleset.functions if roleset else {}
         if roleset and roleset.roles:
             views["defines"] = _lower(*roleset.roles, *tags.values())
+        if roleset and roleset.verbnet:
+            views["verbnet"] = _class_numbers(roleset.verbnet)
         for _, label, unit, _ in _roles(word, credit):
             for name in _views(label, tags.get(label)):
                 views[name] = (*views[name], unit) if name in views else (unit,)
@@ -292,6 +294,12 @@ def _revises_frame(feature: str) -> bool:
 @cache
 def _lower(*names: str) -> tuple[str, ...]:
     return tuple([name.lower() for name in names if name])
+
+
+@cache
+def _class_numbers(classes: tuple[str, ...]) -> tuple[str, ...]:
+    """VerbNet's classes as constructions see them: `run-51.3.2` is 51, 51.3 and 51.3.2."""
+    return tuple(dict.fromkeys([number for name in classes for number in verbnet_numbers(name)]))
 
 
 @cache

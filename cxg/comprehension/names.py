@@ -2,7 +2,8 @@
 
     two senior [engineers]      by [Acme Corp.]      that the dam had [burst]
 
-The words that decide this are word classes of the grammar, such as `name-opener`.
+The words that decide this are word classes of the grammar, such as `name-opener`. Constructions may
+also give a noun the name that it is `named` by, and a name another `name-part`.
 """
 
 from typing import NamedTuple
@@ -22,6 +23,9 @@ class Heads(NamedTuple):
     def __call__(self, role: Unit) -> tuple[int, int, str | None]:
         """The tokens at which a role's head starts and ends, and the kind of entity that it is."""
         word = self._head_word(role if role.label else self._longest_part(role))
+        for name in word.features.get("named", ()):
+            if type(name) is Unit and role.start <= name.start < role.end:
+                word = name
         if word.lemma in (indefinite := self._words("role-indefinite")):
             pair = any(
                 f"{each.word} {word.lemma}" in indefinite for each in word.values("previous")
@@ -32,6 +36,9 @@ class Heads(NamedTuple):
         if word.syn_class != "name" or role.end - role.start == 1:
             return word.start, word.end, _ENTITIES.get(word.syn_class)
         start, end = self._names(word)
+        for part in word.features.get("name-part", ()):
+            if type(part) is Unit:
+                start, end = min(start, self._name(part)[0]), max(end, part.end)
         return max(start, role.start), min(end, role.end), "name"
 
     def _words(self, name: str) -> frozenset[str]:
@@ -50,7 +57,7 @@ class Heads(NamedTuple):
         while phrase.syn_class in ("pp", "whpp") and phrase.children:
             phrase = ([c for c in phrase.children if c.syn_class != "punct"] or phrase.children)[-1]
         word = phrase.head
-        if word.lemma in self._words("role-partitive"):
+        if word.lemma in (partitive := self._words("role-partitive")) or word.syn_class in partitive:
             for whole in phrase.children:
                 if whole.marker in self._words("name-link"):
                     return self._head_word(whole)

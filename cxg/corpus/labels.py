@@ -49,3 +49,13 @@ def roleset_name(name: str) -> str:
     """
     match = _ROLESET.fullmatch(name)
     return f"{match[1].lower()}.{match[2].upper()}" if match else name
+
+
+def verbnet_numbers(name: str) -> list[str]:
+    """The number of a VerbNet class, after those of the classes above it.
+
+    >>> verbnet_numbers("obtain-13.5.2-1")
+    ['13', '13.5', '13.5.2', '13.5.2-1']
+    """
+    number = name.partition("-")[2]
+    return [number[: digits.end()] for digits in re.finditer(r"\d+", number)]

@@ -27,7 +27,7 @@ FUNCTION_TAGS = (
     *("pag", "ppt", "gol", "dir", "loc", "prd", "mnr", "ext", "com", "cau", "prp", "tmp", "vsp"),
     *("adj", "adv", "rec", "src", "ins"),
 )
-ROLE_VIEWS = ("defines", "role", "core-role", *FUNCTION_TAGS)  # which follow from the frame
+ROLE_VIEWS = ("defines", "verbnet", "role", "core-role", *FUNCTION_TAGS)  # they follow the frame
 FRAME_FEATURES = ("roleset", "constellation", *ROLE_VIEWS)
 
 _ROLE = re.compile(r"(?:[cr]-)*(?:v|arg[\dam](?:-\w+)?)")
