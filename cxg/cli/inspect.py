@@ -47,12 +47,20 @@ def command(
     units: Annotated[
         str | None, Option(metavar="SENTENCE", help="Which units and functions does it have?")
     ] = None,
+    rolesets: Annotated[
+        str | None,
+        Option(metavar="CLASS", help="Which rolesets has this FrameNet frame or VerbNet class?"),
+    ] = None,
+    classes: Annotated[
+        str | None, Option(metavar="WORD", help="Which FrameNet frames and VerbNet classes has it?")
+    ] = None,
     limit: Limit = 20,
     as_json: Json = False,
 ) -> None:
     """Say what a grammar holds, or answer one question about it."""
     from cxg.parser.parsers import load_parser
     from cxg.workbench import constructicon, network
+    from cxg.workbench.classes import classes_of, rolesets_in
     from cxg.workbench.counting import caveat
     from cxg.workbench.grammars import open_grammar
     from cxg.workbench.names import see_also
@@ -60,7 +68,7 @@ def command(
 
     listing = None if find is None and kind is None else find or ""
     questions = (listing, show, links, words, structures, similar, units)
-    if sum(question is not None for question in questions) > 1:
+    if sum(question is not None for question in (*questions, rolesets, classes)) > 1:
         raise UsageError("ask one question at a time")
     loaded = open_grammar(grammar, patch)
     if units is not None:
@@ -82,6 +90,10 @@ def command(
         _rows(
             _records(network.similar_words(loaded, similar, len(loaded.inventory))), limit, as_json
         )
+    elif rolesets is not None:
+        _rows(_records(rolesets_in(loaded, rolesets)), limit, as_json)
+    elif classes is not None:
+        _rows(_records(classes_of(loaded, classes)), limit, as_json)
     elif as_json:
         print(json.dumps(constructicon.summary(loaded), indent=2))
     else:
@@ -154,6 +166,8 @@ def _show(grammar: "Grammar", name: str, limit: int, as_json: bool) -> None:
     if roleset := grammar.rolesets.get(construction.roleset or ""):
         roles = [f"{label} {meaning}" for label, meaning in roleset.roles.items()]
         print("Meaning:", "; ".join(filter(None, [roleset.description, *roles])))
+        if classes := [*roleset.framenet, *roleset.verbnet]:
+            print("Classes:", ", ".join(classes))
     if construction.sentences:
         print("Examples:", *construction.sentences, sep="\n  ")
     elif construction.examples:

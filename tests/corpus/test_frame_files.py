@@ -2,6 +2,7 @@ import re
 import shutil
 
 from cxg.corpus import fetching, frame_files, read_corpus
+from cxg.learning.rolesets import join
 
 
 def test_a_roleset_defined_twice_is_reported(tmp_path, caplog):
@@ -11,6 +12,18 @@ def test_a_roleset_defined_twice_is_reported(tmp_path, caplog):
     assert frame_files.load(tmp_path)["go.01"].description == "in b"
     [warning] = caplog.messages
     assert warning.endswith("the later definition is used: go.01 (a.xml and b.xml)")
+
+
+def test_a_later_release_gives_its_links_to_the_rolesets_that_stand(tmp_path):
+    earlier = '<aliases><alias pos="v" framenet="getting Taking" verbnet="-">buy</alias></aliases>'
+    later = '<lexlinks><lexlink class="get-13.5.1" resource="VerbNet"/></lexlinks>'
+    releases = []
+    for inside in (earlier, later):
+        roleset = f'<roleset id="buy.01" name="purchase">{inside}</roleset>'
+        (tmp_path / "buy.xml").write_text(f"<f><predicate>{roleset}</predicate></f>")
+        releases.append(frame_files.load(tmp_path))
+    buy = join(releases).rolesets["buy.01"]
+    assert (buy.framenet, buy.verbnet) == (("Getting", "Taking"), ("get-13.5.1",))
 
 
 def test_conll2012s_old_senses_get_one_warning(corpora, tmp_path, caplog):

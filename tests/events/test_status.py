@@ -49,6 +49,22 @@ def frame_of(grammar, sentence, word):
         ("She sold the car to pay the rent.", "pay", "possible", "to"),
         ("Officials said the dam burst.", "burst", "reported", "said"),
         ("Officials said the dam did not burst.", "burst", "negated", "not"),
+        ("Injuries: none.", "Injuries", "negated", "none"),
+        ("The horse is negative for infection.", "infection", "negated", "negative"),
+        ("No leak was detected.", "leak", "negated", "No leak"),
+        ("They did not find any leaks or damage.", "leaks", "negated", "not"),
+        ("Police found no evidence of an attack.", "attack", "negated", "no evidence"),
+        ("The suspect denies any involvement.", "involvement", "negated", "denies"),
+        ("Conclusion: no further repairs needed.", "needed", "negated", "no further repairs"),
+        ("Acme neither hired Tom nor sued Bob.", "hired", "negated", "neither"),
+        ("Acme neither hired Tom nor sued Bob.", "sued", "negated", "nor"),
+        ("Acme's acquisition of Borealis was called off.", "acquisition", "negated", "called"),
+        ("A merger could be in the making.", "merger", "possible", "could"),
+        ("The march ended with no arrests.", "ended", "asserted", None),
+        ("She met with no one.", "met", "negated", "no one"),
+        ("There is no doubt that Acme bought Borealis.", "bought", "asserted", None),
+        ("I do not doubt that she paid.", "paid", "asserted", None),
+        ("I doubt that she paid.", "paid", "possible", "doubt"),
     ],
 )
 def test_status_and_cue(bundled, sentence, word, status, cue):
@@ -67,6 +83,43 @@ def test_status_and_cue(bundled, sentence, word, status, cue):
 def test_a_report_has_its_source(bundled, sentence, source):
     frame = frame_of(bundled, sentence, "burst")
     assert (frame.source and frame.source.text) == source
+
+
+def test_a_negator_reaches_all_joined_nouns(bundled):
+    frames = bundled.comprehend("There were no delays, cancellations or complaints.")
+    assert [frame.status for frame in frames] == ["negated"] * 4
+
+
+@pytest.mark.parametrize(
+    "sentence, word, polarity, modality",
+    [
+        ("She paid.", "paid", "positive", None),
+        ("She did not pay.", "pay", "negative", None),
+        ("The tenant must not keep a dog.", "keep", "negative", "obligation"),
+        ("The tenant shall not keep a dog.", "keep", "negative", "obligation"),
+        ("No employee shall disclose the password.", "disclose", "negative", "obligation"),
+        ("The tenant is prohibited from keeping a dog.", "keeping", "negative", "obligation"),
+        ("The tenant is forbidden to keep a dog.", "keep", "negative", "obligation"),
+        ("The tenant must refrain from smoking.", "smoking", "negative", "obligation"),
+        ("The tenant is required to pay the rent.", "pay", "positive", "obligation"),
+        ("If it rains, she must leave.", "leave", "positive", "obligation"),
+        ("The tenant does not have to pay the fee.", "pay", "negative", "possibility"),
+        ("The tenant may keep a cat.", "keep", "positive", "permission"),
+        ("The tenant is not allowed to keep a dog.", "keep", "negative", "permission"),
+        ("It may rain.", "rain", "positive", "possibility"),
+        ("She could not pay.", "pay", "negative", "ability"),
+        ("She will not pay.", "pay", "negative", "future"),
+        ("She is going to sell the car.", "sell", "positive", "future"),
+        ("Acme does not plan to hire drivers.", "hire", "negative", "intention"),
+        ("If it rains, she must leave.", "rains", "positive", "condition"),
+        ("Did she pay?", "pay", "positive", "question"),
+        ("Who paid the rent?", "paid", "positive", "question"),
+        ("Do not open the door.", "open", "negative", "order"),
+    ],
+)
+def test_polarity_and_modality(bundled, sentence, word, polarity, modality):
+    frame = frame_of(bundled, sentence, word)
+    assert (frame.polarity, frame.modality) == (polarity, modality)
 
 
 def test_a_patch_puts_a_verb_in_a_class(bundled, tmp_path):

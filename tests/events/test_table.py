@@ -9,7 +9,7 @@ from cxg.events.event import events
 from cxg.events.table import COLUMNS, event_rows
 from cxg.interop import to_events
 
-CELLS = ("who", "what", "whom", "when", "where", "how", "why", "other")
+CELLS = ("who", "what", "whom", "when", "where", "how", "why", "amount", "other")
 
 
 def cells(grammar, sentence, predicate):
@@ -39,6 +39,29 @@ def cells(grammar, sentence, predicate):
         ("The clerk who stole the money left.", "stole", {"who": "The clerk", "what": "the money"}),
         ("She gave the job up.", "gave up", {"who": "She", "what": "the job"}),
         ("She did not pay.", "pay", {"who": "She", "other": "not"}),
+        ("Tom cycled to the harbour.", "cycled", {"who": "Tom", "where": "to the harbour"}),
+        (
+            "Acme cut its staff from 16 to 4.",
+            "cut",
+            {"who": "Acme", "what": "its staff", "amount": "from 16; to 4"},
+        ),
+        (
+            "Acme bought it for $40 million.",
+            "bought",
+            {"who": "Acme", "what": "it", "amount": "for $40 million"},
+        ),
+        ("She paid 5 euros.", "paid", {"who": "She", "what": "5 euros", "amount": "5 euros"}),
+        (
+            "The dog was praised for finding the child.",
+            "finding",
+            {"who": "The dog", "what": "the child"},
+        ),
+        (
+            "Which drug do doctors think causes the rash?",
+            "causes",
+            {"who": "Which drug", "what": "the rash"},
+        ),
+        ("She was happy on Monday.", "was happy", {"who": "She", "when": "on Monday"}),
     ],
 )
 def test_roles_go_to_their_columns(bundled, sentence, predicate, expected):
@@ -47,9 +70,13 @@ def test_roles_go_to_their_columns(bundled, sentence, predicate, expected):
 
 @pytest.mark.parametrize(
     "sentence, rolesets",
-    [("The car has been sold.", ["sell.01"]), ("She made a decision.", ["decide.01"])],
+    [
+        ("The car has been sold.", ["sell.01"]),
+        ("She made a decision.", ["decide.01"]),
+        ("She is afraid of dogs.", ["fear.01"]),
+    ],
 )
-def test_auxiliaries_and_light_verbs_are_no_events(bundled, sentence, rolesets):
+def test_auxiliaries_copulas_and_light_verbs_are_no_events(bundled, sentence, rolesets):
     assert list(to_events(bundled.comprehend(sentence)).roleset) == rolesets
 
 
@@ -60,6 +87,9 @@ def test_auxiliaries_and_light_verbs_are_no_events(bundled, sentence, rolesets):
         ("None of the passengers saw Smith and Jones.", ["passengers", "Smith and Jones"]),
         ("No one saw the car.", ["No one", "car"]),
         ("Maria Lopez, the founder, sold the old house.", ["Maria Lopez", "house"]),
+        ("The chief executive, Maria Lopez, resigned.", ["Maria Lopez"]),
+        ("Apple, Inc. sued Google, LLC.", ["Apple, Inc.", "Google, LLC"]),
+        ("Three of the soldiers shot the driver.", ["soldiers", "driver"]),
     ],
 )
 def test_a_head_is_a_word_or_a_whole_name(bundled, sentence, heads):
