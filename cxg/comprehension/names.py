@@ -57,7 +57,10 @@ class Heads(NamedTuple):
         while phrase.syn_class in ("pp", "whpp") and phrase.children:
             phrase = ([c for c in phrase.children if c.syn_class != "punct"] or phrase.children)[-1]
         word = phrase.head
-        if word.lemma in (partitive := self._words("role-partitive")) or word.syn_class in partitive:
+        if (
+            word.lemma in (partitive := self._words("role-partitive"))
+            or word.syn_class in partitive
+        ):
             for whole in phrase.children:
                 if whole.marker in self._words("name-link"):
                     return self._head_word(whole)

@@ -67,7 +67,9 @@ def test_a_record_reads_back_with_all_that_it_says(bundled):
 
 
 def test_one_filter_finds_buy_purchase_and_acquire(bundled):
-    events = to_events(bundled.pipe(f"She {v} it." for v in "bought purchased acquired ate".split()))
+    events = to_events(
+        bundled.pipe(f"She {v} it." for v in ["bought", "purchased", "acquired", "ate"])
+    )
     found = events[events.verbnet.str.contains("-13.5.", regex=False, na=False)]
     assert list(found.roleset) == ["buy.01", "purchase.01", "acquire.01"]
     assert events.framenet[0] == "Commerce_buy"
