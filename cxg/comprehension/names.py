@@ -57,10 +57,7 @@ class Heads(NamedTuple):
         while phrase.syn_class in ("pp", "whpp") and phrase.children:
             phrase = ([c for c in phrase.children if c.syn_class != "punct"] or phrase.children)[-1]
         word = phrase.head
-        if (
-            word.lemma in (partitive := self._words("role-partitive"))
-            or word.syn_class in partitive
-        ):
+        if not self._words("role-partitive").isdisjoint((word.lemma, word.syn_class)):
             for whole in phrase.children:
                 if whole.marker in self._words("name-link"):
                     return self._head_word(whole)

@@ -151,10 +151,11 @@ def test_a_damaged_text_is_read_or_refused_by_line(data):
         "feature slot head=it side=left : ARG0=0.5",
     ]
     place = data.draw(st.integers(0, len(lines) - 1) | st.integers(len(lines) - 9, len(lines) - 1))
-    statement = max(at for at in range(place + 1) if not lines[at].startswith(" "))
     start = data.draw(st.integers(0, len(lines[place])))
     end = start + data.draw(st.sampled_from([0, 1, 5, 500]))
     lines[place] = lines[place][:start] + data.draw(awkward | st.just("")) + lines[place][end:]
+    # A statement is refused at its first line, and a damaged line may continue the one before.
+    statement = max((at for at in range(place + 1) if lines[at][:1].isalpha()), default=0)
     try:
         assert read("\n".join(lines)).inventory
     except InputError as error:
