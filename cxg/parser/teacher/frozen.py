@@ -4,6 +4,7 @@ A piece's features are the sums of each four layers above the lowest four, stand
 kept on disk as bytes, so that an epoch over them, or labelling again, costs little.
 """
 
+import hashlib
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +17,6 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from cxg.parser.labels import key
 from cxg.parser.parsers import batches
 from cxg.parser.pieces import Pieces, PieceSplitter
 
@@ -40,23 +40,21 @@ class FrozenEncoder:
         """For each sentence a row for each piece, in steps of 1 / `STEPS`."""
         self.read(sentences)
         found = []
-        for words in sentences:
-            query = "select rows from features where key = ?"
-            [rows] = self._kept.execute(query, [key(words)]).fetchone()
-            found.append(np.frombuffer(rows, np.int8).reshape(len(self.splitter(words).ids), -1))
+        for pieces in map(self.splitter, sentences):
+            [rows] = self._select("rows", pieces)
+            found.append(np.frombuffer(rows, np.int8).reshape(len(pieces.ids), -1))
         return found
 
-    def _has_read(self, words: Words) -> bool:
-        query = "select 1 from features where key = ?"
-        return bool(self._kept.execute(query, [key(words)]).fetchone())
+    def _select(self, column: str, pieces: Pieces) -> Any:
+        query = f"select {column} from features where key = ?"
+        return self._kept.execute(query, [_key(pieces)]).fetchone()
 
     def read(self, sentences: Iterable[Words], each: Callable[..., Iterable[Any]] = map) -> None:
         """Put the features of the sentences on disk. `each` may be the `map` of some threads."""
         by_length: defaultdict[int, dict[str, Pieces]] = defaultdict(dict)
-        for words in sentences:
-            if not self._has_read(words):
-                pieces = self.splitter(words)
-                by_length[len(pieces.ids)][key(words)] = pieces
+        for pieces in map(self.splitter, sentences):
+            if not self._select("key", pieces):
+                by_length[len(pieces.ids)][_key(pieces)] = pieces
         groups = [
             {name: group[name] for name in names}
             for length, group in by_length.items()
@@ -81,6 +79,11 @@ class FrozenEncoder:
     @cached_property
     def _session(self) -> onnxruntime.InferenceSession:
         return session(self.folder / "frozen.onnx")
+
+
+def _key(pieces: Pieces) -> str:
+    """Of the pieces, since another version may cut the same words otherwise."""
+    return hashlib.sha256(repr(pieces.ids).encode()).hexdigest()
 
 
 def session(path: Path) -> onnxruntime.InferenceSession:
