@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from cxg.corpus import write_corpus
-from cxg.corpus.material import gather
+from cxg.english.text import tokenise
+from cxg.parser import labels
 from cxg.parser.lexicon import rolesets_of
 from cxg.parser.parsers import load_parser
 from cxg.parser.texts import read_texts
@@ -32,10 +33,12 @@ def is_wanted(frame, words):
 texts = read_texts([Path(os.environ["CXG_CORPORA"]) / "text"], "lines")
 # In turn from each file, so that no genre takes all of a roleset's room.
 lines = sorted((at / len(own), line) for own in texts.values() for at, line in enumerate(own))
-[corpus] = gather([], [line for _, line in lines], HERE / "labels")
+found = labels.read_folder(HERE / "labels")
+keyed = {labels.key(each.tokens): each for each in (tokenise(line) for _, line in lines)}
+golds = (labels.from_line(found[key], each) for key, each in keyed.items() if key in found)
 taught = [
     replace(gold, frames=frames)
-    for gold, _ in corpus.examples
+    for gold in golds
     if (frames := tuple(frame for frame in gold if is_wanted(frame, gold.tokens)))
 ]
 (HERE.parent / "build").mkdir(exist_ok=True)

@@ -10,6 +10,8 @@ from cxg.parser.labelling import label, load_labeller
 from cxg.parser.teacher import averaging, frozen
 from cxg.parser.teacher.freezing import freeze
 from cxg.parser.teacher.senses import Uses, remember, word_vectors
+from cxg.parser.training.corpora import Example
+from cxg.sentence import Tree
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +71,7 @@ def test_scores_are_the_mean_of_the_two_parsers(large, teacher, toy, monkeypatch
         )
 
     found = {}
+    monkeypatch.setattr("cxg.parser.teacher.large.NOUNS", ())
     for share in (0, 0.25):
         monkeypatch.setattr(averaging, "PARTNER", share)
         found[share] = scores(large)
@@ -76,18 +79,25 @@ def test_scores_are_the_mean_of_the_two_parsers(large, teacher, toy, monkeypatch
     assert np.allclose(found[0.25], 0.75 * found[0] + 0.25 * scores(teacher), atol=1e-3)
 
 
-def test_a_word_is_most_like_the_sense_that_was_used_as_it_is(large, tmp_path):
+def test_a_word_is_most_like_its_own_kind_of_use(large, tmp_path):
     folder = shutil.copytree(large, tmp_path / "copy")
     encoder, senses = frozen.FrozenEncoder(folder), ["run.01", "run.02"]
-    texts = [["I", "run", "the", "business"], ["Dogs", "often", "run"]]
-    golds = []
-    for roleset, words in zip(senses, texts, strict=True):
-        sentence, at = cxg.Sentence.from_tokens(words), words.index("run")
-        golds.append(cxg.FrameSet(sentence, (cxg.Frame(roleset, sentence.span(at, at + 1), ()),)))
-    remember(golds, encoder, {"run": senses})
-    vectors = word_vectors(encoder.features(texts)[1], encoder.splitter(texts[1]).bounds)
-    other, own, unused = Uses(folder).likeness(vectors[2], [*senses, "run.03"])
+    texts = [["my", "long", "run"], ["the", "last", "run"], ["a", "chicken", "run"]]
+    examples = []
+    for rolesets, words in zip([senses[:1], senses[1:], []], texts, strict=True):
+        sentence = cxg.Sentence.from_tokens(words, tree=Tree(("DT", "JJ", "NN"), ()))
+        frames = tuple(cxg.Frame(name, sentence.span(2, 3), ()) for name in rolesets)
+        examples.append(Example.whole(cxg.FrameSet(sentence, frames)))
+    remember(examples, encoder, {"run": senses})
+    _, second, third = (
+        word_vectors(encoder.features([words])[0], encoder.splitter(words).bounds)[2]
+        for words in texts
+    )
+    uses = Uses(folder)
+    other, own, unused = uses.likeness(second, [*senses, "run.03"])
     assert own == pytest.approx(1, abs=0.01) and max(other, unused) < 0.95
+    assert uses.evoking(second, "runs", "NNS") > 0 > uses.evoking(third, "run", "NN")
+    assert uses.evoking(third, "walk", "NN") == 0
 
 
 def test_it_labels_corpora_and_any_words(command, large, listed, tmp_path, monkeypatch):

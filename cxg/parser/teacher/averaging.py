@@ -11,8 +11,8 @@ import numpy as np
 from cxg.parser.heads import WORD_PARTS, Floats, Heads, Ints, RoleScorer
 from cxg.parser.teacher.senses import Uses
 
-PARTNER = 0.35  # its share of each score
-LIKENESS = 15  # what the cosine to a sense's nearest use counts for
+PARTNER = 0.4  # its share of each score
+LIKENESS = 30  # what the likeness to a sense's uses counts for
 
 
 class AveragedHeads(Heads):

@@ -8,14 +8,18 @@ import numpy as np
 
 from cxg.errors import InputError
 from cxg.parser.bundled import BundledParser
-from cxg.parser.heads import Heads
+from cxg.parser.heads import Floats, Heads
+from cxg.parser.lexicon import rolesets_of
 from cxg.parser.parsing import Parse, require_words, windows
 from cxg.parser.pieces import WINDOW
 from cxg.parser.teacher.averaging import AveragedHeads, AveragedScorer
 from cxg.parser.teacher.frozen import FrozenEncoder, Words, session
-from cxg.parser.teacher.senses import Uses, word_vectors
+from cxg.parser.teacher.senses import NOUNS, Uses, word_vectors
 from cxg.parser.trees import decode
 from cxg.sentence import Sentence
+
+NOUN_LIKENESS = 7  # what a noun's uses with and without a frame count for
+UNLISTED = 4  # what counts against a frame for a noun that has no roleset
 
 
 class LargeTeacher:
@@ -59,5 +63,18 @@ class LargeTeacher:
         parse = decode(self.heads, fences, vectors, offset)
         assert parse.vectors
         evokes, meanings = parse.vectors.evokes, word_vectors(features, bounds)
+        for at, (word, tag) in enumerate(zip(words, parse.tree.tags, strict=True)):
+            if tag in NOUNS:
+                evokes[at] += NOUN_LIKENESS * self.uses.evoking(meanings[at], word, tag)
+                evokes[at] -= UNLISTED * (not rolesets_of(word, self.heads.lexicon))
+        if evokes[0] > 0 and rolesets_of(words[0], self.heads.lexicon)[1:]:
+            meanings[0] = self._first_meaning(words)
         scorer = AveragedScorer(self.heads, fences, vectors, evokes, self.uses, meanings)
         return parse._replace(vectors=scorer)
+
+    def _first_meaning(self, words: Words) -> Floats:
+        """A first word's vector says little of its sense, so the word is read again as the second."""
+        led_in = ["And", words[0].lower(), *words[1:10]]
+        [features] = self.encoder.features([led_in])
+        meaning: Floats = word_vectors(features, self.encoder.splitter(led_in).bounds)[1]
+        return meaning

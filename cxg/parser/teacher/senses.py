@@ -1,4 +1,4 @@
-"""Annotated uses of each sense, as the frozen encoder saw them, to compare a new use with."""
+"""Annotated uses of words, as the frozen encoder saw them, to compare a new use with."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,52 +7,93 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cxg.english.words import lemma
 from cxg.files import replacing
-from cxg.frames import FrameSet
 from cxg.parser.heads import Floats
 from cxg.parser.lexicon import rolesets_of
 from cxg.parser.teacher.frozen import FrozenEncoder
+from cxg.parser.training.corpora import Example
 
+NOUNS = ("NN", "NNS")
 SIZE = 1024  # the highest features
-NO_USE = 0.3  # the likeness to a sense that no corpus has
+NO_USE = 0.33  # a noun's likeness to a kind of use that no corpus has
+SPREAD_USES = 30  # of each sense, to measure how uses vary within a sense
 
 
 def word_vectors(features: NDArray[np.int8], bounds: Sequence[int]) -> Floats:
     """For each word, the direction of its pieces' highest features."""
-    sums = np.add.reduceat(features[:, -SIZE:].astype(np.float32), bounds)[:-1]
-    vectors: Floats = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-    return vectors
+    return _unit(np.add.reduceat(features[:, -SIZE:].astype(np.float32), bounds)[:-1])
 
 
 def remember(
-    golds: Iterable[FrameSet], encoder: FrozenEncoder, lexicon: Mapping[str, Sequence[str]]
+    examples: Iterable[Example], encoder: FrozenEncoder, lexicon: Mapping[str, Sequence[str]]
 ) -> None:
-    """Keep the uses of ambiguous words in the encoder's folder."""
-    rolesets, vectors = [], []
-    for gold in golds:
-        [features] = encoder.features([gold.tokens])
-        words = word_vectors(features, encoder.splitter(gold.tokens).bounds)
-        for frame in gold:
-            if len(rolesets_of(gold.tokens[frame.evoking_token], lexicon)) > 1:
-                rolesets.append(frame.roleset)
-                vectors.append(words[frame.evoking_token].astype(np.float16))
+    """Keep uses in the encoder's folder: of ambiguous words, and of nouns, framed or not."""
+    names, vectors = [], []
+    for gold, known in examples:
+        words, tree = gold.tokens, gold.sentence.tree
+        evoked = {frame.evoking_token: frame.roleset for frame in gold}
+        uses = [(at, name) for at, name in evoked.items() if rolesets_of(words[at], lexicon)[1:]]
+        for at in known if tree else ():
+            if tree and tree.tags[at] in NOUNS and rolesets_of(words[at], lexicon):
+                uses.append((at, _noun(words[at], tree.tags[at], at in evoked)))
+        found = word_vectors(encoder.features([words])[0], encoder.splitter(words).bounds)
+        names += [name for _, name in uses]
+        vectors.append(found[[at for at, _ in uses]].astype(np.float16))
     with replacing(encoder.folder / "senses.npz") as path, path.open("wb") as file:
-        np.savez(file, rolesets=np.array(rolesets, str), vectors=np.array(vectors))
+        np.savez(file, names=np.array(names, str), vectors=np.concatenate(vectors))
 
 
 class Uses:
-    """What `remember` kept."""
+    """What `remember` kept.
+
+    Senses are compared after damping the directions in which uses of one sense differ, as by tense.
+    """
 
     def __init__(self, folder: Path) -> None:
         rows = defaultdict(list)
         with np.load(folder / "senses.npz", allow_pickle=False) as kept:
-            for row, roleset in enumerate(kept["rolesets"].tolist()):
-                rows[roleset].append(row)
+            for row, name in enumerate(kept["names"].tolist()):
+                rows[name].append(row)
             vectors = kept["vectors"].astype(np.float32)
-        self._uses = {roleset: vectors[own] for roleset, own in rows.items()}
+        senses = {name: vectors[own] for name, own in rows.items() if " " not in name}
+        self._nouns = {name: vectors[own] for name, own in rows.items() if " " in name}
+        firsts = [uses[:SPREAD_USES] for uses in senses.values()]
+        spread = np.concatenate([vectors[:0], *(uses - uses.mean(0) for uses in firsts)])
+        sizes, directions = np.linalg.eigh(spread.T @ spread)
+        self._damping = directions / np.sqrt(sizes + sizes.mean() + np.float32(1e-3))
+        self._centre = vectors.sum(0) / max(len(vectors), 1)
+        self._senses = {name: self._damped(uses) for name, uses in senses.items()}
+        self._typical = {name: _unit(uses.mean(0)) for name, uses in self._senses.items()}
 
-    def likeness(self, word: Floats, rolesets: Sequence[str]) -> Floats:
-        """For each roleset, the cosine between the word and its nearest use."""
-        uses = self._uses
-        nearest = [(uses[name] @ word).max() if name in uses else NO_USE for name in rolesets]
-        return np.array(nearest, np.float32)
+    def likeness(self, vector: Floats, rolesets: Sequence[str]) -> Floats:
+        """For each roleset, the mean of the cosines to its nearest use and to its typical one.
+
+        One without uses gets the mean of the others.
+        """
+        word = self._damped(vector)
+        found = {
+            name: ((self._senses[name] @ word).max() + self._typical[name] @ word) / 2
+            for name in rolesets
+            if name in self._senses
+        }
+        usual = sum(found.values()) / max(len(found), 1)
+        return np.array([found.get(name, usual) for name in rolesets], np.float32)
+
+    def evoking(self, vector: Floats, noun: str, tag: str) -> float:
+        """How much nearer a noun is to a use with a frame than to one without."""
+        uses = (self._nouns.get(_noun(noun, tag, evokes)) for evokes in (True, False))
+        framed, plain = (NO_USE if each is None else float((each @ vector).max()) for each in uses)
+        return framed - plain
+
+    def _damped(self, vectors: Floats) -> Floats:
+        return _unit((vectors - self._centre) @ self._damping)
+
+
+def _noun(word: str, tag: str, evokes: bool) -> str:
+    return f"{lemma(word, tag)} {'with' if evokes else 'without'} a frame"
+
+
+def _unit(vectors: Floats) -> Floats:
+    units: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)
+    return units

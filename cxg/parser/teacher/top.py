@@ -117,8 +117,10 @@ class TopTraining(Training):
         with replacing(self.folder / "top.onnx") as path:
             path.write_bytes(finished(graph, states, network))
         if not (self.folder / "senses.npz").exists():
-            golds = (example.gold for each, _ in self.mixture.corpora for example in each)
-            remember((g for g in golds if self._fits(g.tokens)), self.frozen, names["lexicon"])
+            fitting = (
+                e for each, _ in self.mixture.corpora for e in each if self._fits(e.gold.tokens)
+            )
+            remember(fitting, self.frozen, names["lexicon"])
         export_heads(network, names, self.folder)
 
 
