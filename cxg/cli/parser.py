@@ -86,7 +86,8 @@ def train(
     from cxg.corpus.coverage import Coverage
     from cxg.corpus.material import gather
     from cxg.parser.accuracy import accuracy
-    from cxg.parser.parsers import load_parser
+    from cxg.parser.bundled import BundledParser
+    from cxg.parser.teacher.large import LargeTeacher
     from cxg.parser.texts import read_texts
     from cxg.parser.training.settings import choose_settings
 
@@ -127,12 +128,12 @@ def train(
 
     if cores > 1:
         threadpool_limits(1)  # each part of a batch keeps to its own core
-    kind = TopTraining if settings.top else Training
+    kind, trained = (TopTraining, LargeTeacher) if settings.top else (Training, BundledParser)
     training = kind(material, output, settings, described, find_device(device), cores)
     if training.progress.done >= 1:
         _report(f"{output} holds this parser already")
     for progress in training.run(pause, partial(track, description="Training")):
-        scores = f": {accuracy(load_parser(str(output.absolute())), held_out)}" if dev else ""
+        scores = f": {accuracy(trained(output), held_out)}" if dev else ""
         if progress.step == 0 and not settings.minutes:
             _report(f"epoch {progress.epoch} of {settings.epochs}{scores}")
         else:

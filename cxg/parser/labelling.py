@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from cxg.english.words import lemma
 from cxg.errors import UsageError
 from cxg.frames import Frame, FrameSet, Role
+from cxg.parser.bundled import BundledParser
 from cxg.parser.heads import RoleScorer
 from cxg.parser.lexicon import rolesets_of
-from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsers import is_large_teacher, load_parser, parsed
 from cxg.parser.parsing import Parse, Parser, whole_tree
+from cxg.parser.teacher.large import LargeTeacher
 from cxg.parser.trees import decode
 from cxg.sentence import Phrase, Sentence, Span
 
@@ -23,8 +26,8 @@ _NUMBERED = re.compile(r"ARG\d")
 
 def load_labeller(name: str) -> Parser:
     """A parser that knows each word's rolesets."""
-    parser = load_parser(name)
-    if not (hasattr(parser, "heads") and parser.heads.lexicon):
+    parser = LargeTeacher(Path(name)) if is_large_teacher(Path(name)) else load_parser(name)
+    if not (isinstance(parser, BundledParser | LargeTeacher) and parser.heads.lexicon):
         raise UsageError(
             f"the parser {name} cannot label by itself, since it has no list of each word's"
             " rolesets: give one that this cxg trained on frames"

@@ -30,13 +30,16 @@ def load_parser(name: str) -> Parser:
 
         return BeneparParser(model)
     folder = parser_folder(name)
-    if (folder / "top.onnx").exists():
-        from cxg.parser.teacher.large import LargeTeacher
-
-        return LargeTeacher(folder)
+    if is_large_teacher(folder):
+        raise UsageError(f"{name} is a large teacher: it is for cxg parser label, or --labeller")
     from cxg.parser.bundled import BundledParser
 
     return BundledParser(folder)
+
+
+def is_large_teacher(folder: Path) -> bool:
+    """Whether `--preset large` wrote the folder."""
+    return (folder / "top.onnx").exists()
 
 
 def parser_folder(name: str) -> Path:

@@ -7,6 +7,7 @@ import torch
 import cxg
 from cxg.parser import labels, parsing
 from cxg.parser.labelling import label, load_labeller
+from cxg.parser.parsers import load_parser
 from cxg.parser.teacher import averaging, frozen
 from cxg.parser.teacher.freezing import freeze
 from cxg.parser.teacher.senses import Uses, remember, word_vectors
@@ -29,9 +30,9 @@ def train(command, tiny_encoder, teacher, toy_corpus):
 
 
 @pytest.fixture(scope="module")
-def large(train, tmp_path_factory):
+def large(train, toy_corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("large")
-    train(folder)
+    assert "bracket F1" in train(folder, "--dev", toy_corpus)
     return folder
 
 
@@ -107,6 +108,21 @@ def test_it_labels_corpora_and_any_words(command, large, listed, tmp_path, monke
     given = [cxg.FrameSet(cxg.Sentence.from_tokens(w)) for w in ([], ["I", "run", "."] * 11)]
     empty, long = label(load_labeller(str(large)), given)
     assert empty == given[0] and len(long.sentence.tree.tags) == 33
+
+
+def test_it_is_refused_as_a_grammars_parser(large):
+    with pytest.raises(cxg.CxgError, match="is a large teacher"):
+        load_parser(str(large))
+
+
+def test_a_first_word_is_read_as_a_later_one(large):
+    teacher, words = load_labeller(str(large)), ["And", "run", "it"]
+    teacher.heads.lexicon = {"run": ["run.01", "run.02"]}
+    for heads in teacher.heads.parts:
+        heads.weights["evokes.bias"] += 100
+    sentences = [cxg.Sentence.from_tokens(each) for each in (["Run", "it"], words)]
+    [first], [later] = teacher.parse(sentences)
+    assert np.array_equal(first.vectors.meanings[0], later.vectors.meanings[1])
 
 
 def test_a_run_on_two_cores_in_stages_ends_as_an_unbroken_one(train, large, tmp_path):

@@ -73,7 +73,7 @@ class LargeTeacher:
         return parse._replace(vectors=scorer)
 
     def _first_meaning(self, words: Words) -> Floats:
-        """A first word's vector says little of its sense, so the word is read again as the second."""
+        """A first word's vector says little of its sense, so it is read again as the second."""
         led_in = ["And", words[0].lower(), *words[1:10]]
         [features] = self.encoder.features([led_in])
         meaning: Floats = word_vectors(features, self.encoder.splitter(led_in).bounds)[1]
