@@ -58,8 +58,8 @@ class Heads(NamedTuple):
             phrase = ([c for c in phrase.children if c.syn_class != "punct"] or phrase.children)[-1]
         word = phrase.head
         if not self._words("role-partitive").isdisjoint((word.lemma, word.syn_class)):
-            for whole in phrase.children:
-                if whole.marker in self._words("name-link"):
+            for whole in (*phrase.children, *(word.parent or word).values("next")):
+                if whole.marker in self._words("name-link") and whole.end <= phrase.end:
                     return self._head_word(whole)
         while word.syn_class == "v" and (
             rest := [unit for unit in word.values("after") if unit.syn_class == "vp"]
@@ -97,5 +97,6 @@ class Heads(NamedTuple):
     def _is_name(self, unit: Unit) -> bool:
         joiners = self._words("name-joiner")
         return unit.word not in joiners and all(
-            word.syn_class == "name" or word.word in joiners for word in unit.words
+            word.syn_class == "name" or word.word in joiners or "name-part" in word.features
+            for word in unit.words
         )

@@ -39,6 +39,8 @@ def cells(grammar, sentence, predicate):
         ("The clerk who stole the money left.", "stole", {"who": "The clerk", "what": "the money"}),
         ("She gave the job up.", "gave up", {"who": "She", "what": "the job"}),
         ("She did not pay.", "pay", {"who": "She", "other": "not"}),
+        ("Tom rowed to the island.", "rowed", {"who": "Tom", "where": "to the island"}),
+        ("Tom is guilty of stealing it.", "stealing", {"who": "Tom", "what": "it"}),
         ("Tom cycled to the harbour.", "cycled", {"who": "Tom", "where": "to the harbour"}),
         (
             "Acme cut its staff from 16 to 4.",
@@ -89,6 +91,9 @@ def test_auxiliaries_copulas_and_light_verbs_are_no_events(bundled, sentence, ro
         ("Maria Lopez, the founder, sold the old house.", ["Maria Lopez", "house"]),
         ("The chief executive, Maria Lopez, resigned.", ["Maria Lopez"]),
         ("Apple, Inc. sued Google, LLC.", ["Apple, Inc.", "Google, LLC"]),
+        ("Google, Inc. and Acme, LLC merged.", ["Google, Inc. and Acme, LLC"]),
+        ("Dozens of protesters blocked the road.", ["protesters", "road"]),
+        ("Two of the engineers and a manager resigned.", ["engineers"]),
         ("Three of the soldiers shot the driver.", ["soldiers", "driver"]),
     ],
 )
