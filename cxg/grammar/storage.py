@@ -134,7 +134,7 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
         for c in grammar.inventory.values()
         if c.written
     ]
-    classes = {name: sorted(words) for name, words in grammar.classes.items()}
+    classes = {name: sorted(words) for name, words in sorted(grammar.classes.items())}
     by_hand = {"sets": grammar.sets, "classes": classes, "tree": grammar.tree}
     yield "written.json", by_hand | {"constructions": in_full}
     yield "sentences.json", {n: c.sentences for n, c in grammar.inventory.items() if c.sentences}

@@ -102,6 +102,11 @@ def test_a_head_is_a_word_or_a_whole_name(bundled, sentence, heads):
     assert [role.head.text for role in frame.roles][:2] == heads
 
 
+@pytest.mark.xfail(strict=True, reason="the learned heuristic takes the object for the seller")
+def test_who_promises_is_who_acts(bundled):
+    assert cells(bundled, "She promised Tom to sell the car.", "sell")["who"] == "She"
+
+
 def test_no_role_of_a_corpus_is_lost(corpora):
     from cxg.events import with_status
 
