@@ -156,7 +156,9 @@ def test_a_damaged_text_is_read_or_refused_by_line(data):
     opens = [line[:1].isalpha() for line in lines]
     lines[place] = lines[place][:start] + data.draw(awkward | st.just("")) + lines[place][end:]
     # A statement is refused at its first line, and a damaged line may continue the one before.
-    statement = max((at for at in range(place + 1) if opens[at] and lines[at][:1].isalpha()), default=0)
+    statement = max(
+        (at for at in range(place + 1) if opens[at] and lines[at][:1].isalpha()), default=0
+    )
     try:
         assert read("\n".join(lines)).inventory
     except InputError as error:
