@@ -7,13 +7,13 @@ if TYPE_CHECKING:
     from cxg.api import Comprehender, learn, load
     from cxg.corpus import read_corpus
     from cxg.errors import CxgError
-    from cxg.frames import Frame, FrameSet, Role
+    from cxg.frames import Date, Frame, FrameSet, Mention, Role
     from cxg.search.candidates import Step
     from cxg.sentence import Sentence, Span
 
 __all__ = [
-    "Comprehender", "CxgError", "Frame", "FrameSet", "Role", "Sentence", "Span", "Step",
-    "learn", "load", "read_corpus",
+    "Comprehender", "CxgError", "Date", "Frame", "FrameSet", "Mention", "Role", "Sentence", "Span",
+    "Step", "learn", "load", "read_corpus",
 ]  # fmt: skip
 
 _HOMES = ("errors", "sentence", "frames", "corpus", "search.candidates", "api")

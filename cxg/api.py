@@ -2,13 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date as Day
 from functools import cached_property, partial
+from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 from cxg.comprehension.engine import Details, Engine
 from cxg.constructions.construction import Construction
+from cxg.documents.dates import read_date
+from cxg.documents.memory import Memory
+from cxg.documents.notes import Noter
+from cxg.documents.reading import read
+from cxg.english import prose
 from cxg.english.language import are_english, as_foreign
-from cxg.english.text import as_sentences, refusal
+from cxg.english.text import as_sentences, refusal, tokenise
+from cxg.errors import UsageError
 from cxg.fcg.network import CategorialNetwork
 from cxg.files import Paths, StrPath, as_paths
 from cxg.frames import FrameSet
@@ -92,6 +100,21 @@ class Comprehender:
         items = as_sentences([sentences] if isinstance(sentences, str) else sentences)
         yield from comprehended(self.engine, self.parser, items, details)
 
+    def read(
+        self,
+        text: str,
+        *,
+        date: Day | str | None = None,
+        id: str | None = None,
+        trace: bool = False,
+    ) -> Iterator[FrameSet]:
+        """A frameset for each sentence of a whole text, with its `mentions` and `dates`.
+
+        `date` is the day on which the text was written. All sentences get the `id`, if it is given.
+        """
+        details = Details(trace, noting=Noter(self.engine.stages, trace))
+        return read_whole(self.engine, self.parser, text, date, details, id)
+
     def teach(self, example: str, *, patch: StrPath | None = None) -> "Lesson":
         """Learn from a corrected sentence in brackets, and comprehend accordingly from now on.
 
@@ -152,6 +175,28 @@ def comprehended(
                 yield refusal(sentence) or FrameSet(sentence, error="the input has no tree for it")
             else:
                 yield held_back(engine, sentence, parses) or frameset
+
+
+def read_whole(
+    engine: Engine,
+    parser: Parser,
+    text: str,
+    date: Day | str | None,
+    details: Details,
+    id: str | None = None,
+) -> Iterator[FrameSet]:
+    """The same for `Comprehender.read`. The details must take notes."""
+    if not isinstance(text, str):
+        raise TypeError(f"a text is a str, not {text!r:.40}")
+    try:
+        today = None if str(date) in ("None", "", "nan", "NaT") else read_date(str(date))
+    except ValueError as cause:
+        raise UsageError(f"cannot read the date {date!r}, since {cause}") from None
+    starts, texts = tee(prose.sentences([text]))
+    sentences = (tokenise(t, str(n if id is None else id)) for n, (_, t) in enumerate(texts, 1))
+    noted = zip(comprehended(engine, parser, sentences, details), starts, strict=True)
+    placed = (replace(each, extras={"offset": at, **each.extras}) for each, (at, _) in noted)
+    return read(placed, Memory(today))
 
 
 def held_back(engine: Engine, sentence: Sentence, parses: Sequence[Parse]) -> FrameSet | None:

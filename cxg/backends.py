@@ -43,8 +43,11 @@ class BackendSpec:
             if backend != self.backend and (stray := changed.intersection(options)):
                 raise UsageError(f"--{min(stray).replace('_', '-')} needs --backend {backend}")
 
-    def load(self) -> Predict:
-        """The backend. Of its input's frames it reads only given predicates, if asked to."""
+    def load(self, noting: bool = False) -> Predict:
+        """The backend. Of its input's frames it reads only given predicates, if asked to.
+
+        If `noting`, a grammar's framesets have the notes from which their text is read.
+        """
         if self.backend == "neural":
             require_extra("neural", "torch", "transformers", "safetensors")
             from cxg.neural.backend import NeuralBackend
@@ -56,9 +59,19 @@ class BackendSpec:
                 return neural.pipe_given
             return lambda inputs: neural.pipe(each.sentence for each in inputs)
 
-        from cxg.api import load
+        from cxg.api import comprehended, load
+        from cxg.comprehension.engine import Details
+        from cxg.documents.notes import Noter
 
         grammar = load(self.grammar, heuristic=self.heuristic, parser=self.parser, patch=self.patch)
+        if noting:
+            engine = grammar.engine
+            details = Details(
+                self.trace, self.meaning, self.n_best, Noter(engine.stages, self.trace)
+            )
+            return lambda inputs: comprehended(
+                engine, grammar.parser, (each.sentence for each in inputs), details
+            )
         return lambda inputs: grammar.pipe(
             (each.sentence for each in inputs),
             trace=self.trace,

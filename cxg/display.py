@@ -31,6 +31,7 @@ def as_table(frameset: FrameSet) -> str:
         lines.append(f"  not English: taken for {_printable(str(record['language']))}")
     else:
         lines += _frames(record["frames"], frameset.sentence)
+    lines += _references(frameset)
     if "pieces" in record:
         lines.append(f"  (too long for the parser: comprehended in {len(record['pieces'])} pieces)")
     if record.get("meaning"):
@@ -40,6 +41,29 @@ def as_table(frameset: FrameSet) -> str:
         lines.append(f"  alternative {rank}, {record['score'] - other['score']:.2f} behind")
         lines += [f"  {line}" for line in _frames(other["frames"], frameset.sentence)]
     return "\n".join(lines)
+
+
+def _references(frameset: FrameSet) -> Iterator[str]:
+    """What the text says that words of this sentence stand for and, with a trace, why."""
+    for mention in frameset.mentions or ():
+        words, name = read_span(frameset.sentence, mention.span), mention.name
+        is_own = name and (
+            name in " ".join(words.split())
+            or (mention.kind == "noun" and mention.head.text in name)
+        )
+        if mention.trace or (name and not is_own):
+            why = "".join(f"  {key}: {_listed(why)}" for key, why in (mention.trace or {}).items())
+            yield f"  {_printable(words)} = {_printable((name or '?') + why)}"
+    for date in frameset.dates:
+        if date.value not in date.span.text:
+            yield f"  {_printable(date.span.text)} = {date.value}"
+
+
+def _listed(value: Any) -> str:
+    if not isinstance(value, list):
+        return "?" if value is None else str(value)
+    parts = [" ".join(map(_listed, each)) if isinstance(each, list) else each for each in value]
+    return ", ".join(map(str, parts)) or "none"
 
 
 def _printable(text: str) -> str:

@@ -132,6 +132,44 @@ class Frame:
         }
 
 
+class Mention(NamedTuple):
+    """Words that refer to an entity. All that refer to the same within a text share a number."""
+
+    span: Span
+    head: Span  # its head word, or the whole name
+    kind: str  # name, noun or pronoun
+    type: str  # person, organization, place, time, amount or other
+    referent: int
+    name: str | None  # the entity's fullest name so far, or else its first noun phrase
+    named: bool = False  # whether that is a name
+    members: tuple[int, ...] = ()  # the referents that it joins, as in "Britain and France"
+    trace: Record | None = None  # why it has this referent
+
+    def to_record(self) -> Record:
+        """The mention as JSON."""
+        return {
+            **_span_record(self.span),
+            "head": _span_record(self.head),
+            "kind": self.kind,
+            "type": self.type,
+            "referent": self.referent,
+            "name": self.name,
+            **({"members": list(self.members)} if self.members else {}),
+            **({"trace": self.trace} if self.trace else {}),
+        }
+
+
+class Date(NamedTuple):
+    """Words that name a date, and its value in ISO 8601, as precise as they are."""
+
+    span: Span
+    value: str
+
+    def to_record(self) -> Record:
+        """The date as JSON."""
+        return {**_span_record(self.span), "value": self.value}
+
+
 @dataclass(frozen=True, slots=True)
 class FrameSet:
     """A sentence and its frames, in the order of their predicates."""
@@ -140,6 +178,11 @@ class FrameSet:
     frames: tuple[Frame, ...] = ()
     error: str | None = None  # why the sentence was refused
     extras: Mapping[str, Any] = field(default_factory=dict, compare=False)  # more record keys
+    # A sentence has the next three once it has been read as a part of its text.
+    mentions: tuple[Mention, ...] | None = field(default=None, compare=False)
+    dates: tuple[Date, ...] = field(default=(), compare=False)
+    follows: bool = field(default=False, compare=False)  # it is not its text's first sentence
+    _notes: Any = field(default=None, compare=False, repr=False)  # what that reading starts from
 
     @property
     def id(self) -> str:
@@ -161,11 +204,14 @@ class FrameSet:
 
     def to_record(self) -> Record:
         """The frameset as one JSON Lines record."""
+        mentions = [each.to_record() for each in self.mentions or ()]
+        read = {"mentions": mentions, "dates": [each.to_record() for each in self.dates]}
         return {
             "id": self.id,
             "text": self.text,
             "tokens": list(self.tokens),
             "frames": [frame.to_record() for frame in self.frames],
+            **({} if self.mentions is None else read),
             **_present(self, "error"),
             **self.extras,
         }

@@ -27,6 +27,8 @@ def comprehended(engine, parser, sentences):
     for batch in batches(pairs, lambda pair: len(pair[0].tokens), 1000):
         for window in (window for windows in engine.windows(batch) for window in windows):
             later = engine.framed(window, window.search.best(window.structure)).applied
+            for name in (name for name, each in engine.grammar.sets.items() if each.documents):
+                later += engine.stages.apply(name, window.structure.units)
             yield from (each.construction.name for each in window.applied + later)
 
 

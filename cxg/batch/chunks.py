@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from queue import Empty, Queue
 
-from cxg.batch.inputs import Item
+from cxg.batch.inputs import Item, Raw
 
 SENTENCES = 256
 CHARACTERS = 40_000
@@ -21,7 +21,9 @@ def chunked(items: Iterable[Item | None]) -> Iterator[Chunk]:
         if item is not None:
             chunk.append(item)
             characters += len(item.text)
-        if chunk and (item is None or len(chunk) == SENTENCES or characters >= CHARACTERS):
+        if chunk and isinstance(chunk[-1], Raw) and chunk[-1].waits:
+            continue
+        if chunk and (item is None or len(chunk) >= SENTENCES or characters >= CHARACTERS):
             yield chunk
             chunk, characters = [], 0
         if item is None:

@@ -3,13 +3,15 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cxg.batch import tables
+from cxg.documents.quotations import passages
 from cxg.english import prose
 from cxg.errors import InputError, UsageError, naming_the_flag
 from cxg.files import files_below, plain_name, read_text
@@ -35,9 +37,11 @@ class Raw(NamedTuple):
     offset: int | None = None  # in the prose that it is from
     kept: tuple[Any, ...] = ()  # its row's values for --keep
     error: str | None = None  # why it is refused unread
-    row: int | None = None  # of the table that it is from
     continues: bool = False  # it is not its row's first sentence
     file: str | None = None  # its path below the input's folder
+    follows: bool = False  # it is not its text's first sentence
+    waits: bool = False  # a quotation runs on into the next, so no chunk may end here
+    today: date | None = None  # when its text was written
 
 
 Item = Raw | FrameSet
@@ -96,8 +100,8 @@ class Source:
             if self.format in ("lines", "tokens"):
                 yield _line(next(numbers), argument, self.format)
             else:
-                for offset, text in list(prose.sentences([argument])) or [(0, argument)]:
-                    yield _raw(next(numbers), text, offset)
+                found = list(prose.sentences([argument])) or [(0, argument)]
+                yield from _text(_raw(next(numbers), text, offset) for offset, text in found)
         warned = False
         for file in self.files():
             name = "" if file == self.path else Path(file).relative_to(self.path).as_posix()
@@ -119,8 +123,8 @@ class Source:
             yield from _corpus(file, self.encoding)
         elif format == "text":
             sentences = prose.sentences(_read_text(file, self.encoding, size=_PIECE))
-            for number, (offset, text) in enumerate(sentences, 1):
-                yield _raw(f"{prefix}{number}", text, offset)
+            numbered = enumerate(sentences, 1)
+            yield from _text(_raw(f"{prefix}{n}", text, offset) for n, (offset, text) in numbered)
         elif format in ("lines", "tokens"):
             for number, line in enumerate(read_exact_lines(file, self.encoding), 1):
                 yield _line(f"{prefix}{number}", line, format)
@@ -158,6 +162,13 @@ def _raw(id: str, text: str, offset: int | None = None, kept: tuple[Any, ...] = 
     return Raw(id, text, offset, kept)
 
 
+def _text(sentences: Iterable[Raw]) -> Iterator[Raw]:
+    """The sentences of one text, marked as such."""
+    for number, passage in enumerate(passages(sentences, lambda raw: raw.text)):
+        for place, raw in enumerate(passage, 1):
+            yield raw._replace(follows=number > 0 or place > 1, waits=place < len(passage))
+
+
 def _line(id: str, line: str, format: str) -> Item:
     if format == "lines" or len(line) > prose.MAX_CHARACTERS:
         return _raw(id, line)
@@ -172,8 +183,9 @@ def _row(row: tables.Row, number: int, prefix: str) -> Iterator[Raw]:
     if row.error:
         yield Raw(id, "", None, row.kept, tables.SURROGATE.sub("\ufffd", row.error))
         return
-    for place, (offset, text) in enumerate(list(prose.sentences([row.text])) or [(0, row.text)]):
-        yield _raw(id, text, offset, row.kept)._replace(row=number, continues=place > 0)
+    found = list(prose.sentences([row.text])) or [(0, row.text)]
+    for raw in _text(_raw(id, text, offset, row.kept) for offset, text in found):
+        yield raw._replace(continues=raw.follows, today=row.today)
 
 
 def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:

@@ -1,9 +1,15 @@
-"""What every worker does: a chunk of sentences in, the bytes of their records out."""
+"""What every worker does: a chunk of sentences in, the bytes of their records out.
+
+A chunk may start in the middle of a text. Its worker cannot know what that text has said so far,
+so it hands those sentences back with their notes. Whoever has the chunks in order completes them.
+"""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +19,14 @@ from cxg.batch.inputs import Item, Raw
 from cxg.batch.machine import installation, libraries
 from cxg.batch.rendering import FORMATS, header, render
 from cxg.batch.tally import Outcomes, outcomes
+from cxg.documents.memory import Memory
+from cxg.documents.reading import read
 from cxg.english.text import tokenise
 from cxg.errors import CxgError, UsageError
 from cxg.events import with_status
+from cxg.events.aliases import with_aliases
 from cxg.events.event import USUAL_KINDS, of_kinds
+from cxg.events.status import with_notes
 from cxg.files import StrPath, as_paths, checksum, files_below
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
@@ -31,6 +41,10 @@ class Result(NamedTuple):
     sentences: int
     refusals: list[str]
     outcomes: Outcomes
+    waiting: Sequence[
+        tuple[FrameSet, tuple[Any, ...]]
+    ] = ()  # they go before `data`, with kept values
+    memory: Memory | None = None  # of the last text that starts in the chunk
 
 
 @dataclass(frozen=True)
@@ -42,11 +56,15 @@ class Job:
     keep: tuple[str, ...] = ()
     names_files: bool = False  # the ids are from a folder's tables, and so may repeat
     kinds: tuple[str, ...] = ()  # of the frames to write, if not the format's usual ones
+    aliases: tuple[tuple[str, str], ...] = ()  # variants and their names
+    frames_only: bool = False  # read no whole texts, even if the format could show them
 
     def __post_init__(self) -> None:
         spec, format = self.spec, FORMATS[self.format]
         if not format.detailed and (spec.trace or spec.meaning or spec.n_best != 1):
             raise UsageError("only -f table and -f jsonl can hold --trace, --meaning or --n-best")
+        if self.aliases and not self._reads_texts:
+            raise UsageError(f"this -f {self.format} has no names for --aliases: give -f events")
         if self.keep and format.names is None:
             raise UsageError(f"-f {self.format} has no place for the columns of --keep")
         if (self.format == "conll" or format.of_events) and (spec.inventory or "").lower() == "all":
@@ -64,7 +82,7 @@ class Job:
         """The function that does a chunk."""
         from threadpoolctl import threadpool_limits
 
-        predict = self.spec.load()
+        predict = self.spec.load(self._reads_texts)
         threadpool_limits(1)  # sums taken in another order would give other bytes
         return partial(self._run, predict)
 
@@ -98,13 +116,35 @@ class Job:
         contents = {key: checksum(*files_below(path)) for key, path in self.paths().items()}
         options = asdict(self.moved(contents).spec) | {"format": self.format, "keep": self.keep}
         options["kinds"] = self.kinds
+        options["aliases"] = sha256(repr(self.aliases).encode()).hexdigest()
         named = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
         versions = libraries(with_torch=self.spec.backend == "neural" or bool(self._parser_kind()))
         installed = {f"the version of {name}": version for name, version in versions.items()}
         return {"the installed cxg": installation(), **installed, **named}
 
+    def completed(self, result: Result, memory: Memory | None) -> Result:
+        """A result with its waiting sentences, given the memory that the chunk before left."""
+        if not result.waiting:
+            return result
+        framesets, kept = zip(*result.waiting, strict=True)
+        data = self._rendered(list(read(framesets, memory := memory or Memory())), kept)
+        return result._replace(data=data + result.data, waiting=(), memory=result.memory or memory)
+
+    @property
+    def _reads_texts(self) -> bool:
+        format = FORMATS[self.format]
+        is_shown = format.of_events or (format.of_texts and self.spec.backend == "grammar")
+        return is_shown and not self.frames_only
+
+    def _rendered(self, framesets: list[FrameSet], kept: Sequence[tuple[Any, ...]]) -> bytes:
+        aliases, names = dict(self.aliases), [*self._file_column(), *self.kept_names()]
+        return render(
+            [with_aliases(f, aliases) for f in framesets], self.format, names, kept
+        ).encode()
+
     def _file_column(self) -> list[str]:
-        return ["file"] * (self.names_files and FORMATS[self.format].names is not None)
+        format = FORMATS[self.format]  # an edge of a graph has many rows, so there ids must tell
+        return ["file"] * (self.names_files and format.names is not None and not format.assemble)
 
     def _patches(self) -> dict[str, StrPath]:
         return {f"patch-{number}": path for number, path in enumerate(as_paths(self.spec.patch))}
@@ -123,6 +163,8 @@ class Job:
             if isinstance(item, Raw) and item.offset is not None:
                 extras = {"offset": item.offset, **framesets[index].extras}
                 framesets[index] = replace(framesets[index], extras=extras)
+        if self._reads_texts:
+            framesets = list(with_notes(framesets))
         if kinds := self.kinds or USUAL_KINDS * FORMATS[self.format].of_events:
             framesets = [of_kinds(frameset, kinds) for frameset in with_status(framesets)]
         refusals = [
@@ -132,10 +174,15 @@ class Job:
         ]
         raws = [item if isinstance(item, Raw) else Raw(item.id, "") for item in chunk]
         kept = [(raw.file, *raw.kept) if file_column else raw.kept for raw in raws]
-        names = [*file_column, *self.kept_names()]
-        data = render(framesets, self.format, names, kept, map(_text, raws))
-        continuing = [raw.continues for raw in raws]
-        return Result(data.encode(), len(chunk), refusals, outcomes(framesets, continuing))
+        counts = len(chunk), refusals, outcomes(framesets, [raw.continues for raw in raws])
+        if not self._reads_texts:
+            return Result(self._rendered(framesets, kept), *counts)
+        starts = [*(place for place, raw in enumerate(raws) if not raw.follows), len(chunk)]
+        done, memory, first = list[FrameSet](), None, starts[0]
+        for start, end in pairwise(starts):
+            done += read(framesets[start:end], memory := Memory(raws[start].today))
+        waiting = list(zip(framesets, kept[:first], strict=False))
+        return Result(self._rendered(done, kept[first:]), *counts, waiting, memory)
 
     def _input(self, item: Item) -> FrameSet:
         if isinstance(item, Raw) and item.error:
@@ -152,11 +199,6 @@ def _with_file_in_id(item: Item) -> Item:
     if isinstance(item, Raw) and item.file and not item.id.startswith(f"{item.file}:"):
         return item._replace(id=f"{item.file}:{item.id}")
     return item
-
-
-def _text(raw: Raw) -> str:
-    """A text is a row of a table, or else the file or document that a sentence's id starts with."""
-    return f"{raw.file} {raw.row} {raw.id}" if raw.row else raw.id.rpartition(":")[0]
 
 
 def _guarded(predict: Predict, inputs: list[FrameSet]) -> Iterator[FrameSet]:

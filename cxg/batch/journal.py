@@ -3,7 +3,9 @@
 While `out.jsonl` is unfinished, `out.jsonl.resume` stands beside it, with a line for each chunk:
 
     {"format_version": 1, "run": {"the input": "9f2c…", "--heuristic": null, …}}
-    {"input": "51be…", "output": "07aa…", "bytes": 201733, "outcomes": [[], ["event"], …]}
+    {"input": "51be…", "output": "07aa…", "bytes": 201733, "outcomes": [[], …], "memory": {…}}
+
+The memory is that of the text in which the chunk ended, so that the next chunk can go on with it.
 
 A chunk counts as done only if the output has bytes with its checksum. So neither file needs to be
 synced, and it does not matter which of them a kill, a full disk or a power cut leaves shorter.
@@ -25,6 +27,7 @@ from typing import IO, Any
 
 from cxg.batch.chunks import Chunk
 from cxg.batch.tally import Outcomes, Tally
+from cxg.documents.memory import Memory
 from cxg.errors import InputError
 from cxg.files import require_writable
 
@@ -45,6 +48,7 @@ class ResumableFile:
         require_writable(path)
         self.path, self.journal = path, journal_path(path)
         self._header = {"format_version": FORMAT_VERSION, "run": run}
+        self.memory: Memory | None = None  # where the chunks of earlier runs left off
         self._resume = resume and path.exists()
         self._compress = compressor(path)
         self._inputs: deque[str] = deque()  # the checksums of chunks under way
@@ -59,11 +63,16 @@ class ResumableFile:
 
         Those that earlier runs did are counted in `tally`.
         """
-        chunks = iter(chunks)
+        chunks, remembered = iter(chunks), None
         for entry in self._done() if self._resume and not self._checking else ():
             if _digest(repr(next(chunks, None)).encode()) != entry["input"]:
                 raise _refusal("the input has changed", self.path)
             tally.add(entry["outcomes"])
+            remembered = entry.get("memory")
+        try:
+            self.memory = None if remembered is None else Memory.from_record(remembered)
+        except ValueError:
+            raise _refusal(f"{self.journal.name} is damaged", self.path) from None
         for chunk in chunks:
             self._inputs.append(_digest(repr(chunk).encode()))
             yield chunk
@@ -73,10 +82,13 @@ class ResumableFile:
         """Whether this run, or the one that it resumes, has written nothing yet."""
         return not self._output_end
 
-    def write(self, data: bytes, outcomes: Outcomes | None = None) -> None:
+    def write(
+        self, data: bytes, outcomes: Outcomes | None = None, memory: Memory | None = None
+    ) -> None:
         """Append the output of the oldest chunk under way, and note it in the journal."""
         data = self._compress(data)
         entry = {"output": _digest(data), "bytes": len(data), "outcomes": outcomes}
+        entry |= {"memory": memory.to_record()} if memory else {}
         with self._naming_faults():
             output, journal = self._files or self._start()
             if not data.startswith(there := output.read(len(data))):

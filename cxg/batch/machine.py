@@ -54,6 +54,7 @@ def libraries(with_torch: bool) -> dict[str, str | None]:
     from importlib.metadata import PackageNotFoundError, version
 
     names = ["ftfy", "lemminflect", "numpy", "onnxruntime", "py3langid", "spacy", "tokenizers"]
+    names += ["faker", "python-dateutil"]
     versions: dict[str, str | None] = dict.fromkeys(names + ["torch", "transformers"] * with_torch)
     for name in versions:
         with suppress(PackageNotFoundError):  # it may go by another name, like onnxruntime-gpu

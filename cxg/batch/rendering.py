@@ -28,12 +28,14 @@ class Entry(NamedTuple):
 
     frameset: FrameSet
     kept: Record  # its row's values for --keep, by their output names
-    text: str  # a key that the sentences of one text share
 
 
 Entries = Iterable[Entry]
 
-_RECORD_KEYS = "id text tokens frames error offset pieces language meaning score alternatives trace"
+_RECORD_KEYS = """
+    id text tokens frames mentions dates error offset pieces language
+    meaning score alternatives trace
+"""
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
 _OTHER_PACKING = (".zip", ".zst", ".zstd", ".lz4", ".lzma", ".br", ".7z", ".tar", ".tgz")
 _OTHER_FORMATS = (
@@ -52,6 +54,7 @@ class Format:
     header: Callable[[Sequence[str]], str] = lambda kept: ""
     for_spreadsheets: bool = False  # Excel reads a file as UTF-8 only after a byte order mark
     of_events: bool = False  # its frames need a status
+    of_texts: bool = False  # it shows what reading a whole text finds
     assemble: Callable[[Iterable[bytes]], bytes] | None = None  # the file, from all chunks' lines
 
     def kept_names(self, keep: Sequence[str], added: Sequence[str] = ()) -> list[str]:
@@ -83,7 +86,7 @@ def rows_format(
         return text.getvalue()
 
     def cells(entries: Entries) -> Iterator[list[object]]:
-        for frameset, kept, _ in entries:
+        for frameset, kept in entries:
             own = list(map(_kept_cell, kept.values()))
             for row in rows(frameset):
                 yield [
@@ -109,7 +112,7 @@ def _kept_cell(value: Any) -> object:
 
 def _for_reading(entries: Entries) -> str:
     text = io.StringIO()
-    for frameset, kept, _ in entries:
+    for frameset, kept in entries:
         sentence, *frames = as_table(frameset).split("\n")
         notes = [f"{name}: {'' if value is None else value}" for name, value in kept.items()]
         notes = [f"  ({harmless(' '.join(note.split()))})" for note in notes]
@@ -118,7 +121,7 @@ def _for_reading(entries: Entries) -> str:
 
 
 def _json_lines(entries: Entries) -> str:
-    records = ({"id": each.id, **kept, **each.to_record()} for each, kept, _ in entries)
+    records = ({"id": each.id, **kept, **each.to_record()} for each, kept in entries)
     text = "".join([json.dumps(record, ensure_ascii=False) + "\n" for record in records])
     return _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -135,8 +138,8 @@ def _conll(entries: Entries) -> str:
 
 
 def _sketches(entries: Entries) -> str:
-    sketches = (graph.sketch(frameset, text) for frameset, _, text in entries)
-    return "".join([json.dumps(each) + "\n" for each in sketches if each.entities])
+    sketches = (graph.sketch(*entry) for entry in entries)
+    return "".join([json.dumps(s) + "\n" for s in sketches if s.entities or not s.follows])
 
 
 def _graphml(lines: Iterable[bytes]) -> bytes:
@@ -144,14 +147,18 @@ def _graphml(lines: Iterable[bytes]) -> bytes:
 
 
 FORMATS = {
-    "table": Format(_for_reading, detailed=True),
-    "jsonl": Format(_json_lines, r"\.jsonl|\.ndjson|\.json", _RECORD_KEYS.split(), detailed=True),
+    "table": Format(_for_reading, detailed=True, of_texts=True),
+    "jsonl": Format(
+        _json_lines, r"\.jsonl|\.ndjson|\.json", _RECORD_KEYS.split(), detailed=True, of_texts=True
+    ),
     "conll": Format(_conll, r"conll", names=None),
     "brackets": Format(_brackets, names=None),
     "csv": rows_format(list(COLUMNS), role_rows, r"\.csv"),
     "tsv": rows_format(list(COLUMNS), role_rows, r"\.tsv", "\t"),
-    "events": replace(rows_format(table.COLUMNS, table.event_rows), of_events=True),
-    "graphml": Format(_sketches, r"\.graphml", names=None, of_events=True, assemble=_graphml),
+    "events": replace(rows_format(table.COLUMNS, table.event_rows), of_events=True, of_texts=True),
+    "graphml": Format(
+        _sketches, r"\.graphml", graph.ATTRIBUTES, of_events=True, of_texts=True, assemble=_graphml
+    ),
 }
 
 
@@ -188,8 +195,7 @@ def render(
     format: str,
     keep: Sequence[str] = (),
     kept: Iterable[Sequence[Any]] | None = None,
-    texts: Iterable[str] | None = None,
 ) -> str:
-    """One chunk. For each frameset, `kept` has its values of `keep`, and `texts` its text's key."""
+    """One chunk. For each frameset, `kept` has its values of `keep`."""
     values = (dict(zip_longest(keep, each)) for each in kept or repeat(()))
-    return FORMATS[format].render(map(Entry, framesets, values, texts or repeat("")))
+    return FORMATS[format].render(map(Entry, framesets, values))

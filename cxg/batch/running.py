@@ -18,6 +18,7 @@ from cxg.batch.job import Job, Result
 from cxg.batch.journal import ResumableFile, compressor, disagreement, journal_path, part_path
 from cxg.batch.rendering import FORMATS
 from cxg.batch.tally import Tally
+from cxg.documents.memory import Memory
 from cxg.errors import InputError, UsageError, require_extra
 from cxg.files import checksum, files_below, harmless, replacing, require_writable
 
@@ -93,8 +94,9 @@ class Run:
             start = self.job.header()
             if FORMATS[self.job.format].for_spreadsheets:
                 start = codecs.BOM_UTF8 + start
-            for result in self._results(file.remaining(chunked(self.source), self.tally)):
-                file.write(start * file.is_empty + result.data, result.outcomes)
+            chunks = file.remaining(chunked(self.source), self.tally)
+            for result in self._results(chunks, lambda: file.memory):
+                file.write(start * file.is_empty + result.data, result.outcomes, result.memory)
                 yield result
             if file.is_empty:
                 file.write(start)
@@ -120,7 +122,16 @@ class Run:
                 yield result
             write(self._assemble(lines) if self._assemble else start)
 
-    def _results(self, chunks: Iterator[Chunk]) -> Iterator[Result]:
+    def _results(
+        self, chunks: Iterator[Chunk], resumed: Callable[[], Memory | None] = lambda: None
+    ) -> Iterator[Result]:
+        """Whole results. What `resumed` gives is known once the first chunk has been taken."""
+        memory = None
+        for result in self._from_workers(chunks):
+            yield (result := self.job.completed(result, memory or resumed()))
+            memory = result.memory
+
+    def _from_workers(self, chunks: Iterator[Chunk]) -> Iterator[Result]:
         first = list(islice(chunks, 2))
         chunks = chain(first, chunks)
         if self.scheduler:
@@ -157,6 +168,7 @@ def _identity(source: Source) -> dict[str, object]:
         "--encoding": source.encoding,
         "--text-field": source.fields.text,
         "--id-field": source.fields.id,
+        "--date-field": source.fields.date,
     }
 
 

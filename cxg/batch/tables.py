@@ -4,10 +4,12 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from cxg.batch import delimited
+from cxg.documents.dates import read_date
 from cxg.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,7 @@ class Fields(NamedTuple):
     text: str = "text"
     id: str | None = None  # "id" if there is one, or else the row's number
     keep: tuple[str, ...] = ()
+    date: str | None = None  # the day on which each text was written
 
 
 class Row(NamedTuple):
@@ -37,6 +40,30 @@ class Row(NamedTuple):
     error: str | None = None
     kept: tuple[Any, ...] = ()
     is_blank: bool = False  # no cell is filled, so it is only counted
+    today: date | None = None  # what its date field says
+
+
+class _Dates:
+    """Reads the date field. A row whose date cannot be read is read as one without, and named."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._unread = path, 0
+
+    def __call__(self, cell: object, line: int) -> date | None:
+        if not (text := "" if cell is None else str(cell).strip()):
+            return None
+        try:
+            return read_date(text)
+        except ValueError as cause:
+            self._unread += 1
+            if self._unread <= DOUBTS_SHOWN:
+                told = "%s:%d: the date %.40r is not used, since %s: write it as 2026-03-10"
+                log.warning(told, self._path, line, text, cause)
+            return None
+
+    def close(self) -> None:
+        if (more := self._unread - DOUBTS_SHOWN) > 0:
+            log.warning("%s: %s more dates are not used either", self._path, f"{more:,}")
 
 
 class _Line(NamedTuple):
@@ -51,7 +78,7 @@ def json_rows(lines: Iterable[str], path: str, fields: Fields) -> Iterator[Row]:
     for number, record in (ahead := list(islice(records, 1))):
         if record is None:
             raise InputError("not JSON Lines, which has one JSON object on each line", path, number)
-        if missing := _missing(fields._replace(keep=()), record):
+        if missing := _missing(fields._replace(keep=(), date=None), record):
             raise InputError(missing, path, number)
     keys = dict.fromkeys(key for _, record in ahead for key in record or ())
     while ahead and (missing := _missing(fields, keys)):
@@ -59,9 +86,13 @@ def json_rows(lines: Iterable[str], path: str, fields: Fields) -> Iterator[Row]:
             raise InputError(missing, path)
         ahead.append(further)
         keys |= dict.fromkeys(further[1] or ())
+    dates = _Dates(path)
     for number, record in chain(ahead, records):
         row = Row(None, "", "not a JSON object") if record is None else _json_row(record, fields)
+        if record and fields.date:
+            row = row._replace(today=dates(_values(record, [fields.date])[0], number))
         yield row._replace(error=f"{path}:{number}: {row.error}") if row.error else row
+    dates.close()
 
 
 def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any] | None]]:
@@ -74,10 +105,13 @@ def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any] | 
             yield number, record if isinstance(record, dict) else None
 
 
-def _json_row(record: dict[str, Any], fields: Fields) -> Row:
+def _values(record: dict[str, Any], names: Iterable[str]) -> list[Any]:
     values = {_folded(key): value for key, value in record.items()} | record
-    names = (fields.id or "id", fields.text, *fields.keep)
-    id, text, *kept = (values.get(name, values.get(_folded(name))) for name in names)
+    return [values.get(name, values.get(_folded(name))) for name in names]
+
+
+def _json_row(record: dict[str, Any], fields: Fields) -> Row:
+    id, text, *kept = _values(record, (fields.id or "id", fields.text, *fields.keep))
     id = id if id is None or isinstance(id, str) else json.dumps(id)
     if id and SURROGATE.search(id):
         return Row(None, "", _HALF)
@@ -97,11 +131,12 @@ def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
         return
     above, delimiter, header = found
     ids, texts = _places(fields.id or "id", header), _places(fields.text, header)
-    for name in (fields.text, *fields.keep):
+    for name in filter(None, (fields.text, *fields.keep, fields.date)):
         if len(_places(name, header, exactly=name != fields.text)) > 1:
             raise InputError(f'two columns are named "{name}"', path, above)
     keep = [_places(name, header, exactly=True)[0] for name in fields.keep]
-    doubts = 0
+    dated = _places(fields.date, header, exactly=True)[0] if fields.date else -1
+    doubts, dates = 0, _Dates(path)
     for line, cells, astray, doubt in delimited.records(lines, delimiter, len(header)):
         if doubt and (doubts := doubts + 1) <= DOUBTS_SHOWN:
             log.warning("%s:%d: a quotation mark opens here, and %s", path, above + line + 1, doubt)
@@ -117,9 +152,11 @@ def csv_rows(lines: Iterator[str], path: str, fields: Fields) -> Iterator[Row]:
         elif text is None or any(map(str.strip, cells[len(header) :])):
             cause = f"{len(cells)} cells, where the header has {len(header)}"
         else:
-            yield Row(id, text, None, tuple(map(row.get, keep)))
+            today = dates(row.get(dated), above + line + 1)
+            yield Row(id, text, None, tuple(map(row.get, keep)), today=today)
             continue
         yield Row(id, "", f"{path}:{above + line + 1}: {cause}")  # its columns may have shifted
+    dates.close()
     if doubts > DOUBTS_SHOWN:
         log.warning("%s: the same holds in %s more places", path, f"{doubts - DOUBTS_SHOWN:,}")
 
@@ -181,6 +218,7 @@ def _places(field: str, header: Sequence[str], exactly: bool = False) -> list[in
 
 def _missing(fields: Fields, names: Iterable[str]) -> str:
     wanted = [("--text-field", fields.text), ("--id-field", fields.id)]
+    wanted.append(("--date-field", fields.date))
     for flag, field in wanted + [("--keep", name) for name in fields.keep]:
         if field is not None and _folded(field) not in map(_folded, names):
             return f'no field "{field}": choose with {flag} from {str(list(names))[:2000]}'

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -42,6 +43,13 @@ def command(
     ] = "text",
     id_field: Annotated[
         str | None, Option(metavar="NAME", help="The key or column with the id, if not id.")
+    ] = None,
+    date_field: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The key or column with the day on which a text was written."),
+    ] = None,
+    aliases: Annotated[
+        str | None, Option(metavar="FILE", help="A table of variant and name, to join entities.")
     ] = None,
     keep: Annotated[
         list[str] | None,
@@ -97,6 +105,7 @@ def command(
     from cxg.batch.rendering import output_format
     from cxg.batch.running import Run
     from cxg.batch.tables import Fields
+    from cxg.events.aliases import read_aliases
     from cxg.events.event import read_kinds
 
     os.environ.update(ONE_THREAD)  # before any library has started its threads
@@ -126,19 +135,25 @@ def command(
         "-" if input is None else input,
         input_format and input_format.lower(),
         encoding,
-        Fields(text_field, id_field, _columns(keep or [])),
+        Fields(text_field, id_field, _columns(keep or []), date_field),
     )
     if annotated and source.format != "conll":
         raise UsageError(
             f"{annotated} needs an annotated corpus: give -i FILE --input-format conll"
         )
     if source.fields != Fields() and not source.has_tables():
-        raise UsageError("--text-field, --id-field and --keep need --input-format jsonl or csv")
+        raise UsageError(
+            "--date-field, --text-field, --id-field and --keep need --input-format jsonl or csv"
+        )
     output = "-" if output == "/dev/stdout" else output
     jobs = jobs or (cores() if device.lower() == "cpu" else 1)
     names_files = source.has_tables() and source.files() != [source.path]
     wanted = read_kinds(kinds) if kinds else ()
     job = Job(spec, output_format(format, output), source.fields.keep, names_files, kinds=wanted)
+    if aliases is not None:
+        job = replace(job, aliases=tuple(read_aliases(aliases, encoding).items()))
+        if os.path.exists(output) and os.path.samefile(aliases, output):
+            raise UsageError(f"writing {output} would overwrite an input: choose another file")
     for column, name in zip(job.keep, job.kept_names(), strict=True):
         if name != column:
             log.warning("the output has its own %s, so yours is kept as %s", column, name)

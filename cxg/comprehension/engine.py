@@ -6,7 +6,7 @@ Candidates are found and scored for a whole batch at once. The steps on either s
 it at a time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 from itertools import islice
@@ -47,6 +47,8 @@ class Details:
     trace: bool = False
     meaning: bool = False
     n_best: int = 1
+    # Reads more off each sentence's structures, while they last.
+    noting: Callable[[list[FrameSet], list[list[InitialStructure]]], list[FrameSet]] | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.n_best <= MAX_N_BEST:
@@ -159,6 +161,8 @@ class Engine:
             _frameset(sentence, islice(finished, len(parses)), own, traces, details)
             for ((sentence, parses), _), own in zip(found, extras, strict=True)
         ]
+        if details.noting:
+            framesets = details.noting(framesets, [[w.structure for w in own] for _, own in found])
         if not self.scorer.terms:  # a user's heuristic may have kept units
             for window in windows:
                 window.structure.dismantle()

@@ -37,6 +37,8 @@ def read_word(token: str) -> str:
 
 def read_span(sentence: Sentence, span: Span) -> str:
     """A span's text without what is masked in it, such as half of a link."""
+    if not 0 <= span.start_char < len(sentence.text):  # a speaker in another sentence
+        return span.text
     mask = _recently_masked(sentence.text)[span.start_char : span.end_char]
     return span.text if mask == span.text else " ".join(without_fillers(mask).split())
 

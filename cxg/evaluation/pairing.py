@@ -80,7 +80,7 @@ def from_backend(gold: Iterable[FrameSet], spec: BackendSpec, jobs: int = 1) -> 
     questions = (question(each, spec) for each in asked)
     if jobs == 1:
         return zip(kept, spec.load()(questions), strict=True)
-    results = in_order(LocalWorkers(Job(spec, "jsonl"), jobs), chunked(questions))
+    results = in_order(LocalWorkers(Job(spec, "jsonl", frames_only=True), jobs), chunked(questions))
     records = (json.loads(line) for result in results for line in result.data.splitlines())
     return zip(kept, map(jsonl.from_record, records), strict=True)
 

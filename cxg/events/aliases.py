@@ -1,88 +1,82 @@
-"""Which names in one text are short for another: "Ms. Lopez" and "Lopez" for "Maria Lopez"."""
+"""A user's table of variants and names, by which "Big Blue" and "IBM" become one entity."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from itertools import dropwhile
-from typing import NamedTuple
+import csv
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from cxg.english.abbreviations import TITLES
-from cxg.grammar.storage import bundled_written
+from cxg.errors import InputError, naming_the_flag
+from cxg.files import StrPath, read_text
+from cxg.frames import FrameSet
 
-_GENDERS = dict.fromkeys(["mr", "sir", "lord"], "male") | dict.fromkeys(
-    ["ms", "mrs", "miss", "dame", "lady"], "female"
-)
-_TITLES = {
-    *TITLES,
-    *_GENDERS,
-    *("president", "vice", "prime", "minister", "chancellor", "senator", "governor", "mayor"),
-    *("judge", "justice", "professor", "doctor", "captain", "chairman", "chairwoman", "ceo"),
-} - {"mt", "v"}
-_SUFFIXES = {"co", "corp", "corporation", "inc", "llc", "ltd", "plc", "ag", "gmbh", "sa", "jr"}
-# With one of these, what follows is another place: Mexico is not New Mexico.
-_INSEPARABLE = {"new", "north", "northern", "south", "southern", "east", "west", "central", "of"}
+_HEADINGS = {"variant", "variants", "alias", "aliases"}
 
 
-class _Name(NamedTuple):
-    text: str
-    words: tuple[str, ...]  # in lower case, without titles or suffixes
-    gender: str | None
-    suffixed: bool
+def read_aliases(given: StrPath | Mapping[str, str], encoding: str = "utf-8") -> dict[str, str]:
+    """Each variant, folded, with the name at which its chain of aliases ends.
 
-
-def full_names(names: Iterable[str]) -> dict[str, str]:
-    """Each name's fullest form among them. Where several would fit, a name stays as it is.
-
-    >>> full_names(["Lopez", "Maria Lopez", "Ms. Lopez"])["Lopez"]
-    'Maria Lopez'
-    >>> full_names(["Lopez", "Maria Lopez", "Juan Lopez"])["Lopez"]
-    'Lopez'
+    >>> read_aliases({"Big Blue": "I.B.M.", "I.B.M.": "IBM"})["big blue"]
+    'IBM'
     """
-    families: dict[str, list[_Name]] = defaultdict(list)
-    for name in map(_parsed, dict.fromkeys(names)):
-        families[name.words[-1]].append(name)
-    return {name: full for family in families.values() for name, full in _resolved(family)}
+    if isinstance(given, Mapping):
+        path, rows = "aliases", [(None, *pair) for pair in given.items()]
+    else:
+        path, rows = str(given), list(_rows(given, encoding))  # type: ignore[arg-type]
+    names: dict[str, str] = {}
+    for line, variant, name in rows:
+        if _folded(known := names.setdefault(_folded(variant), name)) != _folded(name):
+            raise InputError(f'"{variant}" is already a variant of "{known}"', path, line)
+    for line, variant, name in rows:
+        passed = {_folded(variant)}
+        while _folded(further := names.get(_folded(name), name)) != _folded(name):
+            if _folded(name) in passed:
+                raise InputError(f'"{variant}" and "{name}" lead to each other', path, line)
+            passed.add(_folded(name))
+            name = further
+        names[_folded(variant)] = name
+    return {_folded(name): name for name in names.values()} | names
 
 
-def untitled(name: str) -> str:
-    """A full name without its titles, so that it is the same in every text.
-
-    >>> untitled("President Barack Obama"), untitled("Ms. Lopez")
-    ('Barack Obama', 'Ms. Lopez')
-    """
-    rest = [*dropwhile(lambda word: word.casefold().strip(".") in _TITLES, name.split())]
-    return " ".join(rest) if len(rest) > 1 and not _parsed(name).suffixed else name
-
-
-def _parsed(text: str) -> _Name:
-    words = [word.strip(".,") for word in text.casefold().split()] or [""]
-    gender, suffixed = None, False
-    while len(words) > 1 and words[0] in _TITLES:
-        gender = _GENDERS.get(words.pop(0), gender)
-    while len(words) > 1 and words[-1] in _SUFFIXES:
-        words, suffixed = words[:-1], True
-    return _Name(text, tuple(words), gender, suffixed)
+def with_aliases(frameset: FrameSet, aliases: Mapping[str, str]) -> FrameSet:
+    """The frameset, with each entity's name replaced if it is a variant."""
+    if not (aliases and frameset.mentions is not None):
+        return frameset
+    mentions = [
+        each._replace(name=name, named=True) if (name := aliases.get(_folded(each.name))) else each
+        for each in frameset.mentions
+    ]
+    frames = [
+        replace(frame, extras={**frame.extras, "source_name": name})
+        if (name := aliases.get(_folded(frame.extras.get("source_name"))))
+        else frame
+        for frame in frameset
+    ]
+    return replace(frameset, frames=tuple(frames), mentions=tuple(mentions))
 
 
-def _resolved(family: list[_Name]) -> Iterable[tuple[str, str]]:
-    """Of the names with one last word."""
-    if len({name.gender for name in family} - {None}) > 1:  # Mr. and Mrs. Lopez
-        return [(name.text, name.text) for name in family]
-    spelled: dict[tuple[str, ...], str] = {}
-    for name in sorted(family, key=lambda name: (not name.suffixed, len(name.text))):
-        spelled.setdefault(name.words, name.text)
-    shortened = {short for words in spelled for short in _short_forms(words)}
-    fitting: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for words in spelled.keys() - shortened:
-        for form in (words, *_short_forms(words)):
-            fitting[form].add(spelled[words])
-    return [(n.text, min(f) if len(f := fitting[n.words]) == 1 else n.text) for n in family]
+def _rows(path: StrPath, encoding: str) -> Iterator[tuple[int, str, str]]:
+    order, delimiter = 1, ""
+    with naming_the_flag():
+        lines = [line.lstrip("\ufeff").strip() for line in read_text(path, encoding)]
+    for number, line in enumerate(lines, 1):
+        if not line.strip(",;\t") or line.startswith("#"):
+            continue
+        is_first = not delimiter
+        delimiter = delimiter or next((each for each in "\t;" if each in line), ",")
+        try:
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error as cause:
+            raise InputError(str(cause), path, number) from None
+        cells = [" ".join(cell.split()) for cell in cells]
+        if len(cells) < 2 or not all(cells[:2]) or any(cells[2:]):
+            cause_ = "a variant and its name are due: put one that has a comma in quotes"
+            raise InputError(cause_, path, number)
+        if is_first and _HEADINGS.intersection(map(_folded, cells)):
+            order = 1 if _folded(cells[0]) in _HEADINGS else -1
+        else:
+            variant, name = cells[:2][::order]
+            yield number, variant, name
 
 
-def _short_forms(words: tuple[str, ...]) -> set[tuple[str, ...]]:
-    """The last words, or the first and the last."""
-    if (
-        _INSEPARABLE.intersection(words[:-1])
-        or words[0] in bundled_written().classes["name-opener"]
-    ):
-        return set()
-    return {words[-1:], words[-2:], (words[0], words[-1])[-len(words) :]} - {words}
+def _folded(name: str | None) -> str:
+    """Without what a sentence's end or a typist may change: letter case, spaces and a last stop."""
+    return " ".join((name or "").casefold().split()).rstrip(".")

@@ -2,6 +2,8 @@
 
     Maria Lopez ──sell.01, asserted, count 2, sentences "r1; r7"──▶ Acme Corp.
 
+A node is a referent. Only a name reaches across texts: a noun or pronoun gets a number of its own.
+
 Gephi merges the edges between two nodes and keeps the attributes of one, so the file has a single
 edge for them, which lists all their events.
 
@@ -9,21 +11,23 @@ Each sentence is first boiled down to a `Sketch`, which workers can make and a f
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import count, groupby, product
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cxg.english.reading import read_span
-from cxg.events.aliases import full_names, untitled
+from cxg.events.entities import dates_of, mentions_in
 from cxg.events.event import events
 from cxg.events.table import BETWEEN
-from cxg.frames import FrameSet, Role
-from cxg.grammar.storage import bundled_written
+from cxg.frames import FrameSet
 
 if TYPE_CHECKING:
     import networkx
 
+ATTRIBUTES = (  # of nodes and edges, which no kept column may be called
+    *("label", "edgelabel", "kind", "type", "roleset", "description", "status", "column", "count"),
+    *("counts", "weight", "sentences", "dates", "id", "key"),
+)
 _JOINED = ("who", "what", "whom", "where")  # the first that has an entity is where edges start
 _BETWEEN_EVENTS = " | "  # the events of one edge in the file
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -33,31 +37,47 @@ class Sketch(NamedTuple):
     """A sentence's entities and edges, as plain values that survive JSON."""
 
     id: str
-    text: str  # a key that the sentences of one text share
-    entities: list[tuple[str, str]]  # the kind and the head of each
-    edges: list[tuple[int, int, str, str, str, str]]  # ends, roleset, description, status, column
+    follows: bool  # it is in the text of the sketch before
+    kept: dict[str, str]
+    entities: list[tuple[int, str, str, str, list[int]]]  # referent, kind, label, type, members
+    edges: list[tuple[int, int, str, str, str, str, list[str]]]  # as `_Edge`
 
 
-def sketch(frameset: FrameSet, text: str) -> Sketch:
-    """What the graph needs of one sentence."""
-    places: dict[tuple[int, str, str], int] = {}
+class _Edge(NamedTuple):
+    source: int
+    target: int
+    roleset: str
+    description: str
+    status: str
+    column: str
+    dates: list[str]
 
-    def entities(role: Role) -> list[int]:
-        head, kind = role.head or role.span, role.entity or ""
-        text = _clean(" ".join(read_span(frameset.sentence, head).split()))
-        names = _between_names().split(text) if kind == "name" else [text]
-        return [places.setdefault((head.start, kind, name), len(places)) for name in names]
 
+class _Node(NamedTuple):
+    kind: str
+    label: str
+    type: str
+    members: list[int]
+
+
+def sketch(frameset: FrameSet, kept: Mapping[str, Any] | None = None) -> Sketch:
+    """What the graph needs of one sentence that was read in its text."""
     edges = []
-    for frame, _, columns in events(frameset):
-        for role in (role for roles in columns.values() for role in roles):
-            if role.entity == "name":  # even in no edge, it may be the full form of another
-                entities(role)
-        ends = [(name, entities(r)) for name in _JOINED for r in columns.get(name, ()) if r.entity]
+    for event in events(frameset):
+        frame, roles = event.frame, [(n, r) for n in _JOINED for r in event.columns.get(n, ())]
+        ends = [(name, mentions_in(frameset, role)) for name, role in roles if role.entity]
         about = _clean(frame.roleset), _clean(frame.description or ""), frame.status or ""
         for column, targets in ends[1:]:
-            edges += [(*pair, *about, column) for pair in product(ends[0][1], targets)]
-    return Sketch(_clean(frameset.id), text, [(kind, name) for _, kind, name in places], edges)
+            pairs, dates = product(ends[0][1], targets), dates_of(frameset, event)
+            edges += [(a.referent, b.referent, *about, column, dates) for a, b in pairs]
+    entities = []
+    for each in frameset.mentions or ():
+        head = " ".join(read_span(frameset.sentence, each.head).split())
+        kind, label = ("name", each.name or head) if each.named else (each.kind, head)
+        label = label.lower() if kind == "noun" else label
+        entities.append((each.referent, kind, _clean(label), each.type, [*each.members]))
+    cells = {_clean(k): "" if v is None else _clean(str(v)) for k, v in (kept or {}).items()}
+    return Sketch(_clean(frameset.id), frameset.follows, cells, entities, edges)
 
 
 def _clean(text: str) -> str:
@@ -70,42 +90,58 @@ def graph(sketches: Iterable[Sketch]) -> "networkx.MultiDiGraph":
 
     found = networkx.MultiDiGraph()
     keys: dict[tuple[str, ...], int] = {}
-    sentences: list[dict[str, None]] = []
-    for each, nodes in _with_nodes(sketches):
-        for start, end, roleset, description, status, column in each.edges:
-            (source, of_source), (target, of_target) = nodes[start], nodes[end]
-            key = keys.setdefault((source, target, roleset, status, column), len(keys))
-            if key == len(sentences):
-                sentences.append({})
-                found.add_nodes_from([(source, of_source), (target, of_target)])
-                about = {"roleset": roleset, "description": description, "status": status}
-                found.add_edge(source, target, key, **about, column=column, count=0)
-            found[source][target][key]["count"] += 1
-            sentences[key][each.id] = None
-    for *_, key, edge in found.edges(keys=True, data=True):
-        status = f" ({edge['status']})" * (edge["status"] not in ("asserted", ""))
-        edge["label"], edge["weight"] = edge["roleset"] + status, edge["count"]
-        edge["sentences"] = BETWEEN.join(sentences[key])
+    lists: list[dict[str, dict[str, None]]] = []  # for each edge, the values that it gathers
+    for each, edge, ends in _between_nodes(sketches):
+        source, target = (name for name, _ in ends)
+        key = keys.setdefault((source, target, edge.roleset, edge.status, edge.column), len(keys))
+        if key == len(lists):
+            lists.append({name: {} for name in ("sentences", "dates", *each.kept)})
+            for name, node in ends:
+                if name not in found or found.nodes[name]["type"] == "other":
+                    found.add_node(name, label=node.label, kind=node.kind, type=node.type)
+            about = dict(zip(edge._fields[2:6], edge[2:6], strict=True))
+            found.add_edge(source, target, key, **about, count=0)
+        found[source][target][key]["count"] += 1
+        lists[key]["dates"] |= dict.fromkeys(edge.dates)
+        for name, value in {"sentences": each.id, **each.kept}.items():
+            lists[key][name][value] = None
+    for *_, key, data in found.edges(keys=True, data=True):
+        status = f" ({data['status']})" * (data["status"] not in ("asserted", ""))
+        data["label"], data["weight"] = data["roleset"] + status, data["count"]
+        data |= {name: BETWEEN.join(filter(None, values)) for name, values in lists[key].items()}
     return found
 
 
-def _with_nodes(
+def _between_nodes(
     sketches: Iterable[Sketch],
-) -> Iterator[tuple[Sketch, list[tuple[str, dict[str, str]]]]]:
-    """Each sketch with the name and the attributes of its entities' nodes."""
-    mentions = count(1)
-    for _, group in groupby(sketches, lambda each: each.text):
-        text = list(group)
-        full = full_names(head for each in text for kind, head in each.entities if kind == "name")
+) -> Iterator[tuple[Sketch, _Edge, tuple[tuple[str, _Node], ...]]]:
+    """Each edge, with its ends as they are known when their text is over, and their names."""
+    numbers = count(1)
+    for nodes, text in _texts(sketches):
+        names: dict[int, str] = {}
         for each in text:
-            nodes = []
-            for kind, head in each.entities:
-                label = head.lower() if kind == "noun" else head
-                if kind == "name":
-                    label = untitled(full[head])
-                name = f"{label} #{next(mentions)}" if kind == "pronoun" else label
-                nodes.append((name, {"label": label, "kind": kind}))
-            yield each, nodes
+            for edge in map(_Edge._make, each.edges):
+                for pair in product(*(nodes[end].members or [end] for end in edge[:2])):
+                    for referent in (end for end in pair if end not in names):
+                        kind, label, _, _ = nodes[referent]
+                        names[referent] = label if kind == "name" else f"{label} #{next(numbers)}"
+                    yield each, edge, tuple([(names[end], nodes[end]) for end in pair])
+
+
+def _texts(sketches: Iterable[Sketch]) -> Iterator[tuple[dict[int, _Node], list[Sketch]]]:
+    """Each text's entities by their referents, and those of its sketches that have edges."""
+    nodes: dict[int, _Node] = {}
+    text: list[Sketch] = []
+    for each in sketches:
+        if not each.follows:
+            yield nodes, text
+            nodes, text = {}, []
+        for referent, kind, label, type, members in each.entities:
+            known = nodes.get(referent)
+            is_better = not known or kind == "name" or known.kind == "pronoun" != kind
+            nodes[referent] = _Node(kind, label, type, members) if is_better or not known else known
+        text += [each._replace(entities=[])] * bool(each.edges)
+    yield nodes, text
 
 
 def graphml(sketches: Iterable[Sketch]) -> bytes:
@@ -118,7 +154,9 @@ def graphml(sketches: Iterable[Sketch]) -> bytes:
     simple.add_nodes_from((node_id(name), about) for name, about in whole.nodes(data=True))
     for source, targets in whole.adjacency():
         for target, parallel in targets.items():
-            simple.add_edge(node_id(source), node_id(target), **_merged(list(parallel.values())))
+            simple.add_edges_from(
+                [(node_id(source), node_id(target), _merged([*parallel.values()]))]
+            )
     networkx.write_graphml_xml(simple, file := io.BytesIO(), named_key_ids=True)
     # Each key needs an id of its own, and NetworkX would give that of the nodes' label again.
     return file.getvalue().replace(b'attr.name="edgelabel"', b'attr.name="label"', 1)
@@ -139,9 +177,3 @@ def node_id(name: str) -> str:
     """
     escaped = re.sub(r"[^A-Za-z0-9. -]", lambda other: f":{ord(other[0]):x}:", name)
     return escaped.replace(" ", "_") or ":"
-
-
-@cache
-def _between_names() -> re.Pattern[str]:
-    conjunctions = "|".join(sorted(bundled_written().classes["name-conjunction"]))
-    return re.compile(rf" ?,? (?:{conjunctions}) | ?, ")

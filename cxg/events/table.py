@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cxg.english.reading import read_span
+from cxg.events.entities import dates_of, mentions_in
 from cxg.events.event import OTHER, events
 from cxg.frames import FrameSet, Record
 
@@ -13,6 +14,8 @@ COLUMNS = (
     *(*HEADED, "when", "where", "how", "why", OTHER),
     *(f"{name}_head" for name in HEADED),
     *("confidence", "cut", "kind", "polarity", "modality", "framenet", "verbnet", "amount"),
+    *(f"{name}_{part}" for name in HEADED for part in ("name", "type")),
+    *("source_name", "when_date"),
 )
 BETWEEN = "; "  # the roles of one cell
 
@@ -26,7 +29,8 @@ def cut_note(frameset: FrameSet) -> str | None:
 def event_rows(frameset: FrameSet) -> Iterator[Record]:
     """A row for each event. An empty cell is None, or has no key."""
     read = partial(read_span, frameset.sentence)
-    for frame, predicate, columns in events(frameset):
+    for event in events(frameset):
+        frame, predicate, columns = event
         row = {
             "id": frameset.id,
             "sentence": frameset.text,
@@ -36,6 +40,8 @@ def event_rows(frameset: FrameSet) -> Iterator[Record]:
             "status": frame.status,
             "cue": frame.cue and read(frame.cue),
             "source": frame.source and read(frame.source),
+            "source_name": frame.extras.get("source_name"),
+            "when_date": BETWEEN.join(dates_of(frameset, event)) or None,
             "confidence": frame.confidence,
             "cut": cut_note(frameset),
             "kind": frame.kind,
@@ -49,6 +55,9 @@ def event_rows(frameset: FrameSet) -> Iterator[Record]:
             if name in HEADED:
                 whole = [role for role in roles if not role.label.startswith("C-")] or roles
                 row[f"{name}_head"] = BETWEEN.join([read(r.head or r.span) for r in whole])
+                found = [mention for role in whole for mention in mentions_in(frameset, role)]
+                row[f"{name}_name"] = BETWEEN.join([m.name for m in found if m.name]) or None
+                row[f"{name}_type"] = BETWEEN.join(dict.fromkeys([m.type for m in found])) or None
         if sums := [role.span for roles in columns.values() for role in roles if role.amount]:
             row["amount"] = BETWEEN.join(map(read, sorted(sums, key=lambda span: span.start)))
         yield row

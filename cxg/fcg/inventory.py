@@ -30,6 +30,7 @@ class ConstructionSet(NamedTuple):
 
     once: bool = False  # in one pass over the units, and not until nothing more applies
     formulation: bool = False  # only from meaning to form
+    documents: bool = False  # last, and only when whole texts are read
 
 
 @dataclass(eq=False, repr=False)
@@ -47,6 +48,6 @@ class ConstructionInventory(Generic[Member]):
 
     def sets_around_search(self) -> tuple[list[str], list[str]]:
         """The sets that comprehension applies before the search for frames, and those after it."""
-        names = [name for name, each in self.sets.items() if not each.formulation]
+        names = [n for n, each in self.sets.items() if not (each.formulation or each.documents)]
         place = names.index(SEARCHED) if SEARCHED in names else len(names)
         return names[:place], names[place + 1 :]

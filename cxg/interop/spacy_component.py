@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 
-@Language.factory("cxg", assigns=["doc._.frames", "doc.spans"])
+@Language.factory("cxg", assigns=["doc._.frames", "doc._.mentions", "doc._.dates", "doc.spans"])
 def make_component(
     nlp: Language,
     name: str,

@@ -1,4 +1,4 @@
-"""How a spaCy `Doc` keeps its frames, and `doc._.frames`.
+"""How a spaCy `Doc` keeps its frames, mentions and dates, and the extensions that give them.
 
 The frames are kept as plain lists in the attributes of a span group, which spaCy carries between
 processes and into any DocBin. They count characters, so a later component may merge tokens,
@@ -9,6 +9,7 @@ the same lists stand there too.
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
@@ -16,8 +17,9 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from cxg.frames import FrameSet
 
 SPANS_KEY = "cxg"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 EXTENSION = "cxg_frames"
+_MENTION, _DATE = " mention", " date"  # in place of a roleset, which has no space
 _USER_DATA = ("._.", EXTENSION)  # as of a token, so that spaCy shifts the offset that follows
 
 
@@ -50,20 +52,40 @@ class Frame(NamedTuple):
     source: Span | None = None
 
 
+class Mention(NamedTuple):
+    """A mention, with its spans of the document."""
+
+    span: Span
+    head: Span
+    kind: str
+    type: str
+    referent: int
+    name: str | None
+
+
+class Date(NamedTuple):
+    """A date, with its span of the document."""
+
+    span: Span
+    value: str
+
+
 def set_extensions() -> None:
-    """Give documents and spans their `_.frames`, unless the program has its own."""
-    for container in Doc, Span:
-        if not container.has_extension("frames"):
-            container.set_extension("frames", getter=_frames)
-        elif container.get_extension("frames")[2] is not _frames:
-            cause = f"{container.__name__}._.frames is another extension's, and holds no cxg frames"
+    """Give documents and spans their `_.frames`, `_.mentions` and `_.dates`, if those are free."""
+    getters = {"frames": _frames, "mentions": _mentions, "dates": _dates}
+    containers: tuple[type[Doc | Span], ...] = Doc, Span
+    for container, (name, getter) in product(containers, getters.items()):
+        if not container.has_extension(name):
+            container.set_extension(name, getter=getter)
+        elif container.get_extension(name)[2] is not getter:
+            cause = f"{container.__name__}._.{name} is another extension's, and holds no cxg {name}"
             warnings.warn(cause, stacklevel=2)
     if not Token.has_extension(EXTENSION):
         Token.set_extension(EXTENSION, default=None)
 
 
 def rows(frameset: FrameSet, offset: int) -> Iterator[list[Any]]:
-    """Each frame as a row for its predicate, and then one for each role.
+    """Each frame as a row for its predicate, and then one for each role. Then the other spans.
 
     The sentence starts at `offset` in its document. A row's further spans count from its own
     start, so they need no shift when documents are joined.
@@ -80,6 +102,11 @@ def rows(frameset: FrameSet, offset: int) -> Iterator[list[Any]]:
         predicate = row(frame.roleset, frame.predicate, frame, frame.cue, frame.source)
         roles = [row(role.label, role.span, role, role.head) for role in frame.roles]
         yield [[*predicate, frame.status, list(frame.constructions)], *roles]
+    for each in frameset.mentions or ():
+        head = characters(each.head, -each.span.start_char)
+        yield [[_MENTION, *characters(each.span, offset), head, *each[2:6]]]
+    for date in frameset.dates:
+        yield [[_DATE, *characters(date.span, offset), date.value]]
 
 
 def keep(doc: Doc, frames: list[Any]) -> None:
@@ -101,7 +128,7 @@ def _kept(doc: Doc) -> list[Any]:
                 "this Doc has lost its frames: run the cxg component on it, or carry them through"
                 f" JSON with doc.to_json(underscore=[{EXTENSION!r}])"
             )
-            warnings.warn(cause, stacklevel=4)
+            warnings.warn(cause, stacklevel=5)
             return []
         joined = [
             [[label, start + key[2], end + key[2], *notes] for label, start, end, *notes in frame]
@@ -125,7 +152,7 @@ def _start(frame: list[Any]) -> int:
 
 def _frames(item: Doc | Span) -> list[Frame]:
     """The frames whose predicates start within a document or a span."""
-    doc, whole = item.doc, item[:]
+    doc = item.doc
 
     def span(bounds: Any, origin: int = 0, label: str = "") -> Any:
         if bounds is None:
@@ -145,6 +172,29 @@ def _frames(item: Doc | Span) -> list[Frame]:
             *(tuple(constructions), status, span(cue, start), span(source, start)),
         )
 
-    kept = _kept(doc)
+    return [frame(*each) for each in _within(item) if each[0][0] not in (_MENTION, _DATE)]
+
+
+def _mentions(item: Doc | Span) -> list[Mention]:
+    """The mentions that start within a document or a span."""
+    found = [first[1:] for first, *_ in _within(item) if first[0] == _MENTION]
+    return [
+        Mention(_span(item, start, end), _span(item, start + head[0], start + head[1]), *rest)
+        for start, end, head, *rest in found
+    ]
+
+
+def _dates(item: Doc | Span) -> list[Date]:
+    """The same for dates."""
+    found = [first[1:] for first, *_ in _within(item) if first[0] == _DATE]
+    return [Date(_span(item, start, end), value) for start, end, value in found]
+
+
+def _span(item: Doc | Span, start: int, end: int) -> Any:
+    return item.doc.char_span(start, end, alignment_mode="expand")
+
+
+def _within(item: Doc | Span) -> list[Any]:
+    kept, whole = _kept(item.doc), item[:]
     first, last = (bisect_left(kept, at, key=_start) for at in (whole.start_char, whole.end_char))
-    return [frame(*each) for each in kept[first:last]]
+    return kept[first:last]

@@ -1,4 +1,4 @@
-"""The pipeline component that fills `doc._.frames`.
+"""The pipeline component that fills `doc._.frames`, `doc._.mentions` and `doc._.dates`.
 
 It reads a document's text as `cxg.load()` does, with cxg's own tokens, and its spans then widen to
 whole tokens of the pipeline. Only a tree from benepar brings the pipeline's tokens with it.
@@ -7,12 +7,16 @@ whole tokens of the pipeline. Only a tree from benepar brings the pipeline's tok
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from cxg.backends import BackendSpec, Predict
+from cxg.documents.dates import read_date
+from cxg.documents.memory import Memory
+from cxg.documents.reading import read
 from cxg.english import prose
 from cxg.english.text import tokenise
 from cxg.english.tokenizer import without_typography
@@ -28,7 +32,7 @@ class Component:
     def __init__(self, spec: BackendSpec, takes_trees: bool) -> None:
         set_extensions()
         self._spec, self._takes_trees = spec, takes_trees
-        self._backends = {spec: spec.load()}
+        self._backends = {spec: spec.load(noting=True)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Component, (self._spec, self._takes_trees)
@@ -45,8 +49,9 @@ class Component:
             framesets = self._backend(has_trees)(inputs)
             for doc, pairs in zip(batch, found, strict=True):
                 frames: list[Any] = []
-                for offset, _ in pairs:
-                    _warn_if_unread(frameset := next(framesets), offset)
+                text = [_placed(next(framesets), offset) for offset, _ in pairs]
+                for frameset in read(text, Memory(_today(doc))):
+                    _warn_if_unread(frameset, offset := frameset.extras["offset"])
                     frames += rows(frameset, offset)
                 keep(doc, frames)
                 yield doc
@@ -54,7 +59,7 @@ class Component:
     def _backend(self, has_trees: bool) -> Predict:
         spec = replace(self._spec, parser="gold") if has_trees and self._takes_trees else self._spec
         if spec not in self._backends:
-            self._backends[spec] = spec.load()
+            self._backends[spec] = spec.load(noting=True)
         return self._backends[spec]
 
     def _sentences(self, doc: Doc) -> Iterator[tuple[int, Sentence]]:
@@ -70,6 +75,21 @@ class Component:
                 sentence = tokenise(span.text)
             if sentence.tokens:
                 yield span.start_char, sentence
+
+
+def _placed(frameset: FrameSet, offset: int) -> FrameSet:
+    return replace(frameset, extras={**frameset.extras, "offset": offset})
+
+
+def _today(doc: Doc) -> date | None:
+    """The day on which a document was written, if its user data has one."""
+    if not (given := doc.user_data.get("date")):
+        return None
+    try:
+        return read_date(str(given))
+    except ValueError as cause:
+        warnings.warn(f"cxg does not use the date {given!r}, since {cause}", stacklevel=3)
+        return None
 
 
 def _warn_if_unread(frameset: FrameSet, offset: int) -> None:

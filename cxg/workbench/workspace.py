@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from threading import RLock
 
-from cxg.api import Comprehender, comprehended, held_back
+from cxg.api import Comprehender, comprehended, held_back, read_whole
 from cxg.backends import BackendSpec, Predict
 from cxg.comprehension.engine import PLAIN, Details, Engine
 from cxg.corpus.selection import EVERYTHING, Selection
+from cxg.documents.notes import Noter
 from cxg.english.text import as_sentences, split_sentences
 from cxg.errors import CxgError, UsageError
 from cxg.frames import FrameSet, Record
@@ -115,6 +116,13 @@ class Workspace:
             return list(
                 comprehended(self._engine(heuristic), self._parser(typed), sentences, details)
             )
+
+    def read(self, text: str, date: str | None) -> list[FrameSet]:
+        """A whole text's framesets, whose mentions say why they have their referents."""
+        with self._turn:
+            engine = self._engine(None)
+            details = Details(noting=Noter(engine.stages, traced=True))
+            return list(read_whole(engine, self._parser(True), text, date, details))
 
     def explain(
         self,

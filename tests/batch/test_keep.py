@@ -30,7 +30,7 @@ def output(tmp_path, bundled, monkeypatch):
     def predict(inputs):
         return bundled.pipe(each.sentence for each in inputs)
 
-    monkeypatch.setattr(BackendSpec, "load", lambda spec: predict)
+    monkeypatch.setattr(BackendSpec, "load", lambda spec, noting: predict)
 
     def output(name, text, format, *keep):
         (tmp_path / name).write_text(text, "utf-8")

@@ -33,7 +33,7 @@ def run(tmp_path, monkeypatch, bundled):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("cxg.batch.machine.ONE_THREAD", {})
-    monkeypatch.setattr(BackendSpec, "load", lambda spec: predict)
+    monkeypatch.setattr(BackendSpec, "load", lambda spec, noting: predict)
     monkeypatch.setattr(Job, "load_alone", Job.load)
     monkeypatch.setattr("cxg.batch.job.installation", lambda: "the same")
 

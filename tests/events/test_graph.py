@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cxg.events.aliases import full_names
+from cxg.errors import InputError
+from cxg.events.aliases import read_aliases
 from cxg.events.graph import graphml, node_id, sketch
 from cxg.interop import to_graph
 
@@ -36,28 +37,69 @@ def test_joined_names_are_a_node_each_and_a_title_makes_no_other(bundled):
     assert counts == {("Barack Obama", n): 1 + (n == "Waze") for n in ("Google", "Acme", "Waze")}
 
 
-def test_pronouns_never_merge(bundled):
-    graph = to_graph(bundled.pipe(["She sold the car.", "She sold the car."]))
-    assert sorted(label for _, label in graph.nodes(data="label")) == ["She", "She", "car"]
+def graph_of(grammar, *texts, **options):
+    return to_graph((each for text in texts for each in grammar.read(text)), **options)
 
 
 @pytest.mark.parametrize(
-    "names, short, full",
+    "text, edge",
     [
-        (["Maria Lopez", "Juan Lopez", "Lopez"], "Lopez", "Lopez"),
-        (["Mr. Lopez", "Mrs. Lopez", "Lopez"], "Mrs. Lopez", "Mrs. Lopez"),
-        (["New Mexico", "Mexico"], "Mexico", "Mexico"),
-        (["Acme Corp.", "Acme"], "Acme", "Acme Corp."),
-        (["Maria Elena Lopez", "Maria Lopez", "Dr. Lopez"], "Dr. Lopez", "Maria Elena Lopez"),
+        ("Mrs. Clinton thanked Bill Clinton.", ("Mrs. Clinton", "Bill Clinton")),
+        ("Acme Corp. sued Acme Ltd.", ("Acme Corp.", "Acme Ltd.")),
+        ("Lopez Inc. fired Maria Lopez.", ("Lopez Inc.", "Maria Lopez")),
+        ("Procter and Gamble sued Marks and Spencer.", ("Procter and Gamble", "Marks and Spencer")),
+        ("Maria Lopez arrived. She sued Apple, Inc.", ("Maria Lopez", "Apple, Inc.")),
+        ("Lopez sued Acme. Maria Lopez won.", ("Maria Lopez", "Acme")),
     ],
 )
-def test_a_name_grows_only_if_one_fits(names, short, full):
-    assert full_names(names)[short] == full_names(reversed(names))[short] == full
+def test_an_edge_joins_referents(bundled, text, edge):
+    assert list(graph_of(bundled, text).edges()) == [edge]
+
+
+@pytest.mark.parametrize("pair", ["Britain and France", "Tom and Mary", "Google and Microsoft"])
+def test_two_names_that_stand_alone_are_two_nodes(bundled, pair):
+    graph = graph_of(bundled, f"{pair} sued Acme Corp.")
+    assert set(graph.predecessors("Acme Corp.")) == set(pair.split(" and "))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Michael Jordan left Chicago.", "Israel attacked Jordan."),
+        ("The company hired Tom.", "The company fired Bob."),
+        ("She sold the car.", "She sold the car."),
+    ],
+)
+def test_only_the_same_name_joins_two_texts(bundled, texts):
+    assert networkx.number_weakly_connected_components(graph_of(bundled, *texts)) == 2
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Armonk Machines,IBM\n",
+        "\ufeffVariant\tName\r\n\r\n# firms\r\narmonk  machines\tIBM\r\n",
+        'name;alias\nIBM;"I.B.M., Inc."\nI.B.M., Inc.;Armonk Machines\n',
+    ],
+)
+def test_aliases_join_names(bundled, tmp_path, table):
+    (path := tmp_path / "aliases.csv").write_bytes(table.encode())
+    graph = graph_of(bundled, "IBM sued Acme.", "Armonk Machines sued Acme.", aliases=path)
+    assert list(graph.edges(data="count")) == [("IBM", "Acme", 2)]
+
+
+@pytest.mark.parametrize("table", ["a,b\na,c", "a,b\nApple, Inc.,Apple", "a,b\nc", "x,y\na,b\nb,a"])
+def test_a_doubtful_alias_is_refused_at_its_line(tmp_path, table):
+    (path := tmp_path / "aliases.csv").write_text(table)
+    with pytest.raises(InputError, match=r"aliases\.csv:2"):
+        read_aliases(path)
 
 
 def test_no_event_is_lost_where_parallel_edges_are_merged(bundled):
     texts = ["Acme bought Zoë Corp.", "Acme did not sue Zoë Corp.", "Acme bought Zoë Corp."]
-    data = graphml(sketch(each, "") for each in bundled.pipe([*texts, "She sued AT&T."]))
+    data = graphml(
+        map(sketch, [*bundled.read("\n\n".join(texts)), *bundled.read("She sued AT&T.")])
+    )
     graph = networkx.parse_graphml(data.decode())
     assert not graph.is_multigraph() and all(re.fullmatch(r"[\w.:-]+", n, re.A) for n in graph)
     keys = re.findall(rb'<key id="(\w+)"', data)
@@ -75,9 +117,19 @@ def test_no_two_names_have_one_id(names):
 
 
 def test_the_file_is_the_same_on_two_cores_and_after_a_resume(cxg_command, tmp_path):
-    rows = [f"r{n},{' '.join(TEXT[n % 2 :])}" for n in range(110)]
-    (tmp_path / "in.csv").write_text("\n".join(["id,text", *rows, 'x,"<b>&\x01 sued Lopez."']))
-    run = ["comprehend", "-i", "in.csv", "-o", "out.graphml"]
+    rows = [f"r{n},2026-03-12,{' '.join(TEXT[n % 2 :])}" for n in range(110)]
+    (tmp_path / "in.csv").write_text("\n".join(["id,day,text", *rows, 'x,,"<b>&\x01 sued Lopez."']))
+    run = [
+        "comprehend",
+        "-i",
+        "in.csv",
+        "-o",
+        "out.graphml",
+        "--date-field",
+        "day",
+        "--keep",
+        "day",
+    ]
     cxg_command(*run, "--jobs", 2, cwd=tmp_path)
     whole = (tmp_path / "out.graphml").read_bytes()
     cxg_command(*run, "--jobs", 1, "--resume", cwd=tmp_path)
@@ -85,3 +137,4 @@ def test_the_file_is_the_same_on_two_cores_and_after_a_resume(cxg_command, tmp_p
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.graphml"]
     edge = networkx.read_graphml(tmp_path / "out.graphml")["Maria_Lopez"]["Acme_Corp."]
     assert (edge["roleset"], edge["counts"]) == ("sue.02 | pay.01", "110 | 55")
+    assert (edge["dates"], edge["day"]) == ("2025-05 | ", "2026-03-12 | 2026-03-12")

@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 
 
-def test_from_a_table_to_a_plot(cxg_command, tmp_path, monkeypatch, capsys):
+def test_three_questions(cxg_command, tmp_path, monkeypatch, capsys):
     page = (ROOT / "docs" / "events.md").read_text("utf-8")
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora", ignore=shutil.ignore_patterns("labels"))
     monkeypatch.chdir(tmp_path)

@@ -47,7 +47,9 @@ def test_a_conversion_tells_of_their_loss():
 
 
 def test_spacy(monkeypatch):
-    monkeypatch.setattr(BackendSpec, "load", lambda _: lambda inputs: (BURST for _ in inputs))
+    monkeypatch.setattr(
+        BackendSpec, "load", lambda _, noting: lambda inputs: (BURST for _ in inputs)
+    )
     nlp = spacy.blank("en")
     nlp.add_pipe("cxg")
     joined = Doc.from_docs([nlp(WORDS.text), nlp(f"  {WORDS.text}")])

@@ -176,3 +176,14 @@ def test_a_span_looks_at_few_frames_but_its_own(nlp):
     attrs = doc.spans["cxg"].attrs
     attrs["frames"] = Counting(attrs["frames"])
     assert outline(doc[-6:]) == FRAMES[1:] and attrs["frames"].looks < 25
+
+
+def test_a_document_is_read_as_one_text():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("cxg")
+    doc = nlp.make_doc('Maria Lopez left on Tuesday. She said: "It rained. Tom sold the shop."')
+    doc.user_data["date"] = "2026-03-12"
+    doc = Doc.from_docs([nlp("It snowed."), nlp(doc)])
+    assert [m.name for m in doc._.mentions if m.span.text == "She"] == ["Maria Lopez"]
+    assert [(date.span.text, date.value) for date in doc._.dates] == [("Tuesday", "2026-03-10")]
+    assert (doc._.frames[-1].status, doc._.frames[-1].source.text) == ("reported", "She")

@@ -47,9 +47,11 @@ class Sets:
         self.draft, self.current = draft, CORRECTIONS
 
     def open(self, tokens: list[str]) -> None:
-        """`set NAME [once] [formulation] [before=SET|after=SET]` takes what follows it."""
+        """`set NAME [once] [formulation|documents] [before=SET|after=SET]` takes what follows."""
         if not tokens:
-            raise Mistake("expected: set NAME [once] [formulation] [before=SET|after=SET]")
+            raise Mistake(
+                "expected: set NAME [once] [formulation|documents] [before=SET|after=SET]"
+            )
         name, sets = unquote(tokens[0]).lower(), self.draft.sets
         flags = [one_of(t, ConstructionSet._fields, "flag") for t in tokens[1:] if "=" not in t]
         given = options([token for token in tokens[1:] if "=" in token], ("before", "after"))

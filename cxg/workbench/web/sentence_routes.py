@@ -7,6 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cxg.comprehension.engine import PLAIN, Details
 from cxg.errors import UsageError
+from cxg.events.entities import mentions_in
+from cxg.events.event import USUAL_KINDS, events, of_kinds
+from cxg.events.table import event_rows
 from cxg.frames import Record
 from cxg.workbench.web.parameters import MOST, Held
 from cxg.workbench.workspace import sentence_at
@@ -62,6 +65,27 @@ class Word(Source):
     """The word whose frame is meant."""
 
     word: int = Field(ge=0)
+
+
+class Text(BaseModel):
+    """A whole text, and the day on which it was written."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str = Field(max_length=MAX_CHARACTERS)
+    date: str | None = Field(None, max_length=100)
+
+
+@router.post("/read")
+def read(asked: Text, workspace: Held) -> Record:
+    """A text's records with their mentions and dates, and the rows of its table of events."""
+    framesets, rows = workspace.read(asked.text, asked.date), []
+    for frameset in (of_kinds(each, USUAL_KINDS) for each in framesets):
+        for event, row in zip(events(frameset), event_rows(frameset), strict=True):
+            roles = [role for roles in event.columns.values() for role in roles]
+            referents = [each.referent for role in roles for each in mentions_in(frameset, role)]
+            rows.append(row | {"referents": referents})
+    return {"records": [frameset.to_record() for frameset in framesets], "events": rows}
 
 
 @router.post("/comprehend")

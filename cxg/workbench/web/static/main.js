@@ -8,9 +8,12 @@ import * as errors from "./errors.js";
 import * as network from "./network.js";
 import * as search from "./search.js";
 import * as teach from "./teach.js";
+import * as text from "./text.js";
 import { count, failure, url, warning } from "./widgets.js";
 
-const VIEWS = new Map(Object.entries({ comprehend, constructicon, network, errors, search, teach }));
+const VIEWS = new Map(
+  Object.entries({ comprehend, constructicon, network, errors, search, teach, text }),
+);
 // What only an address can get wrong. If the server refuses one, the view is shown without it.
 const DISPENSABLE = ["corpus", "sentence", "word", "analysis", "heuristic", "kind"];
 const main = document.querySelector("main");
