@@ -198,9 +198,10 @@ def test_a_text_as_people_save_it_is_the_same_grammar(tmp_path):
     messy = ["\t" + line.replace(" ", " \t", 4) + "  # a comment" for line in lines[3:]]
     (tmp_path / "messy.txt").write_text("\r\n\r\n".join(messy), "utf-8-sig", newline="")
     clean, found = text.load(TOY_TEXT), text.load(tmp_path / "messy.txt")
-    assert [
-        replace(c, examples=(), description=c.description.upper()) for c in clean.inventory.values()
-    ] == [*found.inventory.values()]
+    # A written construction's name and description keep the case in which they were typed.
+    assert [c.written or replace(c, examples=()) for c in clean.inventory.values()] == [
+        c.written or c for c in found.inventory.values()
+    ]
     assert list(found.network.links()) == list(clean.network.links())
 
 
