@@ -25,7 +25,7 @@ Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[Iterable[Any], str, int, int], Iterable[Any]]  # items, stage, to do, kept
 
 _PARSER = ("english", "parser")
-_ENGINE = (*_PARSER, "fcg", "heuristics", "grammar", "comprehension")
+_ENGINE = (*_PARSER, "fcg", "constructions", "grammar", "search", "heuristics", "comprehension")
 _SCORERS = tuple(f"evaluation/{name}.py" for name in ("metrics", "conll09", "breakdown"))
 _PAIRING = "evaluation/pairing.py"
 
