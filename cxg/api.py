@@ -144,10 +144,11 @@ class Comprehender:
         *,
         construction: str | None = None,
         tense: str | None = None,
+        mood: str | None = None,
         n_best: int = 1,
         trace: bool = False,
     ) -> list["Formulation"]:
-        """The best clauses for a frame, or those for each frame of a frameset in turn.
+        """The best clauses for a frame, or those for each outermost frame of a frameset.
 
         A frame is a line such as `give.01 ARG0=Sarah ARG1="a watch"`, a `Frame`, or its record.
         """
@@ -155,7 +156,7 @@ class Comprehender:
         return [
             clause
             for meaning in formulator.meanings(frame)
-            for clause in formulator.formulate(meaning, construction, tense, n_best, trace)
+            for clause in formulator.formulate(meaning, construction, tense, n_best, trace, mood)
         ]
 
     def save(self, path: StrPath) -> None:

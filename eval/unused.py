@@ -5,17 +5,23 @@
 A construction that no real sentence needs was written for an example, and should be made more
 general or go. The corpora are comprehended from their own trees where they have them, and the text
 with the parser. The sets that only formulation uses are tried on the frames of EWT's training part.
+Those for a patch's idioms and functions, and for frames within frames, have no such input.
 """
 
 import argparse
 import sys
 from collections import Counter
-from itertools import islice
+from contextlib import suppress
+from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
+
+from formulation import cases
 
 import cxg
 from cxg.english.text import as_sentences
 from cxg.files import read_lines
+from cxg.formulation.meaning import Meaning
 from cxg.parser.parsers import batches, load_parser, parsed
 
 CORPORA = ("ewt/train.gold_conll.xz", "masc/train.gold_conll.xz", "examples/train.jsonl.xz")
@@ -32,18 +38,37 @@ def comprehended(engine, parser, sentences):
             yield from (each.construction.name for each in window.applied + later)
 
 
-def formulated(system, framesets):
-    """The same, for the clauses that say these frames."""
-    for frameset in framesets:
-        try:
-            clauses = system.formulate(frameset, n_best=4, trace=True)
-        except cxg.CxgError:
-            continue
-        yield from (step["construction"] for clause in clauses for step in clause.trace)
+def formulated(system, corpus, every):
+    """The same for formulation, with those that only rule a clause out.
+
+    Each frame is said as it was comprehended, and as the round trip gives it, in each mood.
+    """
+    formulator, names = system.formulator, []
+    sets, formulator.listens = formulator.clauses.sets, False
+    apply = sets.apply
+
+    def noted(*arguments):
+        applied = apply(*arguments)
+        names.extend(each.construction.name for each in applied)
+        return applied
+
+    sets.apply = noted
+    texts = [gold.text for gold in islice(cxg.read_corpus(corpus), 0, None, every)]
+    frames = [replace(found, frames=(frame,)) for found in system.pipe(texts) for frame in found]
+    for roleset, leaves in islice(cases(corpus), 0, None, every):
+        roles = tuple((label, text) for label, _, text in leaves if label != "V")
+        frames.append(Meaning(roleset, roles))
+    for frame, mood in zip(frames, cycle([None] * 6 + ["question", "order"])):
+        with suppress(cxg.CxgError):
+            clauses = system.formulate(frame, mood=mood, n_best=4, trace=True)
+            yield from (step["construction"] for clause in clauses for step in clause.trace)
+        yield from names
+        names.clear()
 
 
 def sources(system, corpora, every):
     """Each source's name, and the constructions that apply in it."""
+    yield "formulation", formulated(system, corpora / CORPORA[0], 4 * every)
     for path in CORPORA:
         sentences = [gold.sentence for gold in cxg.read_corpus(corpora / path)][::every]
         parser = load_parser("gold") if sentences[0].tree else system.parser
@@ -56,8 +81,6 @@ def sources(system, corpora, every):
     for path in sorted((corpora / "text").glob("*.txt.xz")):
         lines = [line.strip() for _, line in read_lines(path)][::every]
         yield path.name, comprehended(system.engine, system.parser, as_sentences(lines))
-    golds = islice(cxg.read_corpus(corpora / CORPORA[0]), 0, None, 4 * every)
-    yield "formulation", formulated(system, golds)
 
 
 def main():

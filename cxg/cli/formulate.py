@@ -30,7 +30,12 @@ def command(
         Option(metavar="NAME", help="One that the clause must have, such as ditransitive."),
     ] = None,
     tense: Annotated[
-        str | None, Option(metavar="present|past", help="By default the frame's own, or present.")
+        str | None,
+        Option(metavar="present|past|future", help="By default the frame's own, or present."),
+    ] = None,
+    mood: Annotated[
+        str | None,
+        Option(metavar="statement|question|order", help="By default as the frame's modality says."),
     ] = None,
     n_best: Annotated[
         int, Option("--n-best", metavar="K", help="Give up to K alternations, the best first.")
@@ -49,7 +54,7 @@ def command(
     if not frames and input is None and sys.stdin.isatty():
         raise UsageError(f"give a frame in quotes, such as {EXAMPLE}, or -i FILE")
     formulator = load(grammar, patch=patch).formulator
-    formulator.check(construction, tense, n_best)
+    formulator.check(construction, tense, n_best, mood)
     given = failed = said = 0
     for place, text in _frames(frames or [], input or "-"):
         given += 1
@@ -59,7 +64,7 @@ def command(
             meanings, failed = [], failed + _report(place, error)
         for meaning in meanings:
             try:
-                clauses = formulator.formulate(meaning, construction, tense, n_best, trace)
+                clauses = formulator.formulate(meaning, construction, tense, n_best, trace, mood)
             except CxgError as error:
                 failed += _report(place + f"{meaning.roleset}: " * (len(meanings) > 1), error)
                 continue

@@ -10,7 +10,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from cxg.comprehension.given import GivenFrames
-from cxg.constructions.construction import Construction
+from cxg.constructions.construction import Construction, Leaf
 from cxg.errors import CxgError
 from cxg.fcg.match import match
 from cxg.fcg.parts import Parts
@@ -18,7 +18,7 @@ from cxg.formulation.lexicon import Lexicon, Word
 from cxg.formulation.meaning import Meaning
 from cxg.formulation.planning import InTheWay, Plan, Planner, Sets, cost
 from cxg.formulation.rendering import render
-from cxg.formulation.structure import Message, Phrases, word_of
+from cxg.formulation.structure import Message, Phrases, units_of, word_of
 from cxg.formulation.trace import trace
 from cxg.formulation.turning import lasting
 from cxg.formulation.usage import Usage
@@ -69,6 +69,9 @@ class Candidate(NamedTuple):
     rarest: tuple[float, str]  # the least share of a core role's slot, and that role
     outline: Hashable  # the same for clauses that differ only in prepositions and modifiers
     last_resort: bool
+    form: frozenset[Leaf]  # of the core roles that follow the verb in the active clause
+    object: str  # the label of the first of those that is a noun phrase
+    is_attested: bool  # false for a passive that the roleset hardly has
 
 
 class Clauses:
@@ -111,7 +114,7 @@ class Clauses:
     def _plans(
         self, meaning: Meaning, obstacles: list[InTheWay], unused: dict[str, str]
     ) -> list[tuple[Plan, Planner]]:
-        self.phrases.prepare([text for _, text in meaning.roles])
+        self.phrases.prepare([str(x) for _, x in meaning.roles if x not in meaning.trees])
         plans = []
         for word in self.lexicon.words(meaning, unused):
             rules = self.lexicon.corrections(meaning, word, unused)
@@ -136,9 +139,27 @@ class Clauses:
     def _candidate(self, planner: Planner, plan: Plan, traced: bool) -> Candidate:
         message, predicate = planner.message, planner.message.predicate
         applied = planner.carry_out(plan)
-        sentence, frame = render(message, self.phrases)
+        roleset, origin = message.meaning.roleset, message.meaning.origin
+        form, subject = self._form(message), units_of(predicate, "surface-subject")
+        is_attested = word_of(predicate, "voice") != "passive" or all(
+            self.usage.has_passive(roleset, message.labels[unit])
+            for unit in subject
+            if unit in message.labels
+        )
+        for role in units_of(predicate, "unsayable"):
+            raise InTheWay(message.labels[role], "only a subject can be left to the outer clause")
+        changed = predicate.values("changed")
+        is_new_form = "form" in changed and not self.usage.has_form(roleset, form)
+        if is_new_form or ("voice" in changed and not is_attested):
+            raise InTheWay(
+                "the verb", f"{roleset} is not attested in a clause with just these roles"
+            )
+        sentence, (frame, *copulas) = render(message, self.phrases)
         whole = (plan.constellation.name,) if plan.constellation else ()
-        frame = replace(frame, constructions=whole + self._named(sentence, frame, planner))
+        named = self._named(sentence, frame, copulas, planner)
+        is_same = origin.constructions and not changed and word_of(predicate, "say") == origin.verb
+        frame = replace(frame, constructions=origin.constructions if is_same else whole + named)
+        objects = [unit for unit in units_of(predicate, "objects") if not unit.values("follows")]
         shares = {option.role: option.share for option in plan.options}
         score = plan.score + plan.cost - cost(predicate)
         classes = {label: word_of(role, "realised") for role, label in message.labels.items()}
@@ -149,9 +170,21 @@ class Clauses:
             _rarest(plan, message),
             (word_of(predicate, "say"), len(predicate.values("v")), plan.voice[0].name, *core),
             bool(word_of(predicate, "last-resort")),
+            form,
+            next((message.labels.get(unit, "") for unit in objects), ""),
+            is_attested or origin.features.get("had-voice") == "passive",
         )
 
-    def _named(self, sentence: Sentence, frame: Frame, planner: Planner) -> tuple[str, ...]:
+    def _form(self, message: Message) -> frozenset[Leaf]:
+        return frozenset(
+            (label, word_of(role, "realised"), word_of(role, "marked-by"))
+            for role, label in message.labels.items()
+            if label in CORE and role not in message.predicate.values("subject")
+        )
+
+    def _named(
+        self, sentence: Sentence, frame: Frame, copulas: list[Frame], planner: Planner
+    ) -> tuple[str, ...]:
         """The constructions that match a clause. They must supply any role that its verb lacks."""
         roleset = self.grammar.rolesets.get(frame.roleset)
         defined = roleset.roles if roleset else {}
@@ -163,7 +196,7 @@ class Clauses:
         ]
         own = replace(frame, roles=tuple([role for role in frame.roles if role not in foreign]))
         assert sentence.tree
-        (framing,) = self.given(FrameSet(sentence, (own,)), [Parse(sentence.tree)])
+        (framing,) = self.given(FrameSet(sentence, (own, *copulas)), [Parse(sentence.tree)])
         word = framing.structure.word_at(frame.predicate.start)
         for step in planner.word.steps:
             if (
@@ -178,7 +211,10 @@ class Clauses:
                 listed = ", ".join(f"{label} ({text})" for label, text in defined.items())
                 cause = f"{frame.roleset} has only {listed}, and no construction supplies it"
                 raise InTheWay(role.label, cause)
-        return found.constructions
+        carriers = [
+            f for w, f in framing.frames() if w.start in [c.predicate.start for c in copulas]
+        ]
+        return found.constructions + tuple([name for f in carriers for name in f.constructions])
 
 
 def having(name: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:

@@ -14,11 +14,13 @@ from cxg.english.text import tokenise
 from cxg.english.words import lemma
 from cxg.errors import CxgError, UsageError
 from cxg.fcg.tokens import Mistake, one_of
-from cxg.fcg.units import Unit
+from cxg.fcg.units import InitialStructure
 from cxg.formulation.clauses import Candidate, Clauses, Formulation, having
-from cxg.formulation.meaning import TENSES, Meaning
+from cxg.formulation.meaning import MOODS, TENSES, Meaning
+from cxg.formulation.nesting import flattened
 from cxg.formulation.obstacles import obstacle
 from cxg.formulation.records import Given, meanings
+from cxg.formulation.usage import Usage
 from cxg.frames import CORE, Frame
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsers import parsed
@@ -40,8 +42,8 @@ class Formulator:
         self.listens = True  # whether re-entrance is on
 
     def meanings(self, given: Given) -> list[Meaning]:
-        """Of a frame in the notation or in JSON, or of all frames of a record."""
-        return meanings(given, self._words)
+        """Of a frame in the notation or in JSON, or of the outermost frames of a record."""
+        return meanings(given, self._derendered)
 
     def formulate(
         self,
@@ -50,10 +52,18 @@ class Formulator:
         tense: str | None = None,
         n_best: int = 1,
         traced: bool = False,
+        mood: str | None = None,
     ) -> list[Formulation]:
         """The best clause, and up to `n_best - 1` alternations."""
-        construction, tense = self.check(construction, tense, n_best)
-        meaning = replace(meaning, tense=tense or meaning.tense or _tense_of(meaning.predicate))
+        construction, tense, mood = self.check(construction, tense, n_best, mood)
+        if meaning.origin.fault or meaning.about:
+            raise CxgError(
+                meaning.origin.fault or "only a frame within another can be about a role"
+            )
+        if tense:  # it overrules the future that the frame had
+            meaning = replace(meaning, modality=None) if meaning.modality == "future" else meaning
+        tense = tense or meaning.tense or _tense_of(meaning.predicate)
+        meaning = flattened(replace(meaning, tense=tense, mood=mood or meaning.mood), self.clauses)
         unused: dict[str, str] = {}
         candidates = self.clauses(meaning, unused, traced)
         candidates = having(construction, candidates) if construction else candidates
@@ -63,20 +73,23 @@ class Formulator:
         except CxgError as error:
             raise CxgError("; ".join([str(error), *_notes(unused, frozenset())])) from None
         rivals, candidates = tee(candidates)
-        best = self._clearest(likeliest, rivals) if self.listens else likeliest
-        clauses = islice(_alternations(best, chain([likeliest], candidates)), n_best)
+        listens = self.listens and not meaning.origin.features
+        best = self._clearest(likeliest, rivals) if listens else likeliest
+        others = chain([likeliest], candidates)
+        clauses = islice(_alternations(best, others, self.clauses.usage), n_best)
         return [replace(clause, unused=_notes(unused, best.names)) for clause in clauses]
 
     def check(
-        self, construction: str | None, tense: str | None, n_best: int
-    ) -> tuple[str | None, str | None]:
-        """Refuse options that no frame could meet, and give the two names as they are spelled."""
+        self, construction: str | None, tense: str | None, n_best: int, mood: str | None = None
+    ) -> tuple[str | None, str | None, str | None]:
+        """Refuse options that no frame could meet, and give the names as they are spelled."""
         if not 1 <= n_best <= MAX_N_BEST:
             raise UsageError(f"n-best must be from 1 to {MAX_N_BEST}, not {n_best}")
         try:
             if construction is not None:
                 construction = one_of(construction, self.grammar.inventory, "construction")
-            return construction, None if tense is None else one_of(tense, TENSES, "tense")
+            tense = None if tense is None else one_of(tense, TENSES, "tense")
+            return construction, tense, None if mood is None else one_of(mood, MOODS, "mood")
         except Mistake as mistake:
             raise UsageError(str(mistake)) from None
 
@@ -100,12 +113,12 @@ class Formulator:
             for frames, start in zip(self.engine.comprehend_all(batch), starts, strict=True)
         ]
 
-    def _words(self, sentence: Sentence) -> Mapping[int, Unit]:
+    def _derendered(self, sentence: Sentence) -> list[InitialStructure]:
         ((_, parses),) = parsed(self.parser, [sentence], lambda each: each)
         structures = [self.engine.derenderer(sentence.tokens, parse) for parse in parses]
         for structure in structures:
             self.engine.derenderer.prepare(structure)
-        return {word.start: word for structure in structures for word in structure.words}
+        return structures
 
 
 def is_same(heard: Frame | None, said: Frame) -> bool:
@@ -119,12 +132,29 @@ def is_same(heard: Frame | None, said: Frame) -> bool:
     return heard is not None and heard.roleset == said.roleset and core(heard) == core(said)
 
 
-def _alternations(best: Candidate, others: Iterator[Candidate]) -> Iterator[Formulation]:
+def _alternations(
+    best: Candidate, others: Iterator[Candidate], usage: Usage
+) -> Iterator[Formulation]:
+    """Those in another voice or word, or with another role as the object, as far as attested."""
     yield best.clause
     seen, least = {best.outline, best.clause.text}, min(USUAL, best.rarest[0])
     for each in others:
         is_new = seen.isdisjoint((each.outline, each.clause.text))
-        if is_new and each.rarest[0] >= least and not each.last_resort:
+        swaps = (
+            best.object
+            and each.object not in ("", best.object)
+            and len(each.form) == len(best.form)
+        )
+        fits = each.form == best.form or (
+            swaps and usage.has_form(best.clause.frame.roleset, each.form)
+        )
+        if (
+            is_new
+            and fits
+            and each.is_attested
+            and each.rarest[0] >= least
+            and not each.last_resort
+        ):
             seen |= {each.outline, each.clause.text}
             yield each.clause
 

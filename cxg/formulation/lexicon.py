@@ -141,12 +141,15 @@ class Lexicon:
             word = steps[0]
             asked = min(self._values(word.parts.conditional, "roleset", word), default="")
             base = self._said(word, "say") or _stem(asked) or stem
-            is_named = "_".join(filter(None, [base, self._said(word, "say-particle")])) == stem
+            particle = self._said(word, "say-particle")
+            is_named = "_".join(filter(None, [base, particle])) == stem
             is_taught = word.weight > 0 or (link > 0 and not word.frequency)
             is_usual = is_named or is_taught or link > RAREST * total
             was_said = is_usual and had and base in (had, lemma(had, "VBD"))
+            if verb := meaning.origin.verb:
+                was_said = (base, particle) == (verb, meaning.origin.particle)
             rank = word.weight >= 0, bool(was_said), is_named, link + word.weight
-            ranked.append((rank, is_usual, base, steps))
+            ranked.append((rank, is_taught or (is_named and not verb), base, steps))
         ranked.sort(key=lambda each: each[0], reverse=True)
         kept = [each[2:] for place, each in enumerate(ranked) if each[1] or not place]
         return [Word(*each, OTHER_WORD * math.log2(place)) for place, each in enumerate(kept, 1)]

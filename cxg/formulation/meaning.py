@@ -1,27 +1,44 @@
 """What formulation starts from, and its notation.
 
 give.01 ARG0=Sarah ARG1="a watch" ARG2=Peter ARGM-NEG=not tense=past aspect=perfect
+want.01 ARG0=Sarah ARG1=(leave.11 ARG0=Sarah) mood=question
 """
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from cxg.corpus.labels import is_propbank_label, long_label, roleset_name
 from cxg.errors import CxgError
 from cxg.fcg.tokens import QUOTED, Mistake, one_of
 from cxg.frames import CORE
+from cxg.sentence import Sentence
 
-TENSES = ("present", "past")
+TENSES = ("present", "past", "future")
+MOODS = ("statement", "question", "order")
+MODALITIES: tuple[str, ...] = (
+    "future",
+    "obligation",
+    "permission",
+    "ability",
+    "possibility",
+    "intention",
+)
+MODALITIES += ("condition", "question", "order")
+POLARITIES = ("positive", "negative")
 ASPECTS = ("perfect", "progressive")
+OPTIONS = {"tense": TENSES, "mood": MOODS, "modality": MODALITIES, "polarity": POLARITIES}
 MAX_ROLES = 20
+MAX_DEPTH = 4  # of frames within frames
 
 _SPACE = re.compile(r"[\s,]*")
-_NAME = re.compile(r"""[^\s,="'“”‘’]+""")
+_NAME = re.compile(r"""[^\s,="'“”‘’)]+""")
+_INNER = re.compile(r"\s*\((?=\s*[\w-]+\.\w+[\s,)])")
 _EQUALS = re.compile(r"\s*=")
 _VALUE = re.compile(
-    rf"""\s*(?:(?P<json>{QUOTED})|“(?P<curly>[^”]*)”|'(?P<single>.*?)'(?=[\s,]|$)"""
+    rf"""\s*(?:(?P<json>{QUOTED})|“(?P<curly>[^”]*)”|'(?P<single>.*?)'(?=[\s,)]|$)"""
     r"""|(?P<bare>[^\s="'“”‘][^\s="“”]*+(?![="“”])))"""
 )
 
@@ -34,14 +51,29 @@ class NotationError(CxgError):
         self.cause, self.column = cause, column
 
 
+class Origin(NamedTuple):
+    """How a frame was said in the sentence that it came from."""
+
+    verb: str = ""
+    particle: str = ""
+    features: Mapping[str, str] = {}  # for the predicate
+    marks: tuple[Mapping[str, str], ...] = ()  # features for each role
+    constructions: tuple[str, ...] = ()
+    fault: str = ""  # why it cannot be said on its own
+
+
 @dataclass(frozen=True)
 class Meaning:
-    """A roleset, and the text of each role."""
+    """A roleset, and for each role its text or another frame."""
 
     roleset: str
-    roles: tuple[tuple[str, str], ...]
+    roles: tuple[tuple[str, "str | Meaning"], ...]
     tense: str | None = None
     aspects: tuple[str, ...] = ()
+    mood: str | None = None
+    modality: str | None = None
+    polarity: str | None = None
+    about: str | None = None  # of an inner frame: the role that it shares with the outer one
 
     # What a frame from a sentence also has.
     status: str | None = None  # unless one of the roles says it
@@ -49,19 +81,46 @@ class Meaning:
     opening: str | None = None  # the text of the role that began its sentence
     guessed: bool = False
     from_noun: bool = False  # its roles were those of a noun: "the board's sale of the firm"
+    origin: Origin = field(default=Origin(), compare=False)
+    trees: Mapping[str, Sentence] = field(default_factory=dict, compare=False)  # by a role's text
 
     def __str__(self) -> str:
         """The notation that `read_meaning` reads."""
-        roles = [f"{label}={json.dumps(text, ensure_ascii=False)}" for label, text in self.roles]
-        tense = [f"tense={self.tense}"] if self.tense else []
-        return " ".join([self.roleset, *roles, *tense, *(f"aspect={a}" for a in self.aspects)])
+        roles = [
+            f"{label}={json.dumps(x, ensure_ascii=False) if isinstance(x, str) else f'({x})'}"
+            for label, x in self.roles
+        ]
+        options = [f"{key}={value}" for key in (*OPTIONS, "about") if (value := getattr(self, key))]
+        return " ".join([self.roleset, *roles, *options, *(f"aspect={a}" for a in self.aspects)])
 
 
-def role_fault(label: str, text: str, earlier: list[tuple[str, str]]) -> str | None:
+def extended(meaning: Meaning, key: str, value: str | Meaning) -> Meaning:
+    """The meaning with one more role or option. It raises a `Mistake` if that cannot be."""
+    name, label = key.lower(), long_label(key)
+    if name == "aspect":
+        aspects = (*meaning.aspects, one_of(str(value), ASPECTS, "aspect"))
+        return replace(meaning, aspects=tuple(dict.fromkeys(aspects)))
+    if name in (*OPTIONS, "about"):
+        if getattr(meaning, name):
+            raise Mistake(f"the {name} is given twice")
+        known = (
+            one_of(str(value), OPTIONS[name], name) if name in OPTIONS else long_label(str(value))
+        )
+        return replace(meaning, **{name: known})  # type: ignore[arg-type]
+    if cause := _role_fault(label, str(value), [label for label, _ in meaning.roles]):
+        raise Mistake(cause)
+    if isinstance(value, Meaning) and value.mood:
+        raise Mistake(f"the frame in {label} cannot have a mood of its own")
+    if isinstance(value, Meaning) and value.about not in (None, *dict(value.roles)):
+        raise Mistake(f"the frame in {label} is about {value.about}, but has no such role")
+    return replace(meaning, roles=(*meaning.roles, (label, value)))
+
+
+def _role_fault(label: str, text: str, earlier: list[str]) -> str | None:
     """Why a role cannot join those before it, if it cannot."""
     if not (label.startswith(("ARG", "C-ARG")) and is_propbank_label(label)):
         return f"{label} is no role: write ARG0 to ARG5, or a modifier such as ARGM-TMP"
-    if label in CORE and label in dict(earlier):
+    if label in CORE and label in earlier:
         return f"{label} is given twice"
     if len(earlier) == MAX_ROLES:
         return f"a frame may have at most {MAX_ROLES} roles"
@@ -76,42 +135,47 @@ def read_meaning(text: str) -> Meaning:
     >>> print(read_meaning("Give.01 a0=Sarah, arg1='a watch' Tense=past  # a gift"))
     give.01 ARG0="Sarah" ARG1="a watch" tense=past
     """
-    start = _skip(text, 0)
+    return _frame(text, 0, 0)[0]
+
+
+def _frame(text: str, place: int, depth: int) -> tuple[Meaning, int]:
+    """The frame that starts here, and the place after it."""
+    start = _skip(text, place)
     name = _NAME.match(text, start)
     if not name or "." not in name[0] or _EQUALS.match(text, name.end()):
         raise NotationError("a roleset such as give.01 is due", start + 1)
-    roles: list[tuple[str, str]] = []
-    tense, aspects = None, []
-    for column, key, value in _pairs(text, name.end()):
-        try:
-            if key.lower() == "aspect":
-                aspects.append(one_of(value, ASPECTS, "aspect"))
-            elif key.lower() == "tense":
-                if tense:
-                    raise Mistake("the tense is given twice")
-                tense = one_of(value, TENSES, "tense")
-            elif cause := role_fault(long_label(key), value, roles):
-                raise Mistake(cause)
-            else:
-                roles.append((long_label(key), value))
-        except Mistake as mistake:
-            raise NotationError(str(mistake), column) from None
-    return Meaning(roleset_name(name[0]), tuple(roles), tense, tuple(dict.fromkeys(aspects)))
-
-
-def _pairs(text: str, place: int) -> Iterator[tuple[int, str, str]]:
+    if depth > MAX_DEPTH:
+        raise NotationError(f"frames may lie at most {MAX_DEPTH} deep in others", start + 1)
+    meaning, place = Meaning(roleset_name(name[0]), ()), name.end()
     while (place := _skip(text, place)) < len(text) and text[place] != "#":
+        if depth and text[place] == ")":
+            return meaning, place + 1
         key = _NAME.match(text, place)
         if not (key and (equals := _EQUALS.match(text, key.end()))):
             cure = 'a role such as ARG1="a watch" is due, with quotes around several words'
             raise NotationError(f"{cure}, but here is {text[place:].split()[0][:40]}", place + 1)
-        column = len(text) - len(text[equals.end() :].lstrip()) + 1
-        if not (value := _VALUE.match(text, equals.end())):
-            quoted = text[column - 1 :].startswith(tuple("\"'“"))
-            cause = "this quotation mark is never closed" if quoted else f"{key[0]} needs its words"
-            raise NotationError(cause, column)
-        yield place + 1, key[0], _unquoted(value, column)
-        place = value.end()
+        value, end = _value(text, equals.end(), key[0], depth)
+        try:
+            meaning, place = extended(meaning, key[0], value), end
+        except Mistake as mistake:
+            raise NotationError(str(mistake), place + 1) from None
+    if depth:
+        raise NotationError("the bracket before this frame is never closed", start + 1)
+    return meaning, place
+
+
+def _value(text: str, place: int, key: str, depth: int) -> tuple[str | Meaning, int]:
+    if inner := _INNER.match(text, place):
+        return _frame(text, inner.end(), depth + 1)
+    column = len(text) - len(text[place:].lstrip()) + 1
+    if not (value := _VALUE.match(text, place)):
+        quoted = text[column - 1 :].startswith(tuple("\"'“"))
+        cause = "this quotation mark is never closed" if quoted else f"{key} needs its words"
+        raise NotationError(cause, column)
+    if depth and value["bare"] and ")" in value["bare"]:
+        word = value["bare"].partition(")")[0]
+        return word, value.start("bare") + len(word)
+    return _unquoted(value, column), value.end()
 
 
 def _unquoted(value: re.Match[str], column: int) -> str:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from cxg.errors import CxgError
 from cxg.formulation.clauses import POSSIBLE, Candidate, Clauses, having
-from cxg.formulation.meaning import Meaning
+from cxg.formulation.meaning import Meaning, Origin
 from cxg.formulation.planning import InTheWay
 from cxg.frames import CORE
 
@@ -15,14 +15,18 @@ STAND_IN = "something"
 def obstacle(name: str, meaning: Meaning, clauses: Clauses) -> CxgError:
     """A role too few, one that would need a form which its roleset shuns, or one too many."""
 
-    def attempt(roles: list[tuple[str, str]], possible: float = POSSIBLE) -> Candidate | None:
+    def attempt(
+        roles: list[tuple[str, str | Meaning]], possible: float = POSSIBLE
+    ) -> Candidate | None:
         try:
-            changed = replace(meaning, roles=tuple(roles))
+            changed = replace(meaning, roles=tuple(roles), origin=Origin())
             return next(having(name, clauses(changed, {}, False, possible)), None)
         except CxgError:
             return None
 
-    roles, roleset = sorted(meaning.roles), meaning.roleset
+    if meaning.origin.features and attempt(list(meaning.roles)):
+        return CxgError(f"{name} is not attested as another way to say this {meaning.roleset}")
+    roles, roleset = sorted(meaning.roles, key=lambda role: role[0]), meaning.roleset
     description = clauses.grammar.inventory[name].description.partition(":")[0]
     described = f"{name} ({description})" if description else name
     known = clauses.grammar.rolesets.get(roleset)

@@ -25,7 +25,7 @@ VOICES = "voices"  # the set whose constructions compete: each match is another 
 COMBINATIONS = 32  # of slots, that are tried for each word
 MODIFIER_RIVAL = 0.1  # times the share of a modifier's likeliest form: no rarer one is tried
 MARKERS = 3  # that are tried for each role
-SUITED = 6.0  # how many times likelier a preposition is if the grammar says that it suits the noun
+SUITED = 12.0  # how many times likelier a preposition is if the grammar says that it suits a noun
 
 
 class InTheWay(CxgError):
@@ -154,7 +154,8 @@ class Planner:
             for marker, share in nlargest(4 * MARKERS, shares.items(), lambda item: item[1])
         }
         best = nlargest(MARKERS, shares, lambda marker: shares[marker])
-        return [(marker, shares[marker] / sum(shares.values())) for marker in best]
+        # Doubt about which preposition is no reason to have none, so the best one costs nothing.
+        return [(marker, shares[marker] / shares[best[0]]) for marker in best]
 
     def _fill(self, options: Sequence[Option]) -> list[Application] | None:
         self.message.restore(self._saved)

@@ -8,15 +8,18 @@ from typing import Any
 from cxg.corpus.jsonl import from_record
 from cxg.corpus.labels import long_label, roleset_name
 from cxg.errors import CxgError
-from cxg.fcg.units import Unit
+from cxg.fcg.tokens import Mistake
+from cxg.fcg.units import InitialStructure
 from cxg.formulation.meaning import (
-    ASPECTS,
-    TENSES,
+    MAX_DEPTH,
+    OPTIONS,
     Meaning,
     NotationError,
+    Origin,
+    extended,
     read_meaning,
-    role_fault,
 )
+from cxg.formulation.origin import in_context
 from cxg.frames import Frame, FrameSet, Record
 from cxg.sentence import Sentence
 
@@ -27,11 +30,8 @@ _WORDING = ("V", "C-V", "ARGM-LVB")
 _LIGHT_VERB = "ARGM-PRR"
 
 
-def meanings(given: Given, words: Callable[[Sentence], Mapping[int, Unit]]) -> list[Meaning]:
-    """One for a frame. For a record, one for each frame that is no auxiliary or light verb.
-
-    `words` gives a sentence's words with the tense and aspect that its clauses have.
-    """
+def meanings(given: Given, derender: Callable[[Sentence], list[InitialStructure]]) -> list[Meaning]:
+    """One for a frame. For a record, one for each frame that lies in no role of another."""
     if isinstance(given, str):
         given = _json(given) if given.lstrip().startswith("{") else read_meaning(given)
     if isinstance(given, Meaning):
@@ -44,8 +44,17 @@ def meanings(given: Given, words: Callable[[Sentence], Mapping[int, Unit]]) -> l
         return [_meaning(given)]
     frameset = given if isinstance(given, FrameSet) else from_record(dict(given))
     said = [f for f in frameset if f.roles and all(r.label != _LIGHT_VERB for r in f.roles)]
-    found = words(frameset.sentence) if said else {}
-    return [_timed(_meaning(f.to_record()), found.get(f.evoking_token)) for f in said]
+    said = [frame for frame in said if not any(_is_inside(frame, other) for other in said)] or said
+    return [
+        in_context(_meaning(frame.to_record()), frame, frameset.sentence, structure)
+        for structure in (derender(frameset.sentence) if said else ())
+        for frame in said
+        if structure.word_at(frame.evoking_token)
+    ]
+
+
+def _is_inside(frame: Frame, other: Frame) -> bool:
+    return any(role.start <= frame.evoking_token < role.end for role in other.roles)
 
 
 def _json(text: str) -> Record:
@@ -58,43 +67,63 @@ def _json(text: str) -> Record:
     return record
 
 
-def _meaning(frame: Mapping[str, Any]) -> Meaning:
+def _meaning(frame: Mapping[str, Any], depth: int = 0) -> Meaning:
     if not isinstance(frame.get("roleset"), str):
         raise CxgError('a JSON frame needs its "roleset", and a record its "frames"')
-    roles: list[tuple[str, str]] = []
-    spans = list(_roles(frame.get("roles", [])))
-    for role in spans:
-        label = long_label(role["label"])
-        if label not in _WORDING and not label.startswith("R-"):
-            if cause := role_fault(label, role["text"], roles):
-                raise CxgError(cause)
-            roles.append((label, role["text"]))
-    status, cue, predicate = frame.get("status"), frame.get("cue"), frame.get("predicate")
-    is_said = any(_holds(role, cue) for role in spans)
-    return Meaning(
-        roleset_name(frame["roleset"]),
-        tuple(roles),
-        _tense(frame.get("tense")),
-        status=status if isinstance(status, str) and not is_said else None,
-        predicate=str(predicate.get("text", "")) if isinstance(predicate, Mapping) else "",
-        opening=next((role["text"] for role in spans if role.get("start") == 0), None),
-        guessed=frame.get("guessed") is True,
-        from_noun="v(n)" in str(frame.get("constructions")),
+    if depth > MAX_DEPTH:
+        raise CxgError(f"frames may lie at most {MAX_DEPTH} deep in others")
+    meaning, spans = (
+        Meaning(roleset_name(frame["roleset"]), ()),
+        list(_roles(frame.get("roles", []))),
     )
-
-
-def _tense(given: object) -> str | None:
-    if given is not None and str(given).lower() not in TENSES:
-        raise CxgError(f'"tense" must be {" or ".join(TENSES)}, not {given!r:.40}')
-    return None if given is None else str(given).lower()
+    pairs: list[tuple[str, str | Meaning]] = [
+        (label, _meaning(role["frame"], depth + 1) if "frame" in role else role["text"])
+        for role in spans
+        if (label := long_label(role["label"])) not in _WORDING and not label.startswith("R-")
+    ]
+    pairs += [(key, str(frame[key])) for key in (*OPTIONS, "about") if frame.get(key) is not None]
+    try:
+        for key, value in pairs:
+            meaning = extended(meaning, key, value)
+    except Mistake as mistake:
+        raise CxgError(str(mistake)) from None
+    status, cue, predicate = frame.get("status"), frame.get("cue"), frame.get("predicate")
+    if any(_holds(role, cue) for role in spans):  # as in "nobody left" and "probably left"
+        modality = meaning.modality if meaning.modality in ("question", "order") else None
+        meaning, status = replace(meaning, modality=modality, polarity=None), None
+    source = frame.get("source")
+    if status == "reported" and isinstance(source, Mapping):  # "I think so" reports nobody else
+        status = None if str(source.get("text")).lower() in ("i", "we") else status
+    from_noun = "v(n)" in str(frame.get("constructions"))
+    is_whole = not from_noun and any("start" in role for role in spans)  # with their prepositions
+    return replace(
+        meaning,
+        status=status if isinstance(status, str) else None,
+        predicate=str(predicate.get("text", "")) if isinstance(predicate, Mapping) else "",
+        opening=next((role.get("text") for role in spans if role.get("start") == 0), None),
+        guessed=frame.get("guessed") is True,
+        from_noun=from_noun,
+        origin=Origin(marks=({"bare": "yes"},) * len(meaning.roles) if is_whole else ()),
+    )
 
 
 def _roles(roles: object) -> Iterator[Mapping[str, Any]]:
     if isinstance(roles, Mapping):
-        roles = [{"label": label, "text": text} for label, text in roles.items()]
+        roles = [
+            {"label": k, "frame" if isinstance(v, Mapping) else "text": v} for k, v in roles.items()
+        ]
     for role in roles if isinstance(roles, list) else [None]:
-        if not isinstance(role, Mapping) or {type(role.get(k)) for k in ("label", "text")} != {str}:
-            raise CxgError('"roles" must be a list of objects, each with a "label" and a "text"')
+        key, kind = (
+            ("frame", Mapping) if isinstance(role, Mapping) and "frame" in role else ("text", str)
+        )
+        if not (
+            isinstance(role, Mapping)
+            and isinstance(role.get("label"), str)
+            and isinstance(role.get(key), kind)
+        ):
+            raise CxgError(
+                '"roles" must be a list of objects, each with a "label" and a "text" or "frame"'
+            )
         yield role
 
 
@@ -104,12 +133,3 @@ def _holds(role: Mapping[str, Any], cue: object) -> bool:
     places = role.get("start"), cue.get("start"), cue.get("end"), role.get("end")
     numbers = [place for place in places if isinstance(place, int)]
     return len(numbers) == len(places) and numbers == sorted(numbers)
-
-
-def _timed(meaning: Meaning, word: Unit | None) -> Meaning:
-    features = word.features if word else {}
-    found = features.get("tense", ())  # the future is a role, "will", in the present
-    tense = next((tense if tense in TENSES else "present" for tense in found), None)
-    aspects = tuple([aspect for aspect in ASPECTS if aspect in features.get("aspect", ())])
-    from_noun = word.syn_class in ("n", "name") if word else meaning.from_noun
-    return replace(meaning, tense=tense, aspects=aspects, from_noun=from_noun)

@@ -9,22 +9,24 @@ from itertools import accumulate
 from cxg.english.inflection import inflect
 from cxg.errors import CxgError
 from cxg.fcg.units import Unit
+from cxg.formulation.meaning import MOODS
 from cxg.formulation.planning import InTheWay
 from cxg.formulation.structure import Message, Phrases, Token, units_of, word_of
 from cxg.frames import Frame, Role
 from cxg.sentence import Phrase, Sentence, Span, Tree
 
 _STOPS = (".", "!", "?", "…")
+_QUOTED_STOPS = [stop + "”" for stop in _STOPS]
 
 
-def render(message: Message, phrases: Phrases) -> tuple[Sentence, Frame]:
-    """The sentence that the predicate's `sentence` stands for."""
+def render(message: Message, phrases: Phrases) -> tuple[Sentence, list[Frame]]:
+    """The sentence that the predicate's `sentence` stands for, its frame, and any copula's."""
     page = _Page(message, phrases)
     for unit in units_of(message.predicate, "sentence"):
         page.write(unit)
     if not (page.spans.get(message.predicate)):
         raise CxgError("no construction of the formulation sets put the predicate in a sentence")
-    sentence = page.sentence()
+    sentence = page.sentence(message.meaning.mood in (None, *MOODS))
 
     def span(unit: Unit) -> Span | None:
         place = page.spans.get(next(iter(units_of(unit, "said-as")), unit))
@@ -32,9 +34,10 @@ def render(message: Message, phrases: Phrases) -> tuple[Sentence, Frame]:
 
     roles = []
     for unit, label in message.labels.items():
-        if not (said := span(unit)):
+        if said := span(unit):
+            roles.append(Role(label, said))
+        elif not word_of(unit, "silent"):
             raise InTheWay(label, "no construction gives it a place in the clause")
-        roles.append(Role(label, said))
     start, end = page.spans[message.predicate] or (0, 0)
     for part in sorted(filter(None, map(span, units_of(message.predicate, "v"))), key=_start):
         if part.start == end:
@@ -42,7 +45,10 @@ def render(message: Message, phrases: Phrases) -> tuple[Sentence, Frame]:
         else:
             roles.append(Role("C-V", part))
     roles.sort(key=_start)
-    return sentence, Frame(message.meaning.roleset, sentence.span(start, end), tuple(roles))
+    frames = [Frame(message.meaning.roleset, sentence.span(start, end), tuple(roles))]
+    for copula in units_of(message.predicate, "copula"):
+        frames += [Frame(word_of(copula, "sense"), said, ()) for said in [span(copula)] if said]
+    return sentence, frames
 
 
 class _Page:
@@ -56,6 +62,8 @@ class _Page:
     def write(self, unit: Unit) -> None:
         if unit in self.spans:
             raise CxgError("the formulation sets put one unit in two places of the sentence")
+        if word_of(unit, "silent"):
+            return
         self.spans[unit], start, place = None, len(self.tokens), len(self.phrases)
         self.phrases.append(None)
         parts = units_of(unit, "parts") or unit.children
@@ -65,16 +73,16 @@ class _Page:
             parts = phrase.children or [phrase]
         for part in parts:
             self.write(part)
-        if not parts and not word_of(unit, "silent"):
+        if not parts:
             self._word(unit)
         if (end := len(self.tokens)) > start:
             self.spans[unit] = start, end
             if label := word_of(unit, "category").upper() or (unit.label if parts else ""):
                 self.phrases[place] = Phrase(label, start, end)
 
-    def sentence(self) -> Sentence:
+    def sentence(self, stands_alone: bool) -> Sentence:
         words = [token.text for token in self.tokens]
-        if words[0].islower():  # but not "iPhones"
+        if stands_alone and words[0].islower():  # but not "iPhones"
             words[0] = words[0][0].upper() + words[0][1:]
         gaps = [" " * (place > 0 and not token.tight) for place, token in enumerate(self.tokens)]
         pieces = [gap + word for gap, word in zip(gaps, words, strict=True)]
@@ -92,6 +100,7 @@ class _Page:
         elif word_of(unit, "capital") == "no" and text[1:] == text[1:].lower():
             text = text.lower()
         has_stopped = self.tokens and self.tokens[-1].text.endswith(_STOPS)
+        has_stopped = has_stopped or "".join([t.text for t in self.tokens[-2:]]) in _QUOTED_STOPS
         if text and not (text == "." and has_stopped and unit not in self._given):
             self.tokens.append(Token(text, tight))
             self.tags.append(tag)

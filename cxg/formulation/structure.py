@@ -6,6 +6,8 @@ a watch     label=arg1  tagged=ppt  core=yes  predicate=…      and its units, 
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import combinations, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from cxg.comprehension.derender import english
@@ -46,11 +48,15 @@ class Phrases:
         parses = dict(zip(fit, self._parser.parse(list(fit.values())), strict=True)) if fit else {}
         self._parsed |= {text: (sentence, parses.get(text, [])) for text, sentence in new.items()}
 
-    def unit(self, text: str, name: str) -> tuple[Unit, dict[Unit, Token]]:
+    def unit(
+        self, text: str, name: str, known: Sentence | None = None
+    ) -> tuple[Unit, dict[Unit, Token]]:
         """A new unit for a text, and how each of its words is written."""
-        self.prepare([text])
-        sentence, parses = self._parsed[text]
-        if len(parses) != 1:
+        self.prepare([] if known else [text])
+        sentence, parses = (
+            (known, [Parse(known.tree)]) if known and known.tree else self._parsed[text]
+        )
+        if len(parses) != 1 or len(sentence.tokens) > MAX_ROLE_TOKENS:
             limit = f"a role has from 1 to {MAX_ROLE_TOKENS} tokens, of ordinary length"
             raise CxgError(f"{name} has {len(sentence.tokens):,} tokens, but {limit}")
         structure = english()(sentence.tokens, parses[0])
@@ -58,7 +64,7 @@ class Phrases:
         while unit.syn_class in _WRAPPERS and len(unit.children) == 1:
             unit = unit.children[0]
         return unit, {
-            word: Token(token, start > 0 and sentence.text[start - 1] != " ")
+            word: Token(token, start > 0 and not sentence.text[start - 1].isspace())
             for word, token, start in zip(
                 structure.words, sentence.tokens, sentence.offsets, strict=True
             )
@@ -77,12 +83,17 @@ class Message:
         functions: Mapping[str, str] = roleset.functions if roleset else {}
         _give(predicate, roleset=meaning.roleset, tense=meaning.tense, status=meaning.status)
         _give(predicate, **{"from-noun": "yes" if meaning.from_noun else None})
+        _give(predicate, mood=meaning.mood, modality=meaning.modality, polarity=meaning.polarity)
+        _give(predicate, **meaning.origin.features)
         for aspect in meaning.aspects:
             _give(predicate, aspect=aspect)
         for name in (*functions, *functions.values()):
             _give(predicate, defines=name)
-        for label, text in sorted(meaning.roles, key=lambda role: role[0]):
-            unit, tokens = phrases.unit(text, label)
+        roles = meaning.roles if meaning.origin.marks else sorted(meaning.roles, key=itemgetter(0))
+        for (label, filler), marks in zip_longest(roles, meaning.origin.marks):
+            unit, tokens = phrases.unit(text := str(filler), label, meaning.trees.get(text))
+            _give(unit, **marks or {})
+            _give(predicate, about=unit if label == meaning.about else None)
             self.labels[unit], self.texts[unit] = label, text
             self.tokens |= tokens
             _give(predicate, role=unit, **{label.lower(): unit})
@@ -90,6 +101,8 @@ class Message:
             _give(unit, tagged=functions.get(label), shape=_shape(text))
             _give(unit.words[0], place="first")
             _give(unit, opening="yes" if text == meaning.opening else None)
+        for first, second in combinations(self.labels, 2) if meaning.origin.marks else ():
+            _give(first, **{"had-before": second})
         self.structure = InitialStructure(predicate, [], [], units=[predicate, *self.labels])
 
     def saved(self) -> dict[Unit, dict[str, tuple[Value, ...]]]:

@@ -1,8 +1,8 @@
 """How a roleset's roles are usually said, from the links of its slots and constellations.
 
 Each estimate starts from all rolesets, and is refined by those whose role has the same function
-tag, then the same description, and last by the roleset's own counts. So an unseen roleset behaves
-like those that its frame file resembles. Counts are those of the active clause.
+tag, the same description and the same VerbNet class, and last by the roleset's own counts. So an
+unseen roleset behaves like those that it resembles. Counts are those of the active clause.
 """
 
 import math
@@ -20,6 +20,8 @@ Counts = defaultdict[Key, float]
 
 TRUST = 3.0  # a coarser estimate counts as this many cases
 MODIFIER_TRUST = 100.0  # where a modifier stands depends little on the roleset
+MEMBERS = 2  # of a VerbNet class, which must have a form for the class to have it
+PASSIVE = 0.02  # the least share of a sense's uses that are passive, for that to be offered
 AGENT = "ARG0"
 LEFT, RIGHT = "left", "right"
 
@@ -45,6 +47,12 @@ class Usage:
         self._slots = defaultdict(list)
         self._constellations: defaultdict[Hashable, list[Construction]] = defaultdict(list)
         self._leaves: defaultdict[Hashable, list[tuple[str, Construction]]] = defaultdict(list)
+        self._passives: defaultdict[str, list[Construction]] = defaultdict(list)  # by subject
+        self._forms: defaultdict[str, list[frozenset[Leaf]]] = defaultdict(list)  # by roleset
+        self._members: defaultdict[str, list[str]] = defaultdict(list)  # by VerbNet class
+        for name, roleset in grammar.rolesets.items():
+            for verb_class in roleset.verbnet:
+                self._members[verb_class].append(name)
         self._types: Counter[Hashable] = Counter()
         for c in grammar.inventory.values():
             if c.kind is Kind.SENSE and c.roleset and c.category:
@@ -69,7 +77,34 @@ class Usage:
         # "entity given to", "broken away from what?"
         ending = self._description(roleset, label).removesuffix(" what").split()[-1:]
         named = {word: TRUST for word in ending if word in general[0] and of == "pp"}
-        return _refined([*general, named, own], TRUST / 2)
+        # "a loan to her" tells of "lend it to her", but not by the markers of all nouns' roles
+        counted: Mapping[str, float] = self._marker_counts("n", label, of).get(roleset, {})
+        of_noun = {marker: n for marker, n in counted.items() if marker not in self._of_nouns}
+        return _refined([*general, of_noun, named, own], TRUST / 2)
+
+    def has_form(self, roleset: str, leaves: frozenset[Leaf]) -> bool:
+        """Whether the roleset, or its VerbNet class, was seen with these roles in these forms."""
+
+        def shows(other: str) -> bool:
+            wanted = self._tagged(roleset, leaves)
+            return any(wanted <= self._tagged(other, form) for form in self._forms.get(other, ()))
+
+        known = self.grammar.rolesets.get(roleset)
+        own = known.verbnet if known else ()
+        classes = [c for c in self._members if any(f"{o}-".startswith(f"{c}-") for o in own)]
+        members = {member for c in classes for member in self._members[c]}
+        is_own = any(leaves <= form for form in self._forms.get(roleset, ()))
+        return is_own or sum(map(shows, members)) >= MEMBERS
+
+    def has_passive(self, roleset: str, label: str) -> bool:
+        """Whether the role was seen often enough as the subject of the roleset's passive."""
+        seen = sum([self.link(roleset, slot) for slot in self._passives.get(label, ())])
+        return seen > PASSIVE * sum([sense.frequency for sense in self.senses.get(roleset, ())])
+
+    def _tagged(self, roleset: str, leaves: frozenset[Leaf]) -> set[Leaf]:
+        """With function tags for labels, since rolesets number the same role differently."""
+        tags = self.grammar.rolesets[roleset].functions
+        return {(tags.get(label, label), *form) for label, *form in leaves}  # type: ignore[misc]
 
     def is_attested(self, roleset: str, label: str) -> bool:
         """Whether the roleset is linked to any slot for the role."""
@@ -105,6 +140,7 @@ class Usage:
         elif label == AGENT:
             return
         elif label in CORE:
+            self._passives[label] += [c] * leftward
             place = Place(RIGHT, syn_class)
         self._slots[word_class, label].append((place, c))
 
@@ -116,13 +152,18 @@ class Usage:
         for c, voice, leaves in shapes:
             if voice == "passive":
                 agents.update({m: c.frequency for label, _, m in leaves if label == AGENT and m})
+        nouns = Counter(m for _, _, x in shapes if (PREDICATE, "n", "") in x for _, _, m in x if m)
+        self._of_nouns = {m for counts in (nouns, agents) for m, _ in counts.most_common(1)}
         passive_only = {("passive", marker) for marker, _ in agents.most_common(1)}
         for c, voice, leaves in shapes:
             place = [label for label, _, _ in leaves].index(PREDICATE)
             sided = [(LEFT if n < place else RIGHT, leaf) for n, leaf in enumerate(leaves)]
             self._constellations[voice, frozenset(sided)].append(c)
+            rolesets = [roleset for roleset, _ in self._linked(c)]
             for key in _outline(voice, sided):
-                self._types[key] += len(list(self._linked(c)))
+                self._types[key] += len(rolesets)
+            for roleset in rolesets if leaves[place][1] == "v" else ():
+                self._forms[roleset].append(frozenset(leaves))
             for label, syn_class, marker in leaves[place + 1 :]:
                 if (voice, marker) not in passive_only and (marker or syn_class != "pp"):
                     self._leaves[leaves[place][1], label, syn_class].append((marker, c))
@@ -162,9 +203,10 @@ class Usage:
         """The groups that a role belongs to, from all rolesets down to its own. () is none."""
         known = self.grammar.rolesets.get(roleset)
         if not known or label not in known.functions:
-            return [None, (), (), roleset]
+            return [None, (), (), (), roleset]
         tagged = known.functions[label], AGENT in known.roles
-        return [None, tagged, (*tagged, self._description(roleset, label)), roleset]
+        verb_class = (*tagged, "class", known.verbnet[0]) if known.verbnet else ()
+        return [None, tagged, (*tagged, self._description(roleset, label)), verb_class, roleset]
 
     def _description(self, roleset: str, label: str) -> str:
         known = self.grammar.rolesets.get(roleset)

@@ -1,0 +1,126 @@
+"""Frames from sentences, moods and modals, and frames within frames."""
+
+from dataclasses import replace
+
+import pytest
+
+from cxg.errors import CxgError
+from cxg.formulation.usage import Usage
+
+
+def clauses(grammar, text, lemma):
+    found = grammar.comprehend(text)
+    [frame] = [frame for frame in found if frame.lemma == lemma]
+    return grammar.formulate(replace(found, frames=(frame,)), n_best=4), frame
+
+
+@pytest.mark.parametrize(
+    "text, lemma, others",
+    [
+        ("She lent her brother the money.", "lend", ["She lent the money to her brother."]),
+        ("We paid the plumber fifty dollars.", "pay", ["We paid fifty dollars to the plumber."]),
+        ("He ran the company.", "run", []),
+        ("She told him a lie.", "tell", ["She told a lie to him."]),
+        ("She taught the children French.", "teach", ["She taught French to the children."]),
+        ("She sent it to Rome.", "send", []),
+        (
+            "The farmer loaded the truck with hay.",
+            "load",
+            ["The truck was loaded with hay by the farmer."],
+        ),
+        ("The minister announced on Monday that taxes would rise.", "announce", []),
+        ("Who broke the vase?", "break", []),
+        ("Why did she leave?", "leave", []),
+        ("Please close the door.", "close", []),
+    ],
+)
+def test_own_words_come_first_and_no_wrong_ones_follow(bundled, text, lemma, others):
+    (own, *rest), frame = clauses(bundled, text, lemma)
+    assert (own.text, own.frame.constructions) == (text, frame.constructions)
+    assert {clause.text for clause in rest} <= set(others)
+
+
+@pytest.mark.parametrize(
+    "text, lemma, clause, construction",
+    [
+        (
+            "The army's destruction of the city shocked everyone.",
+            "destroy",
+            "The army destroyed the city.",
+            "transitive",
+        ),
+        ("She failed to pay the bill.", "pay", "She did not pay the bill.", "transitive"),
+        ("I know people who hate dogs.", "hate", "Some people hate dogs.", "transitive"),
+        ("She made a decision.", "decide", "She decided.", "intransitive"),
+        ("The exam was difficult.", "difficult", "The exam was difficult.", "attributive"),
+    ],
+)
+def test_an_inner_frame_takes_the_tense_round_it(bundled, text, lemma, clause, construction):
+    (best, *_), _ = clauses(bundled, text, lemma)
+    assert best.text == clause and construction in best.frame.constructions
+
+
+def test_an_attested_alternation_is_offered(bundled):
+    found, _ = clauses(bundled, "Sarah gave Peter a book.", "give")
+    assert "Sarah gave a book to Peter." in [clause.text for clause in found]
+
+
+def test_a_verbnet_class_lends_its_forms(bundled):
+    dative = frozenset({("ARG1", "np", ""), ("ARG2", "pp", "to")})
+    rolesets = {name: each._replace(verbnet=()) for name, each in bundled.grammar.rolesets.items()}
+    rolesets["zorb.01"] = rolesets["give.01"]
+    assert not Usage(replace(bundled.grammar, rolesets=rolesets)).has_form("zorb.01", dative)
+    for name in ("give.01", "sell.01", "zorb.01"):
+        rolesets[name] = rolesets[name]._replace(verbnet=("give-13.1",))
+    assert Usage(replace(bundled.grammar, rolesets=rolesets)).has_form("zorb.01", dative)
+
+
+def test_a_frame_that_cannot_stand_alone_is_refused(bundled):
+    with pytest.raises(CxgError, match="“what” asks nothing here"):
+        clauses(bundled, "I know what she sold.", "sell")
+
+
+def test_a_record_gives_back_its_sentence(bundled):
+    text = "The clerk who left said that she wanted to sell the car."
+    assert [clause.text for clause in bundled.formulate(bundled.comprehend(text))] == [text]
+
+
+@pytest.mark.parametrize(
+    "frame, options, clause",
+    [
+        ("sell.01 ARG0=she ARG1=it", {"mood": "question", "tense": "past"}, "Did she sell it?"),
+        ("sell.01 ARG0=she ARG1=it", {"tense": "future"}, "She will sell it."),
+        ("sell.01 ARG0=you ARG1=it polarity=negative", {"mood": "order"}, "Do not sell it."),
+        ("sell.01 ARG0=Sarah ARG1=what", {}, "What does Sarah sell?"),
+        ("be.01 ARG1=she ARG2=happy mood=question", {}, "Is she happy?"),
+        ("sell.01 ARG0=she ARG1=it modality=obligation", {}, "She must sell it."),
+        ("sell.01 ARG0=she ARG1=it modality=ability tense=past", {}, "She could sell it."),
+        ("want.01 ARG0=Sarah ARG1=(leave.11 ARG0=Sarah)", {}, "Sarah wants to leave."),
+        ("enjoy.01 ARG0=we ARG1=(swim.01 ARG0=we)", {}, "We enjoy swimming."),
+        (
+            "persuade.01 ARG0=we ARG1=Tom ARG2=(sell.01 ARG0=Tom ARG1=it polarity=negative)",
+            {},
+            "We persuade Tom not to sell it.",
+        ),
+        (
+            "say.01 ARG0=she ARG1=(rise.01 ARG1=taxes tense=future)",
+            {},
+            "She says that taxes will rise.",
+        ),
+        (
+            'like.01 ARG0=I ARG1=(sell.01 ARG0=Sarah ARG1="the car" about=ARG1 tense=past)',
+            {},
+            "I like the car that Sarah sold.",
+        ),
+        (
+            {
+                "roleset": "want.01",
+                "roles": {"ARG0": "I", "ARG1": {"roleset": "leave.11", "roles": {"ARG0": "he"}}},
+            },
+            {},
+            "I want him to leave.",
+        ),
+    ],
+)
+def test_moods_modals_and_inner_frames(bundled, frame, options, clause):
+    assert [each.text for each in bundled.formulate(frame, **options)] == [clause]
