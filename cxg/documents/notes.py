@@ -161,7 +161,9 @@ def _note(
         label = name.text
     elif kind == "noun" and (core := unit.parent):
         modifiers = [w.lemma for w in core.words if w.end < unit.end and w.syn_class != "dt"]
-        is_short = end - start <= LONGEST_LABEL and "," not in sentence.tokens[unit.end : end]
+        rest = structure.words[unit.end - structure.root.start : end - structure.root.start]
+        has_aside = any(word.syn_class == "v" or word.word == "," for word in rest)
+        is_short = end - start <= LONGEST_LABEL and not has_aside
         label = read_span(sentence, span if is_short else sentence.span(core.start, unit.end))
     else:
         label = read_span(sentence, span)

@@ -18,6 +18,7 @@ def frames(grammar, text):
         ('"The builder faked the permits. We shut the school," the mayor said.', "the mayor"),
         ('"We shut it," Tom said. "The builder faked the permits."', "Tom"),
         ('Tom said: "We shut it.\n\n"The builder faked the permits."', "Tom"),
+        ('In the words of the mayor, "The builder faked the permits."', "the mayor"),
         ('From the mayor: "The builder faked the permits."', "the mayor"),
         ('"The builder faked the permits," grumbled Tom.', "Tom"),
         ('"We shut it," Tom said.\n\n"The builder faked the permits."', None),
