@@ -126,8 +126,9 @@ def _faults(
     needed += [word.particle] if word.particle else []
     if word_of(word, "tense"):
         needed += [u for u in units_of(word, "surface-subject") if u.lemma not in ("it", "there")]
-    for clause in units_of(word, "clause") if is_question else ():
-        needed += units_of(clause, "filler")
+    for filler in (u for clause in units_of(word, "clause") for u in units_of(clause, "filler")):
+        is_gap = filler.slot_class in ("np", "whnp") and word.values("object") in ((), (filler,))
+        needed += [filler] if is_question or is_gap else []
     spans = [frame.predicate, *[role.span for role in frame.roles]]
     for unit in needed:
         if not any(span.start < unit.end and unit.start < span.end for span in spans):
