@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from unicodedata import normalize
 
 from cxg.errors import InputError, naming_the_flag
 from cxg.files import StrPath, read_text
@@ -78,5 +79,5 @@ def _rows(path: StrPath, encoding: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _folded(name: str | None) -> str:
-    """Without what a sentence's end or a typist may change: letter case, spaces and a last stop."""
-    return " ".join((name or "").casefold().split()).rstrip(".")
+    """Without what typing may change: case, spaces, accents' form, a last stop."""
+    return " ".join(normalize("NFC", name or "").casefold().split()).rstrip(".")

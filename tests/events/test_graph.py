@@ -138,3 +138,8 @@ def test_the_file_is_the_same_on_two_cores_and_after_a_resume(cxg_command, tmp_p
     edge = networkx.read_graphml(tmp_path / "out.graphml")["Maria_Lopez"]["Acme_Corp."]
     assert (edge["roleset"], edge["counts"]) == ("sue.02 | pay.01", "110 | 55")
     assert (edge["dates"], edge["day"]) == ("2025-05 | ", "2026-03-12 | 2026-03-12")
+
+
+def test_a_variant_is_found_in_either_form_of_its_accents(bundled):
+    graph = graph_of(bundled, "Zo\u00eb Corp. sued Acme.", aliases={"Zoe\u0308 Corp.": "Zed"})
+    assert list(graph.edges()) == [("Zed", "Acme")]
