@@ -1,6 +1,6 @@
 """Choose the text that the large teacher labels: sentences whose senses are in doubt or rare.
 
-The teacher has time for a fifth of the text. Writes build/chosen/*.txt, each best first.
+Takes the number of words to choose, and writes build/chosen/*.txt, each best first.
 """
 
 import heapq
