@@ -43,4 +43,4 @@ taught = [
 ]
 (HERE.parent / "build").mkdir(exist_ok=True)
 write_corpus(taught, HERE.parent / "build" / "taught.gold_conll.xz")
-print(f"{sum(map(len, taught)):,} frames in {len(taught):,} sentences")
+print(f"{sum(len(gold.frames) for gold in taught):,} frames in {len(taught):,} sentences")
