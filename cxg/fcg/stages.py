@@ -61,15 +61,18 @@ class _Set:
             for lemma in each or ():
                 self._by_lemma[lemma].append(place)
         self._compiled, self._function = cache(self._compile), cache(self._compile_for)
-        self._plain, self._patience = matcher(members, grammar), patience
+        self._matches, self._patience = matcher(members, grammar), patience
         self._is_large = len(lemmas) - len(self._for_any_lemma) > MANY
 
     def matcher(self, units: int) -> Matches:
         """The quickest way to the matches in a structure of so many units."""
         if self._is_large:
             return self._by_word
-        self._patience -= units
-        return self._plain if self._patience > 0 else self._compiled(range(len(self._members)))
+        if self._patience >= 0:
+            self._patience -= units
+            if self._patience < 0:
+                self._matches = self._compiled(range(len(self._members)))
+        return self._matches
 
     def _by_word(self, units: Iterable[Unit]) -> Iterator[tuple[Applicable, Bindings]]:
         for unit in units:

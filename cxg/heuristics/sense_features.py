@@ -37,7 +37,7 @@ class _Known(NamedTuple):
     """What a word's senses are in any sentence."""
 
     numbers: Floats  # for each, the ids of `_OWN` and then the heuristics
-    stems: dict[str, list[tuple[int, str]]]  # the senses whose definitions have it, and where
+    stems: dict[str, tuple[int, ...]]  # the places of the senses whose definitions have it
 
 
 class SenseFeatures(Features):
@@ -58,9 +58,9 @@ class SenseFeatures(Features):
             if word.word:
                 for stem in known.stems.keys() & stems[owner[word.row]]:
                     if stem != word.lemma[:STEM]:
-                        overlaps += [start + at for at, _ in known.stems[stem]]
-                for at, role in known.stems.get(marker, ()) if marker != NONE else ():
-                    prepositions[start + at] = role
+                        overlaps += [start + at for at in known.stems[stem]]
+                for at in known.stems.get(marker, ()) if marker != NONE else ():
+                    prepositions[start + at] = self._described(senses.rolesets[at])[marker]
         table = np.concatenate(numbers)
         counts = np.bincount(ints(overlaps), minlength=size).clip(max=MANY)
         counts[units.word[openings.word] == ""] = -1
@@ -78,7 +78,7 @@ class SenseFeatures(Features):
     def _describe(self, senses: Senses) -> _Known:
         lexical, held_out, numbers = senses.lexical, self.held_out.get, []
         total = lexical.frequency - held_out(lexical.name, 0)
-        stems: dict[str, list[tuple[int, str]]] = {}
+        stems: dict[str, tuple[int, ...]] = {}
         for place, (*_, (sense, _, links)) in enumerate(senses.ways):
             seen = links[0] - held_out((lexical.category, sense.category), 0)
             standing = _STANDINGS[bisect((0.05, 0.2, 0.5, 0.9), seen / total)] if total else "new"
@@ -86,8 +86,8 @@ class SenseFeatures(Features):
             frequency = math.log1p(sense.frequency - held_out(sense.name, 0))
             share = math.log((seen + 0.5) / (max(total, seen) + 1))
             numbers.append([*self._roleset(sense.roleset), *own, frequency, 0, share])
-            for stem, role in self._described(sense.roleset).items():
-                stems.setdefault(stem, []).append((place, role))
+            for stem in self._described(sense.roleset):
+                stems[stem] = (*stems.get(stem, ()), place)
         return self._known.setdefault(senses.key, _Known(np.array(numbers, np.float32), stems))
 
 

@@ -205,7 +205,7 @@ class Index:
             return shared
         if (senses := self._senses.get(own.category)) is None:
             senses = self._senses[own.category] = self._licensed(Kind.SENSE, own.category)
-        wholes = self._wholes(own.category)
+        wholes = self._wholes(own.category) if self._linked[Kind.ARGUMENT_STRUCTURE] else None
         if not (barred or wholes) and all(sense.form == ANY_WORD for sense, _ in senses):
             bare = [(Match(sense, (), (link,)),) for sense, link in senses if sense.open]
             return self._shared.setdefault(own.name, Senses(own, [*bare], True))
