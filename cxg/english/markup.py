@@ -98,6 +98,7 @@ def _cells(found: Found) -> str:
 HTML = (
     rule("<", rf"(?is)(?<!`){_UNREAD}(?:(?!<(?P=element)).)*?</(?P=element)\s*>", paragraph_break),
     rule("<", r"(?s)<!--(?:(?!<!--).)*?-->|<(?:!(?i:doctype)|\?xml)[^<>]*>", blank),
+    rule("<", r"(?i)(?<!`)<(?P<tag>del|strike)(?: [^<>]*)?>[^<]{0,2000}+</(?P=tag)>"),
     rule("<", r"(?i)<sup\b[^<>]*>(?:<[^<>]*>)*(?:\[|&#91;).{1,400}?</sup>"),
     rule("<", rf"(?i)(?<=[a-z]{{3}}|..[.,\"”)])<sup>{_NUMBERS}</sup>"),
     rule("<", rf"(?<!`)</?{_NAME}{attribute}*\s*/?>", _tag),
@@ -123,6 +124,7 @@ MARKDOWN = (
     rule("]", rf"\[(?P<kept>{_LABEL})\]{_TARGET}"),
     rule("]", rf"\](?=\((?:https?:|[/#])){_TARGET}"),  # of a link that began in the last sentence
     rule("*", r"(?<!\*)(?P<stars>\*\*?)(?P<kept>[^\W\d_]{2,})(?P=stars)(?!\*)"),
+    rule("~", r"(?<![\w~\\])~~(?=\w)[^~]{1,2000}+(?<!\s)~~(?![\w~])"),  # struck out, so unsaid
     rule("*_~", f"{_OPENS}|{_CLOSES}", _emphasis),
     rule("`", r"(?<![\w`])`(?P<kept>[^\s`](?:[^`]{0,200}[^\s`])?)`(?!`)"),
     rule("\\", r"\\(?=[*_#\[\]().!'\"$&<>~`+-])"),

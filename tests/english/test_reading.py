@@ -14,6 +14,9 @@ NEGATED = [
     "Acme did _not_ buy Borealis.",
     "Acme did ***not*** buy `Borealis`.",
     "Acme **did**n't buy Borealis.",
+    "Acme did not ~~try to sell~~ buy Borealis.",
+    "Acme did not <del>sell</del> buy Borealis.",
+    "<s>Acme did not buy Borealis.</s>",  # as corpora mark a sentence
     "Acme did <b>not</b> buy Borealis.",
     '<p>Acme did&nbsp;<span class="a b">not</span> buy Borealis.</p>',
     "Acme did &lt;em&gt;not&lt;/em&gt; buy Borealis.",
