@@ -39,6 +39,8 @@ def values(grammar, text, today=THURSDAY):
         ("They met in October, 1805, and parted two years later.", "1805-10 1807"),
         ("They met in 1805, and parted the next day.", "1805"),
         ("They met in 1230 BC.", ""),
+        ("She left thirty five years ago.", ""),
+        ("They met 10 000 years ago.", ""),
         ("They met on February 30, 2020.", ""),
         ("They meet every Tuesday in 2000 homes.", ""),
         ("Theresa May spent the last month there.", ""),
