@@ -114,10 +114,10 @@ class Index:
 
     def _add_own(self, construction: Construction) -> None:
         own = self._own[construction.name] = Patterns(self.grammar)
-        own.add(construction, self._compile(construction.form) if construction.is_tree else None)
+        own.add(construction, self._compile(construction))
 
     def _add_roles(self, construction: Construction) -> None:
-        routes = self._compile(construction.form) if construction.is_tree else None
+        routes = self._compile(construction)
         if construction.slot and routes and _is_bare(construction, routes):
             if not (route := routes[0]).slots:
                 route.row = len(self.slot_routes)
@@ -138,7 +138,11 @@ class Index:
     def _choices(self, value: str) -> list[str]:
         return sorted(members(choice_of(value), self.grammar.classes))
 
-    def _compile(self, form: Form) -> list[Route]:
+    def _compile(self, construction: Construction) -> list[Route] | None:
+        """The route of each of its ways, unless it asks for more than a piece of tree."""
+        if not construction.is_tree:
+            return None
+        form = construction.form
         if len(form.units) == 1:
             return []
         if (routes := self._routes.get(form)) is None:
@@ -264,8 +268,7 @@ class Index:
         if (patterns := self._structures.get(category)) is None:
             patterns = self._structures[category] = Patterns(self.grammar)
             for construction, _ in self._licensed(Kind.ARGUMENT_STRUCTURE, category):
-                routes = self._compile(construction.form) if construction.is_tree else None
-                patterns.add(construction, routes)
+                patterns.add(construction, self._compile(construction))
         return patterns
 
     def _licensed(self, kind: Kind, category: str | None) -> list[tuple[Construction, int]]:
