@@ -10,7 +10,7 @@ import re
 from typing import NamedTuple
 
 from cxg.errors import CxgError
-from cxg.frames import Frame, FrameSet
+from cxg.frames import Frame
 from cxg.sentence import Sentence
 
 COMMENT = "#"
@@ -54,6 +54,11 @@ def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", re.sub(r"\s+", " ", text))
 
 
+def unescaped(text: str) -> str:
+    """The text that `escaped` was given."""
+    return re.sub(r"\\([\[\]<>\\#])", r"\1", text)
+
+
 def bracketed(sentence: Sentence, frame: Frame) -> str:
     """The sentence, with the frame's predicate in angle brackets and its roles in square ones."""
     marks = [(role.span, f"[{role.label} ", "]") for role in frame.roles]
@@ -66,14 +71,6 @@ def bracketed(sentence: Sentence, frame: Frame) -> str:
             done = span.end_char
     line = (line + escaped(sentence.text[done:])).strip()
     return "\\" * line.startswith(COMMENT) + line
-
-
-def as_brackets(frameset: FrameSet) -> str:
-    """A line for each frame, or a comment if there is none."""
-    if frameset.frames:
-        return "".join([bracketed(frameset.sentence, frame) + "\n" for frame in frameset])
-    why = f"Refused, since {frameset.error}" if frameset.error else "No frames"
-    return f"{COMMENT} {escaped(f'{why}: {frameset.text}').strip()}\n"
 
 
 def read(line: str) -> Marked:

@@ -182,6 +182,8 @@ class FrameSet:
     mentions: tuple[Mention, ...] | None = field(default=None, compare=False)
     dates: tuple[Date, ...] = field(default=(), compare=False)
     follows: bool = field(default=False, compare=False)  # it is not its text's first sentence
+    # A partly annotated corpus may say which tokens were looked at. Of others, nothing is known.
+    annotated: frozenset[int] | None = field(default=None, compare=False)
     _notes: Any = field(default=None, compare=False, repr=False)  # what that reading starts from
 
     @property
@@ -212,6 +214,7 @@ class FrameSet:
             "tokens": list(self.tokens),
             "frames": [frame.to_record() for frame in self.frames],
             **({} if self.mentions is None else read),
+            **({} if self.annotated is None else {"annotated": sorted(self.annotated)}),
             **_present(self, "error"),
             **self.extras,
         }

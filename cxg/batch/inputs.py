@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 FORMATS = ("text", "lines", "tokens", "conll", "jsonl", "csv")
 _FILE_NAMES = {
-    "conll": r"conll\w*|gold_skel|\.props",
+    "conll": r"conll\w*|gold_skel|\.props|\.brackets|\.patch",
     "jsonl": r"\.jsonl|\.ndjson|\.json",
     "csv": r"\.csv|\.tsv",
 }
@@ -193,4 +193,4 @@ def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:
 
     with naming_the_flag():
         for frameset in read_corpus(file, encoding):
-            yield replace(frameset, error=None, extras={})
+            yield replace(frameset, error=None, extras={}, annotated=None)

@@ -14,7 +14,6 @@ from itertools import repeat, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cxg.brackets import as_brackets
 from cxg.display import as_table
 from cxg.errors import UsageError
 from cxg.events import graph, table
@@ -127,7 +126,9 @@ def _json_lines(entries: Entries) -> str:
 
 
 def _brackets(entries: Entries) -> str:
-    return harmless("".join([as_brackets(entry.frameset) for entry in entries]))
+    from cxg.corpus.bracketed import write_lines
+
+    return harmless("".join([write_lines(entry.frameset) for entry in entries]))
 
 
 def _conll(entries: Entries) -> str:

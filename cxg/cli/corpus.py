@@ -76,7 +76,7 @@ def convert(
         typer.Option(
             "--format",
             "-f",
-            help="gold_conll, conll12, conll05, conll09, up1, up2 or jsonl."
+            help="gold_conll, conll12, conll05, conll09, up1, up2, jsonl or brackets."
             " By default it follows the output's name, and is jsonl on standard output.",
         ),
     ] = None,

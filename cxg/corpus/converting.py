@@ -97,6 +97,7 @@ def _aspects(frameset: FrameSet, id: str) -> dict[str, object]:
     ]
     return {
         "the id changes": id,
+        "it changes which words count as annotated": frameset.annotated,
         "a word is respelled": frameset.tokens,
         "the text's own spacing is lost": frameset.text,
         "the tree and tags are lost": frameset.sentence.tree,

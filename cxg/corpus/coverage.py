@@ -2,10 +2,12 @@
 
 Some corpora give frames for verbs only, and some for one chosen word a sentence. Elsewhere in
 them, a word without a frame is unknown, and must count neither for nor against a system.
+A corpus in brackets marks the words that were looked at, those that evoke no frame included.
 """
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 
 from cxg.errors import UsageError
@@ -23,26 +25,34 @@ class Coverage(StrEnum):
     ALL = "all"
     VERBS = "verbs"
     LISTED = "listed"
+    MARKED = "marked"  # the listed ones, and those that the file says evoke no frame
 
     @property
     def description(self) -> str:
         """What is annotated, as the end of "frames are annotated for ..."."""
-        return {"all": "all words", "verbs": "verbs only", "listed": "the listed words only"}[self]
+        return {"all": "all words", "verbs": "verbs only"}.get(self, f"the {self} words only")
 
     def known(self, gold: FrameSet) -> frozenset[int]:
         """The tokens of which `gold` says whether they evoke a frame."""
         if self is Coverage.ALL:
             return frozenset(range(len(gold.tokens)))
         listed = frozenset(frame.evoking_token for frame in gold)
+        if self is Coverage.MARKED:
+            return listed | (gold.annotated or frozenset())
         if self is Coverage.LISTED or gold.sentence.tree is None:
             return listed
         return listed | {i for i, tag in enumerate(gold.sentence.tree.tags) if _is_verb(tag)}
 
 
 def infer_coverage(corpus: Iterable[FrameSet]) -> Coverage:
-    """`LISTED` without frames in trees, `VERBS` if next to none of many is on another word."""
+    """`LISTED` without frames in trees, `VERBS` if next to none of many is on another word.
+
+    A corpus that says which of its words are annotated is `MARKED`.
+    """
     predicates = others = 0
     for gold in corpus:
+        if gold.annotated is not None:
+            return Coverage.MARKED
         if tree := gold.sentence.tree:
             predicates += len(gold.frames)
             others += sum(not _is_verb(tree.tags[frame.evoking_token]) for frame in gold)
@@ -59,13 +69,21 @@ def coverage_of(corpus: Iterable[FrameSet], name: object, given: str | None = No
             raise UsageError(f"the annotated words are all, verbs or listed, not {given!r}")
         return Coverage(given.lower())
     coverage = infer_coverage(corpus)
-    if coverage is not Coverage.ALL:
+    if coverage in (Coverage.VERBS, Coverage.LISTED):
         log.warning(
             "%s: taken to have frames for %s, and other words as unknown (see --annotated)",
             name,
             coverage.description,
         )
     return coverage
+
+
+def on_marked_words(gold: FrameSet, predicted: FrameSet) -> FrameSet:
+    """The prediction without frames on words that `gold` itself says were not looked at."""
+    if gold.annotated is None:
+        return predicted
+    known = Coverage.MARKED.known(gold)
+    return replace(predicted, frames=tuple([f for f in predicted if f.predicate.start in known]))
 
 
 def _is_verb(tag: str) -> bool:

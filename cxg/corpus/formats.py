@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import IO, NamedTuple
 
-from cxg.corpus import conll05, conll09, gold_conll, jsonl, up1, up2
+from cxg.corpus import bracketed, conll05, conll09, gold_conll, jsonl, up1, up2
 from cxg.corpus.tables import BLANK, Lines, Row, split_row
 from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, plain_name
@@ -28,6 +28,7 @@ FORMATS = {
     "up1": Format(up1.parse, up1.dump, r"\.conllu"),
     "up2": Format(up2.parse, up2.dump, r"\.conllup"),
     "jsonl": Format(jsonl.parse, jsonl.dump, r"\.jsonl"),
+    "brackets": Format(bracketed.parse, bracketed.dump, r"\.brackets"),
 }
 DEPENDENCY_FORMATS = ("conll09", "up1", "up2")
 
@@ -54,6 +55,8 @@ def recognise(lines: Iterator[tuple[int, str]], path: StrPath) -> tuple[str | No
 
     An empty file has no format.
     """
+    if plain_name(path).endswith((".brackets", ".patch")):
+        return "brackets", lines
     seen: list[tuple[int, str]] = []
     rows: list[Row] = []
     for number, line in lines:
@@ -61,6 +64,8 @@ def recognise(lines: Iterator[tuple[int, str]], path: StrPath) -> tuple[str | No
         row = split_row(line)
         if re.match(r"\W*#\s*global\.columns\s*=.*\bUP:", line, re.IGNORECASE):
             return "up2", chain(seen, lines)
+        if not rows and bracketed.is_line(line):
+            return "brackets", chain(seen, lines)
         if not row or row[0].startswith("#"):
             continue
         if not rows and (format := _format_of_first_row(row, path, number)):
@@ -89,7 +94,7 @@ def _format_of_first_row(row: Row, path: StrPath, number: int) -> str | None:
         raise InputError("only the words of CoNLL-2005: give the props file beside it", path)
     raise InputError(
         "not an annotated corpus: expected gold_conll, CoNLL-2012, CoNLL-2009, CoNLL-2005 props,"
-        " Universal PropBank or JSON Lines",
+        " Universal PropBank, JSON Lines or brackets",
         path,
         number,
     )

@@ -78,7 +78,11 @@ def from_record(record: Record, default_id: str = "1") -> FrameSet:
     frames = [_frame(frame, sentence) for frame in _required(record, "frames", list)]
     frames.sort(key=lambda frame: frame.predicate.start)
     extras = {key: value for key, value in record.items() if key not in _FRAMESET_KEYS}
-    return FrameSet(sentence, tuple(frames), _optional(record, "error", str), extras)
+    words, annotated = extras.get("annotated"), None  # or else it is a field of the user's own
+    if type(words) is list and all(type(w) is int and 0 <= w < len(sentence.tokens) for w in words):
+        annotated = frozenset(extras.pop("annotated"))
+    error = _optional(record, "error", str)
+    return FrameSet(sentence, tuple(frames), error, extras, annotated=annotated)
 
 
 def _sentence(record: Record, default_id: str) -> Sentence:

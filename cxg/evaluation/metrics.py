@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from cxg.corpus.coverage import on_marked_words
 from cxg.corpus.selection import EVERYTHING, Selection
 from cxg.frames import Frame, FrameSet
 
@@ -99,8 +100,9 @@ def score(
     """The total counts of each metric over pairs of gold and predicted framesets."""
     totals = dict.fromkeys(metrics, Counts())
     for gold, predicted in pairs:
+        known = on_marked_words(gold, predicted)
         for name, metric in metrics.items():
-            totals[name] += Counts.of(*metric(gold, predicted, selection))
+            totals[name] += Counts.of(*metric(gold, known, selection))
     return totals
 
 
@@ -126,7 +128,7 @@ def calibration_error(pairs: Iterable[tuple[FrameSet, FrameSet]]) -> float:
     gaps, total = [0.0] * BINS, 0
     for gold, predicted in pairs:
         right = {(f.predicate.start, r.label, r.start, r.end) for f in gold for r in f.roles}
-        for frame in predicted:
+        for frame in on_marked_words(gold, predicted):
             for role in frame.roles:
                 if role.confidence is not None:
                     correct = (frame.predicate.start, role.label, role.start, role.end) in right

@@ -100,7 +100,7 @@ def question(gold: FrameSet, spec: BackendSpec) -> FrameSet:
 def only_annotated(pairs: Iterable[Pair]) -> Iterator[Pair]:
     """For a partly annotated gold: the predictions without frames on words that it leaves open."""
     for gold, predicted in pairs:
-        annotated = {frame.predicate.start for frame in gold}
+        annotated = {frame.predicate.start for frame in gold}.union(gold.annotated or ())
         frames = tuple([frame for frame in predicted if frame.predicate.start in annotated])
         yield gold, replace(predicted, frames=frames)
 

@@ -36,7 +36,7 @@ def sense_rivals(
             continue
         units = [word, word.second] if word.second else [word]
         if not frame and lesson.known is not None and word.start not in lesson.known:
-            if lesson.use.coverage is Coverage.LISTED:
+            if lesson.use.coverage is not Coverage.VERBS:
                 continue
             units = [unit for unit in units if unit.syn_class == "v"]  # it is known to be no verb
         found = [each for each in entries(index, units) if GUESSED_ROLESET not in each[2].rolesets]

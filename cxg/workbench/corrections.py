@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import count, pairwise
 
-from cxg.brackets import bracketed
 from cxg.constructions.construction import GUESSED_LEMMA, Kind
+from cxg.corpus.bracketed import write_line
 from cxg.errors import UsageError
 from cxg.frames import Frame, Record, Role
 from cxg.grammar.grammar import Grammar
@@ -44,7 +44,7 @@ def example(sentence: Sentence, predicate: Labelled, roles: Sequence[Labelled]) 
     if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
         raise UsageError("a word can be in only one role of a frame, or in its predicate")
     given = tuple([Role(label, sentence.span(start, end)) for label, start, end in roles])
-    return bracketed(sentence, Frame(predicate[0], sentence.span(*predicate[1:]), given))
+    return write_line(sentence, Frame(predicate[0], sentence.span(*predicate[1:]), given))
 
 
 def effect(diff: CorpusDiff, corpus: Corpus, page: slice) -> Record:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from cxg.comprehension.engine import Engine, Parsed
 from cxg.constructions.construction import Construction, Kind
+from cxg.corpus.coverage import on_marked_words
 from cxg.corpus.selection import Selection
 from cxg.evaluation import metrics
 from cxg.evaluation.role_mistakes import RoleMistakeKind, role_mistakes
@@ -78,7 +79,7 @@ class Comparison:
             self.scores[name] = self.scores.get(name, metrics.Counts()) + counts
         golds, guesses = (
             {frame.predicate.start: frame for frame in self.selection.frames(frameset)}
-            for frameset in (gold, predicted)
+            for frameset in (gold, on_marked_words(gold, predicted))
         )
         for start in sorted(golds | guesses):
             right, guess = golds.get(start), guesses.get(start)

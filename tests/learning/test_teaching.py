@@ -7,9 +7,10 @@ import pytest
 from typer.testing import CliRunner
 
 import cxg
-from cxg.brackets import as_brackets, bracketed
+from cxg.brackets import bracketed
 from cxg.cli.main import app
 from cxg.comprehension.engine import Engine
+from cxg.corpus.bracketed import write_lines
 from cxg.grammar import storage
 from cxg.grammar.patch import with_patch
 from cxg.learning.teaching import MalformedExample, NotTaught, Teacher, read_example, read_examples
@@ -46,7 +47,7 @@ def run(bundled, monkeypatch):
 
 
 def lines(grammar, text):
-    return as_brackets(grammar.comprehend(text)).splitlines()
+    return write_lines(grammar.comprehend(text)).splitlines()
 
 
 @pytest.mark.parametrize(

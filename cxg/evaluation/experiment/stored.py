@@ -28,19 +28,21 @@ def frameset_line(frameset: FrameSet) -> str:
     ]
     tree = sentence.tree and [sentence.tree.tags, sentence.tree.phrases]
     row = [sentence.id, sentence.tokens, tree, sentence.lemmas, frames, frameset.error]
-    return json.dumps(row, separators=(",", ":")) + "\n"
+    marked = [] if frameset.annotated is None else [sorted(frameset.annotated)]
+    return json.dumps([*row, *marked], separators=(",", ":")) + "\n"
 
 
 def frameset(line: str) -> FrameSet:
     """The frameset of such a line."""
-    id, tokens, tree, lemmas, rows, error = json.loads(line)
+    id, tokens, tree, lemmas, rows, error, *marked = json.loads(line)
     sentence = Sentence.from_tokens(tokens, id, tree and _tree(*tree), lemmas and tuple(lemmas))
     span = sentence.span
     frames = [
         Frame(roleset, span(start, end), tuple([Role(r, span(a, b)) for r, a, b in roles]), head)
         for roleset, start, end, head, *roles in rows
     ]
-    return FrameSet(sentence, tuple(frames), error)
+    annotated = frozenset(marked[0]) if marked else None
+    return FrameSet(sentence, tuple(frames), error, annotated=annotated)
 
 
 def lines(path: Path) -> Iterator[str]:

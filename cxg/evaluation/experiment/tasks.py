@@ -13,6 +13,7 @@ from typing import TypeVar
 from cxg.api import load
 from cxg.backends import BackendSpec, Predict
 from cxg.corpus import frame_files, is_dependency_corpus, read_corpus
+from cxg.corpus.coverage import on_marked_words
 from cxg.corpus.selection import Selection
 from cxg.english.words import lemma
 from cxg.errors import CxgError, InputError
@@ -159,6 +160,7 @@ def score(
     """Each sentence's counts and the breakdowns, by every metric."""
     answers = list(stored.framesets(predictions))
     pairs: Iterable[pairing.Pair] = zip(stored.framesets(corpus), answers, strict=True)
+    pairs = ((gold, on_marked_words(gold, answer)) for gold, answer in pairs)
     metrics = METRICS
     if dependency:
         pairs, metrics = pairing.with_head_words(pairs), {**METRICS, "conll09": conll09}

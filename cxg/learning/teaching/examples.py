@@ -4,9 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from cxg.brackets import COMMENT, Malformed, Mark, bracketed, read
-from cxg.corpus.labels import MODIFIERS, is_propbank_label, long_label, roleset_name
-from cxg.english.text import tokenise
+from cxg.brackets import COMMENT, Malformed, Mark
+from cxg.corpus.bracketed import EXAMPLE, NO_FRAME, read_line, write_line
 from cxg.english.words import lemma, plain
 from cxg.errors import CxgError, InputError
 from cxg.files import StrPath
@@ -14,14 +13,8 @@ from cxg.frames import CORE, Frame, Role
 from cxg.parser.parsing import MAX_WINDOW_TOKENS
 from cxg.sentence import Sentence, Span
 
-NO_FRAME = "none"
 KEPT = f"{COMMENT} example: "  # starts the comment in which a patch keeps one
 MAX_CHARACTERS = 20 * MAX_WINDOW_TOKENS
-
-_KEPT = re.compile(rf"\s*{COMMENT}\s*example:", re.IGNORECASE)
-_ROLESET = re.compile(r"[^\W_][\w'.-]*\.\w+")
-# A concordance's line ends in the sentence's id, and the names of the frame's constructions.
-_SENTENCE_ID = re.compile(r"(?<=\S) {2,}[^\s\[\]<>]*\d(?: {2,}[\w,-]+)?$")
 
 
 class MalformedExample(InputError):
@@ -44,7 +37,7 @@ class Example(NamedTuple):
     place: str  # its file and line
 
     def __str__(self) -> str:
-        return bracketed(self.sentence, self.frame or Frame(NO_FRAME, self.predicate, ()))
+        return write_line(self.sentence, self.frame or Frame(NO_FRAME, self.predicate, ()))
 
     @property
     def subject(self) -> tuple[int, tuple[str, ...]]:
@@ -69,12 +62,11 @@ def read_example(line: str, path: StrPath = "example", number: int = 1) -> Examp
             raise Malformed(f"an example has at most {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
         if half := re.search("[\ud800-\udfff]", line):
             raise Malformed("this is half of a character: give UTF-8", half.start() + 1)
-        text, predicate, roles = read(_SENTENCE_ID.sub("", line.rstrip()))
-        sentence = tokenise(text)
+        sentence, frame, marked = read_line(line)
         if len(sentence.tokens) > MAX_WINDOW_TOKENS:
             raise Malformed(f"an example has at most {MAX_WINDOW_TOKENS} tokens", 1)
-        span = _span(sentence, predicate)
-        return Example(sentence, span, _frame(sentence, predicate, roles), f"{path}:{number}")
+        whole = _whole(sentence, frame, marked.roles)
+        return Example(sentence, frame.predicate, whole, f"{path}:{number}")
     except Malformed as fault:
         raise MalformedExample(fault.cause, path, number, fault.column) from None
 
@@ -101,7 +93,7 @@ def kept_in(patch: str, path: StrPath) -> list[Example]:
     return [
         read_example(" " * found.end() + line[found.end() :], path, number)
         for number, line in enumerate(patch.split("\n"), 1)
-        if (found := _KEPT.match(line)) and re.search("<.*:.*>", line)
+        if (found := EXAMPLE.match(line))
     ]
 
 
@@ -111,40 +103,17 @@ def mentions(sentence: Sentence, words: Collection[str]) -> bool:
     return any(lemma(token, tag) in words for token in sentence.tokens for tag in tags)
 
 
-def _frame(sentence: Sentence, predicate: Mark, marks: tuple[Mark, ...]) -> Frame | None:
-    if predicate.name.lower() == NO_FRAME:
-        if marks:
-            raise Malformed("a word that evokes no frame has no roles", marks[0].column)
-        return None
-    if not _ROLESET.fullmatch(predicate.name):
-        cause = (
-            f"{predicate.name} is no roleset: write one with its sense, such as give.01, or none"
-        )
-        raise Malformed(cause, predicate.column)
-    words, roles = _span(sentence, predicate), list[Role]()
-    for mark in marks:
-        label, span = long_label(mark.name).upper(), _span(sentence, mark)
-        if label == "V" or not is_propbank_label(label):
-            cause = f"{mark.name} is no label: write ARG0 to ARG5, or ARGM- and one of {MODIFIERS}"
-            raise Malformed(cause, mark.column)
-        if label in CORE and any(role.label == label for role in roles):
+def _whole(sentence: Sentence, frame: Frame, marks: tuple[Mark, ...]) -> Frame | None:
+    """The frame as the grammar would give it, where a particle beside its verb is part of it."""
+    words, roles = frame.predicate, list[Role]()
+    for role, mark in zip(frame.roles, marks, strict=True):
+        if (label := role.label) in CORE and any(other.label == label for other in roles):
             raise Malformed(f"{label} is given twice: its second part is C-{label}", mark.column)
-        if label == "C-V" and span.start == words.end:
-            words = sentence.span(words.start, span.end)
+        if label == "C-V" and role.start == words.end:
+            words = sentence.span(words.start, role.end)
         else:
-            roles.append(Role(label, span))
-    return Frame(roleset_name(predicate.name.lower()), words, tuple(roles))
-
-
-def _span(sentence: Sentence, mark: Mark) -> Span:
-    tokens = [sentence.span(place, place + 1) for place in range(len(sentence.tokens))]
-    inside = [t for t in tokens if t.start_char < mark.end and mark.start < t.end_char]
-    if not inside:
-        raise Malformed("these brackets hold no word", mark.column)
-    for token in inside:
-        if token.start_char < mark.start or mark.end < token.end_char:
-            raise Malformed(f"a bracket cuts through the token {token.text}", mark.column)
-    return sentence.span(inside[0].start, inside[-1].end)
+            roles.append(role)
+    return None if frame.roleset == NO_FRAME else Frame(frame.roleset, words, tuple(roles))
 
 
 def _outline(frame: Frame | None) -> object:
