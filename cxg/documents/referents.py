@@ -125,8 +125,8 @@ class Referents:
 
     def _find(self, place: int) -> tuple[Entity | None, Record]:
         note, memory = self.notes[place], self._memory
-        if note.same_as in self.entities:
-            return self.entities[note.same_as or 0], {"construction": note.construction}
+        if note.same_as is not None and note.same_as in self.entities:
+            return self.entities[note.same_as], {"construction": note.construction}
         if note.features.get("person") == "third":
             return self._by_ranker(place, note.features.get("gender", "plural"), False)
         if "definite" not in note.features:
@@ -162,9 +162,9 @@ class Referents:
         return best, {"candidates": shown}
 
     def _excluded(self, place: int) -> set[int]:
-        others = [self.notes[at].same_as or at for at in self.notes[place].other_than]
-        others += self.notes[place].other_than
-        return {self.entities[at].referent for at in others if at in self.entities}
+        others = self.notes[place].other_than
+        places = [*others, *(same for at in others if (same := self.notes[at].same_as) is not None)]
+        return {self.entities[at].referent for at in places if at in self.entities}
 
     def _settle(self, place: int, entity: Entity | None, reason: Record) -> None:
         note, memory, features = self.notes[place], self._memory, self.notes[place].features
