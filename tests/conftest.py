@@ -47,15 +47,30 @@ def dev(corpora):
     return list(islice(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"), 80))
 
 
+@pytest.fixture(scope="module", autouse=True)
+def default_install(request):
+    """Commands run without torch unless they train or test a network, and start seconds sooner."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.parent.name not in ("neural", "parser"):
+            patch.setenv("PYTHONPATH", str(ROOT / "tests" / "without_torch"), prepend=os.pathsep)
+        yield
+
+
 @pytest.fixture(scope="session")
 def forked():
     """Runs a command as `subprocess.run` would, in a process that has spaCy imported already."""
-    ours, theirs = socket.socketpair()
-    command = [sys.executable, Path(__file__).with_name("forking.py"), str(theirs.fileno())]
-    server = subprocess.Popen(command, pass_fds=[theirs.fileno()])
-    theirs.close()
+    servers = {}
+
+    def connection():
+        if (path := os.environ.get("PYTHONPATH")) not in servers:
+            ours, theirs = socket.socketpair()
+            command = [sys.executable, Path(__file__).with_name("forking.py"), str(theirs.fileno())]
+            servers[path] = ours, subprocess.Popen(command, pass_fds=[theirs.fileno()])
+            theirs.close()
+        return servers[path][0]
 
     def run(arguments, input="", cwd="."):
+        ours = connection()
         stdin, feed = os.pipe()
         with open(feed, "wb") as pipe:
             pipe.write(input.encode())
@@ -71,8 +86,9 @@ def forked():
             return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
 
     yield run
-    ours.close()
-    server.wait()
+    for ours, server in servers.values():
+        ours.close()
+        server.wait()
 
 
 @pytest.fixture(scope="session")

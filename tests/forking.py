@@ -1,6 +1,6 @@
 """Runs each command that conftest.py sends in a fork of itself.
 
-spaCy imports torch if that is installed, which takes seconds. Here that happens only once.
+Importing spaCy takes seconds, more so with torch. Here that happens only once.
 """
 
 import atexit
