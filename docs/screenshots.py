@@ -6,11 +6,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 
 from playwright.sync_api import sync_playwright
 
 IMAGES = Path(__file__).resolve().with_name("images")
+RECIPE = "Beat the eggs until pale. Fold in the flour with a metal spoon. Bake for an hour."
 
 
 def drawn(page):
@@ -33,8 +35,21 @@ def teach(page, url):
     print(f"its effect on EWT dev after {time.perf_counter() - start:.2f} s")
 
 
+def review(page, url):
+    """Make the most doubtful role a modifier of manner."""
+    page.goto(f"{url}#/review?sentence=1&word=0")
+    drawn(page)
+    page.keyboard.press("m")
+    page.set_viewport_size({"width": 1280, "height": 760})
+    page.screenshot(path=IMAGES / "review.png")
+
+
+scratch = TemporaryDirectory()
+os.chdir(scratch.name)
+Path("ewt").symlink_to(Path(os.environ["CXG_CORPORA"], "ewt"))
+Path("recipes.txt").write_text(RECIPE)
 command = [sys.executable, "-m", "cxg", "serve", "--port", "0", "--corpus", "ewt/dev.gold_conll.xz"]
-os.chdir(os.environ["CXG_CORPORA"])
+command += ["--review", "recipes.txt"]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as p:
     try:
         url = server.stdout.readline().split()[-1]
@@ -47,5 +62,6 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, syn
         teach(page, url)
         drawn(page)
         page.screenshot(path=IMAGES / "teach.png", full_page=True)
+        review(page, url)
     finally:
         server.terminate()

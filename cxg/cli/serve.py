@@ -1,5 +1,6 @@
 """cxg serve"""
 
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from cxg.cli import options
-from cxg.errors import CxgError
+from cxg.errors import CxgError, UsageError
 
 
 def command(
@@ -28,6 +29,24 @@ def command(
         list[str] | None,
         Option(metavar="FILE", help="A corpus for the Errors and Search views. May be repeated."),
     ] = None,
+    review: Annotated[
+        str | None, Option(metavar="FILE", help="Your own text, to go through in the Review view.")
+    ] = None,
+    reviewed: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Where the review is saved. By default notes.txt gives notes.brackets.",
+        ),
+    ] = None,
+    input_format: Annotated[
+        str | None,
+        Option(metavar="text|lines|tokens|conll|jsonl|csv", help="That of the text to review."),
+    ] = None,
+    text_field: Annotated[
+        str, Option(metavar="NAME", help="The key or column to review, in jsonl or csv.")
+    ] = "text",
+    encoding: Annotated[str, Option(metavar="NAME", help="That of the text to review.")] = "utf-8",
     roles: options.Roles = "all",
     exclude: options.Exclude = None,
     model: options.Model = None,
@@ -44,18 +63,26 @@ def command(
 
     from cxg.api import Comprehender
     from cxg.backends import BackendSpec
+    from cxg.batch.inputs import Source
+    from cxg.batch.tables import Fields
     from cxg.corpus.selection import Selection
     from cxg.english.text import tokenise
     from cxg.grammar.patch import with_patch
     from cxg.workbench.corpora import Corpus
-    from cxg.workbench.grammars import open_grammar
+    from cxg.workbench.grammars import open_grammar, protect
     from cxg.workbench.patch_file import PatchFile
+    from cxg.workbench.review import Review, reviewable
     from cxg.workbench.web.app import create_app
     from cxg.workbench.web.guard import Hosts
     from cxg.workbench.workspace import Workspace
 
     selection = Selection.parse(roles, exclude or ())
     *earlier, patch = patches or [""]
+    if review:
+        reviewed = reviewed or _beside(review)
+        protect(reviewed, review, grammar, *earlier, patch)
+    elif reviewed or input_format or (text_field, encoding) != ("text", "utf-8"):
+        raise UsageError("--reviewed, --input-format, --text-field and --encoding need --review")
     with _listen(host, port) as listener:
         base, file = open_grammar(grammar, earlier), PatchFile(patch) if patch else None
         if patch and patch != "-" and not Path(patch).exists():
@@ -71,12 +98,30 @@ def command(
             (base, file) if file else None,
         )
         workspace.comprehend([tokenise("This loads the parser.")], typed=True)
-        app = create_app(workspace, Hosts(host, allow_host or ()))
+        current = None
+        if review and reviewed:
+            format = input_format and input_format.lower()
+            sentences = reviewable(Source((), review, format, encoding, Fields(text_field)))
+            current = Review(workspace, sentences, reviewed)
+            print(f"The Review view saves your answers in {reviewed}.", file=sys.stderr)
+        if workspace.editor.notice:
+            print(f"The changes to {patch} that were not kept are back.", file=sys.stderr)
+        app = create_app(workspace, Hosts(host, allow_host or ()), current)
         name = f"[{host}]" if ":" in host else host
         print(f"The workbench is at http://{name}:{listener.getsockname()[1]}/", flush=True)
         print("Ctrl+C stops it.", file=sys.stderr)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop as on Ctrl+C
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none")).run([listener])
+        if unkept := workspace.editor.close():
+            print(unkept, file=sys.stderr)
+
+
+def _beside(text: str) -> str:
+    """The default name of a text's review."""
+    if text == "-" or not Path(text).name.strip("."):
+        raise UsageError("name the file to save the review in, with --reviewed")
+    return str(Path(text).with_suffix(".brackets"))
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,9 +4,8 @@ import codecs
 import hashlib
 import os
 import tempfile
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cxg.errors import UsageError
 from cxg.files import (
@@ -19,6 +18,9 @@ from cxg.files import (
 )
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.reader import edited
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 def patched(grammar: Grammar, paths: Paths) -> Grammar:
@@ -53,7 +55,7 @@ def growing_patch(path: StrPath) -> str:
     return patch_text(path) if Path(path).exists() else ""
 
 
-def locked(path: StrPath) -> AbstractContextManager[object]:
+def locked(path: StrPath) -> "BaseFileLock":
     """Keeps the user's other programs from writing this patch meanwhile."""
     from filelock import FileLock
 

@@ -14,8 +14,9 @@ from cxg.errors import CxgError, UsageError
 from cxg.frames import FrameSet, Record
 from cxg.grammar.grammar import Grammar
 from cxg.heuristics.registry import BUILT_IN, LEARNED
+from cxg.learning.teaching import read_example
 from cxg.parser.parsers import load_parser, parsed
-from cxg.parser.parsing import GoldParser, Parser
+from cxg.parser.parsing import GoldParser, Parse, Parser
 from cxg.sentence import Sentence
 from cxg.workbench import corrections
 from cxg.workbench.background import Task
@@ -31,6 +32,9 @@ from cxg.workbench.parse_cache import CachingParser
 from cxg.workbench.patch_file import PatchFile
 
 NEURAL = BackendSpec(backend="neural")
+NOT_ON_GOLD = (
+    "The lesson holds on the parser's tree, but not on the corpus's own, which --parser gold shows."
+)
 
 
 class NoSuch(UsageError):
@@ -71,7 +75,7 @@ class Workspace:
         self._corpus_parser = parser if is_gold else self._typed_parser
         base, file = patch or (comprehender.grammar, None)
         self.editor = Editor(base, engine, self._typed_parser, heuristic, file)
-        self.edition = Edition(engine, self._typed_parser)
+        self.edition = Edition(self.editor.engine, self._typed_parser)
         self._neural_spec = neural
         self._effects: dict[Corpus, Task[CorpusDiff]] = {}
         self._turn, self._neural_turn = RLock(), RLock()
@@ -89,6 +93,8 @@ class Workspace:
             "links": len(self.grammar.network),
             "heuristics": self.heuristics,
             "corpora": [{"name": c.name, "sentences": len(c.framesets)} for c in self.corpora],
+            "revision": self.editor.revision,
+            "trouble": self.editor.trouble,
         }
 
     def corpus(self, place: int) -> Corpus:
@@ -116,6 +122,11 @@ class Workspace:
             return list(
                 comprehended(self._engine(heuristic), self._parser(typed), sentences, details)
             )
+
+    def parses(self, sentence: Sentence) -> list[Parse]:
+        """The parser's trees of a typed sentence."""
+        with self._turn:
+            return self._typed_parser.parse([sentence])[0]
 
     def read(self, text: str, date: str | None) -> list[FrameSet]:
         """A whole text's framesets, whose mentions say why they have their referents."""
@@ -187,6 +198,22 @@ class Workspace:
             for task in outdated:
                 task.stopped = True
             return self.editor.to_record()
+
+    def teach(self, line: str, sentence: Sentence, typed: bool) -> Record:
+        """The same for a lesson, which is worked out on the parser's tree, never on a gold one."""
+        with self._turn:
+            self.change(lambda editor: editor.teach(line))
+            if self._parser(typed) is not self._typed_parser:
+                example, [found] = read_example(line), self.comprehend([sentence], typed)
+                frames = {frame.predicate.start: frame for frame in found}
+                if not example.is_met_by(frames.get(example.predicate.start)):
+                    self.editor.notice = NOT_ON_GOLD
+            return self.editor.to_record()
+
+    def follow_the_file(self) -> None:
+        """Let all views follow what another program has done to the patch."""
+        if self.editor.is_behind():
+            self.change(Editor.follow)
 
     def effect(self, place: int, page: slice) -> Record:
         """How far the check of the changes not yet kept has come, and then what it found."""

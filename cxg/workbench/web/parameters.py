@@ -9,8 +9,9 @@ from cxg.workbench.workspace import Workspace
 MOST = 1_000  # rows in one answer
 
 
-async def _workspace(request: Request) -> Workspace:
+def _workspace(request: Request) -> Workspace:
     workspace: Workspace = request.app.state.workspace
+    workspace.follow_the_file()
     return workspace
 
 

@@ -2,19 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Body, Depends, HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import PlainTextResponse
 
 from cxg.frames import Record
 from cxg.workbench.corrections import example, senses
-from cxg.workbench.editing import Editor
 from cxg.workbench.web.guard import MAX_BODY_BYTES
 from cxg.workbench.web.parameters import Held, Limit, Place, Words
 from cxg.workbench.web.sentence_routes import Source
 from cxg.workbench.workspace import sentence_at
 
-FOREIGN = "only the workbench's own page may change the patch"
+FOREIGN = "only the workbench's own page may change a file"
 
 Name = Annotated[str, Field(max_length=200)]
 
@@ -48,12 +47,19 @@ class Correction(Source):
 
 
 class Edit(BaseModel):
-    """The patch's new text, and the revision that it was made from."""
+    """The patch's new text, and the revision that it was made from.
+
+    With the text of that revision as `base`, it is merged with what has changed since.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
     text: str = Field(max_length=MAX_BODY_BYTES)
     revision: int
+    base: str | None = Field(None, max_length=MAX_BODY_BYTES)
+
+
+Revision = Annotated[int | None, Body(embed=True)]  # without one, whatever the patch now is
 
 
 @router.get("/senses")
@@ -86,28 +92,28 @@ def teach(asked: Correction, workspace: Held) -> Record:
     sentence = sentence_at(workspace.sentences(asked.given), asked.sentence or 0)
     roles = [(role.label, role.start, role.end) for role in asked.roles]
     line = example(sentence, (asked.roleset, asked.start, asked.end), roles)
-    return workspace.change(lambda editor: editor.teach(line))
+    return workspace.teach(line, sentence, asked.typed)
 
 
 @router.post("/patch/edit", dependencies=OWN_PAGE)
 def edit(asked: Edit, workspace: Held) -> Record:
     """Apply another text. A refusal has the `line` at fault."""
-    return workspace.change(lambda editor: editor.edit(asked.text, asked.revision))
+    return workspace.change(lambda editor: editor.edit(asked.text, asked.revision, asked.base))
 
 
 @router.post("/patch/undo", dependencies=OWN_PAGE)
-def undo(workspace: Held) -> Record:
+def undo(workspace: Held, revision: Revision = None) -> Record:
     """Take back the last change that is not yet kept."""
-    return workspace.change(Editor.undo)
+    return workspace.change(lambda editor: editor.undo(revision))
 
 
 @router.post("/patch/keep", dependencies=OWN_PAGE)
-def keep(workspace: Held) -> Record:
+def keep(workspace: Held, revision: Revision = None) -> Record:
     """Keep all changes, in the file of `--patch` if there is one."""
-    return workspace.change(Editor.keep)
+    return workspace.change(lambda editor: editor.keep(revision))
 
 
 @router.post("/patch/reread", dependencies=OWN_PAGE)
-def reread(workspace: Held) -> Record:
-    """Drop the changes that are not yet kept, and read the file again."""
-    return workspace.change(Editor.reread)
+def reread(workspace: Held, revision: Revision = None) -> Record:
+    """Drop the changes that are not yet kept, which leaves what the file holds."""
+    return workspace.change(lambda editor: editor.drop(revision))

@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
 from cxg.errors import CxgError, InputError
+from cxg.workbench.editing import Stale
 from cxg.workbench.workspace import NoSuch
 
 REFUSED = (CxgError, HTTPException, RequestValidationError)
@@ -34,7 +35,9 @@ def refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         return JSONResponse(_malformed(error.errors()[0]), 422)
-    at_fault: dict[str, object] = {"field": error.field} if isinstance(error, NoSuch) else {}
+    at_fault: dict[str, object] = {}
+    if isinstance(error, NoSuch | Stale):
+        at_fault["field"] = error.field
     if isinstance(error, InputError) and error.line:
         at_fault["line"] = error.line
     return JSONResponse({"error": str(error), **at_fault}, 400)

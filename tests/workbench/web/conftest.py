@@ -14,7 +14,9 @@ from playwright.sync_api import expect, sync_playwright
 
 import cxg
 from cxg.backends import BackendSpec
+from cxg.grammar.patch import with_patch
 from cxg.workbench.corpora import Corpus
+from cxg.workbench.patch_file import PatchFile
 from cxg.workbench.web.app import create_app
 from cxg.workbench.web.guard import Hosts
 from cxg.workbench.workspace import Workspace
@@ -55,15 +57,18 @@ def client_of():
 def serve():
     """Serves a workspace on a real socket, until the tests end."""
 
-    def start(workspace):
+    def start(workspace, review=None):
         listener = running.enter_context(socket.create_server(("127.0.0.1", 0)))
-        config = uvicorn.Config(create_app(workspace, Hosts()), log_config=None, ws="none")
+        app = create_app(workspace, Hosts(), review)
+        config = uvicorn.Config(app, log_config=None, ws="none")
         server = uvicorn.Server(config)
         thread = Thread(target=server.run, args=([listener],))
         thread.start()
         running.callback(thread.join)
         running.callback(setattr, server, "should_exit", True)
-        return Client(listener.getsockname()[1])
+        client = Client(listener.getsockname()[1])
+        client.state = app.state
+        return client
 
     with ExitStack() as running:
         yield start
@@ -86,6 +91,25 @@ def toy(serve, toy_grammar, toy_corpus, tmp_path_factory):
     absent = BackendSpec(backend="neural", model=str(tmp_path_factory.mktemp("no") / "model"))
     comprehender = cxg.Comprehender(toy_grammar, parser="gold")
     return serve(Workspace(comprehender, "toy", corpora=[Corpus("toy", golds)], neural=absent))
+
+
+@pytest.fixture
+def start(serve, toy_grammar, toy_corpus):
+    """Serves the toy grammar under a patch file, as `cxg serve --patch` does."""
+
+    def started(path, stopped=None):
+        """With the client of a server that is `stopped` first, it starts again at that address."""
+        if stopped:
+            stopped.state.workspace.editor.close()
+        file = PatchFile(str(path))
+        comprehender = cxg.Comprehender(with_patch(toy_grammar, file.text, path))
+        corpus = Corpus("toy", list(cxg.read_corpus(toy_corpus)))
+        workspace = Workspace(comprehender, corpora=[corpus], patch=(toy_grammar, file))
+        if stopped:
+            stopped.state.workspace = workspace
+        return stopped or serve(workspace)
+
+    return started
 
 
 @pytest.fixture(scope="session")

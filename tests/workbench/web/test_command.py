@@ -12,8 +12,8 @@ IDIOM = 'structure run-the-business = s[arg0(np) vp[run(v) "the business"(np)]] 
 
 
 @contextmanager
-def served(*options):
-    """The real command's port. Ctrl+C must then stop it quietly."""
+def served(*options, said=r"Ctrl\+C stops it.\n"):
+    """The real command's port. Ctrl+C must then stop it, with nothing more said."""
     command = [sys.executable, "-m", "cxg", "serve", "--port", "0", *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as server:
@@ -21,7 +21,8 @@ def served(*options):
             yield int(re.search(r"//127.0.0.1:(\d+)/", server.stdout.readline())[1])
         finally:
             server.send_signal(signal.SIGINT)
-        assert (server.communicate(timeout=180)[1], server.returncode) == ("Ctrl+C stops it.\n", 0)
+        assert re.fullmatch(said, server.communicate(timeout=180)[1])
+        assert server.returncode == 0
 
 
 def test_serve_answers_on_loopback_with_its_options(toy_grammar, toy_corpus, tmp_path, client_of):
@@ -29,11 +30,17 @@ def test_serve_answers_on_loopback_with_its_options(toy_grammar, toy_corpus, tmp
     (patch := tmp_path / "idiom.patch").write_text(IDIOM)
     options = ["-g", grammar, "--patch", patch, "--corpus", toy_corpus, "--parser", "gold"]
     options += ["--heuristic", "network,locality:2", "--allow-host", "lab.example.org"]
-    with served(*options) as port:
+    (text := tmp_path / "notes.txt").write_text("I run a marathon. I run a marathon.\n")
+    said = r".* in \S+notes.brackets.\nCtrl.*\nSome changes are not yet kept in idiom.patch.*\n"
+    with served(*options, "--review", text, said=said) as port:
         client = client_of(port)
+        assert client("review")["sentences"] == 1
         summary = client("grammar")
         explained = client("explain", {"corpus": 0, "sentence": 7})
         assert client.send("GET", "/", Host="lab.example.org")[0].status == 200
+        edit = {"text": IDIOM + "# more\n", "revision": summary["revision"]}
+        client("patch/edit", edit, Origin=client.url.rstrip("/"))
+    assert "# more" in (tmp_path / "idiom.patch.unkept").read_text()
     assert summary["heuristics"][0] == "network,locality:2"
     assert summary["corpora"] == [{"name": str(toy_corpus), "sentences": 11}]
     steps = {step["construction"]: step for step in explained["analyses"][0]["steps"]}

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import cxg
 from cxg.errors import CxgError
 from cxg.grammar.patch import with_patch
+from cxg.sentence import Tree
 from cxg.workbench.corpora import Corpus
 from cxg.workbench.diff import compare_analyses
 from cxg.workbench.parse_cache import CachingParser
@@ -17,19 +18,6 @@ from cxg.workbench.workspace import Workspace
 
 IDIOM = "The old dog kicked the bucket."
 NO_RUNNING = {"text": "I run a marathon", "roleset": "none", "start": 1, "end": 2}
-
-
-@pytest.fixture
-def start(serve, toy_grammar, toy_corpus):
-    """Serves the toy grammar under a patch file, as `cxg serve --patch` does."""
-
-    def started(path):
-        file = PatchFile(str(path))
-        comprehender = cxg.Comprehender(with_patch(toy_grammar, file.text, path))
-        corpus = Corpus("toy", list(cxg.read_corpus(toy_corpus)))
-        return serve(Workspace(comprehender, corpora=[corpus], patch=(toy_grammar, file)))
-
-    return started
 
 
 def change(client, route, body=None, status=200):
@@ -119,6 +107,38 @@ def test_the_editor_shows_an_error_at_its_line_and_loses_no_edit(page, visit, st
     expect(page.locator(".effect h3")).to_contain_text("0 better, 1 worse")
 
 
+def test_correcting_shows_the_gold_frame_and_says_when_find_finds_nothing(page, visit, toy):
+    visit(toy, "teach", corpus=0, sentence=0)
+    expect(page.get_by_role("navigation", name="Senses").locator("a").first).to_have_text(
+        "no frame"
+    )
+    expect(page.locator(".side.gold .differs")).to_contain_text("ARG3")
+    page.get_by_role("link", name="Take the gold frame").click()
+    expect(page.locator(".corrected .differs")).to_contain_text("ARG3")
+    page.get_by_label("Another word’s sense").fill("zzz")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("No sense has “zzz”")
+
+
+def test_a_lesson_on_a_corpus_sentence_keeps_its_tokens(page, visit, serve, toy_grammar):
+    sentence = cxg.Sentence.from_tokens(["I", "run", "a", "half-marathon", "."])
+    corpus = Corpus("own", [cxg.FrameSet(sentence)])
+    client = serve(Workspace(cxg.Comprehender(toy_grammar), corpora=[corpus]))
+    visit(client, "teach", corpus=0, sentence=0, word=1)
+    click(page, "Senses", "no frame")
+    page.get_by_role("button", name="Teach this").click()
+    expect(page.locator(".lesson code")).to_have_text(r"\tokens I <run:none> a half-marathon .")
+    expect(page.locator(".now")).to_contain_text("no frame")
+
+
+def test_a_lesson_that_fails_on_the_gold_tree_says_so(serve, toy_grammar):
+    flat = cxg.Sentence.from_tokens(["I", "run", "a", "marathon"], tree=Tree(("NN",) * 4, ()))
+    corpus = Corpus("own", [cxg.FrameSet(flat)])
+    client = serve(Workspace(cxg.Comprehender(toy_grammar, parser="gold"), corpora=[corpus]))
+    frame = {"corpus": 0, "sentence": 0, "roleset": "run.02", "start": 1, "end": 2}
+    assert "not on the corpus's own" in change(client, "teach", frame)["notice"]
+
+
 def test_the_effect_is_that_on_the_whole_corpus_and_all_views_follow(start, toy_corpus, tmp_path):
     client = start(path := tmp_path / "fix.patch")
     change(client, "teach", NO_RUNNING)
@@ -142,22 +162,11 @@ def test_the_effect_is_that_on_the_whole_corpus_and_all_views_follow(start, toy_
 
 def test_only_the_pages_own_origin_changes_the_patch(start, tmp_path):
     client = start(path := tmp_path / "fix.patch")
-    change(client, "edit", {"text": "remove send.01\n", "revision": 0})
+    change(client, "edit", {"text": "remove send.01\n", "revision": client("patch")["revision"]})
     for route in ("teach", "edit", "undo", "keep", "reread"):
         for origin in ({}, {"Origin": "null"}, {"Origin": f"http://127.0.0.1:{client.port}0"}):
             assert "own page" in client(f"patch/{route}", {}, 403, **origin)["error"]
     assert not path.exists() and len(client("patch")["changes"]) == 1
-
-
-def test_nothing_is_overwritten_that_the_page_has_not_seen(start, tmp_path):
-    client = start(path := tmp_path / "fix.patch")
-    change(client, "teach", NO_RUNNING)
-    assert "changed since" in change(client, "edit", {"text": "", "revision": 0}, 400)["error"]
-    path.write_text("remove send.01\n")
-    assert "another program" in change(client, "keep", status=400)["error"]
-    assert path.read_text() == change(client, "reread")["text"] == "remove send.01\n"
-    assert rolesets(client, "I run a marathon") == ["run.02"]
-    assert "nothing is left" in change(client, "undo", status=400)["error"]
 
 
 @pytest.mark.parametrize(

@@ -6,26 +6,34 @@ import { frameAt, frameLine } from "./frames.js";
 import { forgetMeanings, learnMeanings } from "./meanings.js";
 import { whenFinished } from "./progress.js";
 import { paged, pager } from "./tables.js";
+import { hold, unapplied } from "./unapplied.js";
 import * as ui from "./widgets.js";
 
 const PAGE = 10;
 const UNAPPLIED = "The patch has an edit that is not applied: apply it, or discard it, first.";
+const MERGING = "The patch has changed since you began this edit. Apply merges the two.";
+let complaint = null; // why a stale change was refused, until the page has said so
 
 const editor = () => document.querySelector("#patch");
 
 /** A button that changes the patch and draws the page again, or else says why it could not. */
-export function action(label, route, body = () => ({}), { then, plain, refused } = {}) {
+export function action(label, route, body, { then, plain, applied, refused } = {}) {
   const said = html("div.said");
   async function onclick() {
     button.disabled = true;
     try {
       if (!refused && editor().value !== editor().defaultValue) throw new Error(UNAPPLIED);
-      await send(route, body());
-      editor().defaultValue = editor().value; // a draft no longer
+      const sent = body();
+      await send(route, sent);
+      applied?.(sent);
       forgetMeanings();
       ui.go(then ?? location.hash);
     } catch (error) {
       forget();
+      if (error.field === "revision") {
+        complaint = error;
+        return ui.go(location.hash);
+      }
       said.replaceChildren(ui.failure(error));
       refused?.(error);
       button.disabled = false;
@@ -35,7 +43,15 @@ export function action(label, route, body = () => ({}), { then, plain, refused }
   return [button, said];
 }
 
-export async function pendingSection({ changes, file }, params, grammar) {
+/** What happened to the patch that this page did not ask for. */
+export function news({ notice }) {
+  const said = complaint && ui.failure(complaint);
+  complaint = null;
+  return [said, notice && ui.warning(notice)];
+}
+
+export async function pendingSection({ changes, file, revision }, params, grammar) {
+  const shown = () => ({ revision });
   const change = ({ example, changes: learned, notes }) =>
     html(
       "div.lesson",
@@ -55,10 +71,9 @@ export async function pendingSection({ changes, file }, params, grammar) {
       changes.map(change),
       html(
         "div.actions",
-        action(file ? `Keep in ${file}` : "Keep", "patch/keep"),
-        action(changes.length > 1 ? "Undo the last" : "Undo", "patch/undo", undefined, {
-          plain: true,
-        }),
+        action(file ? `Keep in ${file}` : "Keep", "patch/keep", shown),
+        action(changes.length > 1 ? "Undo the last" : "Undo", "patch/undo", shown, { plain: true }),
+        changes.length > 1 && action("Drop all", "patch/reread", shown, { plain: true }),
       ),
       html("div.effect", await effect(params, grammar).catch(ui.failure)),
     )
@@ -123,11 +138,28 @@ function changedSentence({ sentence, id, tokens, verdict, before, after, gold },
 
 export function editorSection({ name, file, text, revision }) {
   const gutter = html("div.gutter", { "aria-hidden": true });
+  const edit = unapplied(file);
   const box = html(
     "textarea",
     { id: "patch", wrap: "off", rows: 4, spellcheck: "false", "aria-label": "Patch" },
-    text,
+    edit?.base ?? text,
   );
+  if (edit) box.value = edit.text;
+  const status = html("div");
+  function held() {
+    if ([box.defaultValue, text].includes(box.value)) box.value = box.defaultValue = text;
+    hold(file, box.value, box.defaultValue);
+    const said = box.defaultValue === text ? "This edit is not applied yet." : MERGING;
+    status.replaceChildren(box.value === box.defaultValue ? "" : ui.note({ role: "status" }, said));
+  }
+  function applied(sent) {
+    box.defaultValue = sent.text; // what was typed meanwhile is an edit of that
+    hold(file, box.value, sent.text);
+  }
+  function download({ target }) {
+    URL.revokeObjectURL(target.href);
+    target.href = URL.createObjectURL(new Blob([box.value], { type: "text/plain" }));
+  }
   function number(faulty) {
     const line = (_, place) => html("div", { class: place + 1 === faulty && "faulty" }, place + 1);
     gutter.replaceChildren(html("div", box.value.split("\n").map(line)));
@@ -146,6 +178,9 @@ export function editorSection({ name, file, text, revision }) {
     box.value = box.defaultValue;
     box.dispatchEvent(new Event("input", { bubbles: true }));
   }
+  const edited = () => ({ text: box.value, base: box.defaultValue, revision });
+  held();
+  box.addEventListener("input", held);
   box.addEventListener("input", () => number());
   box.addEventListener("scroll", () => (gutter.scrollTop = box.scrollTop));
   new ResizeObserver(() => gutter.querySelector(".faulty") || number()).observe(box);
@@ -154,12 +189,12 @@ export function editorSection({ name, file, text, revision }) {
     { class: "patch" },
     !file && ui.note("No --patch file was given, so nothing is written: download it to save it."),
     html("div.editor", gutter, box),
+    status,
     html(
       "div.actions",
-      action("Apply", "patch/edit", () => ({ text: box.value, revision }), { refused }),
+      action("Apply", "patch/edit", edited, { applied, refused }),
       html("button.plain", { type: "button", onclick: discard }, "Discard the edit"),
-      file && action("Drop all that is not kept, and read the file", "patch/reread", undefined, { plain: true }),
-      html("a", { href: "api/patch/text", download: name }, "Download"),
+      html("a", { href: "api/patch/text", download: name, onclick: download }, "Download"),
     ),
   );
 }

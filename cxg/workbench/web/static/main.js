@@ -1,24 +1,26 @@
 // The address is the whole state: #/view?name=value. A view is a function from it to elements.
 
-import { get } from "./api.js";
+import { forget, get } from "./api.js";
 import * as comprehend from "./comprehend.js";
 import * as constructicon from "./constructicon.js";
 import { fit, holdDrafts } from "./drafts.js";
 import * as errors from "./errors.js";
 import * as network from "./network.js";
+import * as review from "./review.js";
 import * as search from "./search.js";
 import * as teach from "./teach.js";
 import * as text from "./text.js";
-import { count, failure, url, warning } from "./widgets.js";
+import { count, failure, go, url, warning } from "./widgets.js";
 
 const VIEWS = new Map(
-  Object.entries({ comprehend, constructicon, network, errors, search, teach, text }),
+  Object.entries({ comprehend, constructicon, network, errors, search, teach, text, review }),
 );
 // What only an address can get wrong. If the server refuses one, the view is shown without it.
 const DISPENSABLE = ["corpus", "sentence", "word", "analysis", "heuristic", "kind"];
 const main = document.querySelector("main");
 let latest = 0;
 let shown = null;
+let drawnFrom = null; // the state of the patch that the page shows
 let revealing = null; // a selector for what the link last followed wants in sight
 
 async function render() {
@@ -36,13 +38,24 @@ async function render() {
       `${grammar.name} · ${count(size, "construction")}`;
     const { form, results } = VIEWS.get(view);
     const found = await withoutRefused(params, () => results(params, grammar));
-    parts = [form(params, grammar), found];
+    parts = [grammar.trouble && failure(new Error(grammar.trouble)), form(params, grammar), found];
+    drawnFrom = stateOf(grammar);
   } catch (error) {
     parts = [failure(error)];
   }
   if (turn !== latest) return;
   if (Object.keys(params).length < given) history.replaceState(null, "", url(view, params));
   show(view, parts.flat(Infinity).filter(Boolean));
+}
+
+const stateOf = ({ revision, trouble }) => `${revision} ${trouble}`;
+
+/** While the user was away, another tab or an editor may have changed the patch. */
+async function catchUp() {
+  if (document.hidden || !drawnFrom) return;
+  forget();
+  const grammar = await get("grammar").catch(() => null);
+  if (grammar && stateOf(grammar) !== drawnFrom) go(location.hash);
 }
 
 /** Drops from `params` whatever the server refuses and the view can do without. */
@@ -123,6 +136,7 @@ function leave(event) {
 
 history.scrollRestoration = "manual";
 addEventListener("click", leave);
+addEventListener("focus", catchUp);
 addEventListener("hashchange", render);
 addEventListener("input", ({ target }) => target.matches("textarea") && fit(target));
 addEventListener("keydown", shortcut);
