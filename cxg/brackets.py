@@ -42,7 +42,7 @@ class Mark(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """What a line says: its sentence without the brackets, and where they stood."""
+    """What a line says: its sentence without the brackets or outer spaces, and where they stood."""
 
     text: str
     predicate: Mark
@@ -117,4 +117,9 @@ def read(line: str) -> Marked:
         raise Malformed(f"this {sign} is never closed: {_LITERAL.format(sign)}", opened.start() + 1)
     if not predicate:
         raise Malformed("no predicate is marked: write it as in <gave:give.01>", 1)
-    return Marked("".join(text), predicate, tuple(roles))
+    indent = len(text) - len("".join(text).lstrip())
+    predicate, *roles = [
+        mark._replace(start=mark.start - indent, end=mark.end - indent)
+        for mark in (predicate, *roles)
+    ]
+    return Marked("".join(text).strip(), predicate, tuple(roles))

@@ -13,6 +13,7 @@ comments keep.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import IO
 
@@ -96,7 +97,7 @@ def parse(lines: Lines, path: StrPath) -> Iterator[FrameSet]:
     for id, sentence, frame in _entries(lines, path):
         first, frames = last.get(sentence.tokens, (None, {}))
         if not (first and frame) or id not in (None, first.id) or frame.predicate.start in frames:
-            first, frames = _trimmed(sentence, id or str(len(found) + 1)), {}
+            first, frames = replace(sentence, id=id or str(len(found) + 1)), {}
             last[sentence.tokens] = first, frames
             found.append((first, frames))
         if frame:
@@ -130,7 +131,7 @@ def _entries(lines: Lines, path: StrPath) -> Iterator[tuple[str | None, Sentence
                 continue
             elif empty := _NO_FRAMES.match(line):
                 given, text = _without_prefix(line[empty.end() :])
-                yield id, _sentence(unescaped(text), given), None
+                yield id, _sentence(unescaped(text).strip(), given), None
             elif line and not _is_comment(line):
                 yield id, *read_line(line)[:2]
             else:
@@ -164,12 +165,6 @@ def _as_written(sentence: Sentence) -> tuple[str, Sentence]:
     if again.tokens == tuple([re.sub(r"\s+", " ", token) for token in sentence.tokens]):
         return "", sentence
     return TOKENS, Sentence.from_tokens(["".join(token.split()) for token in sentence.tokens])
-
-
-def _trimmed(sentence: Sentence, id: str) -> Sentence:
-    indent = len(sentence.text) - len(sentence.text.lstrip())
-    offsets = tuple([offset - indent for offset in sentence.offsets])
-    return Sentence(id, sentence.text.strip(), sentence.tokens, offsets)
 
 
 def _moved(frame: Frame, sentence: Sentence) -> Frame:

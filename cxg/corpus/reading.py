@@ -19,7 +19,13 @@ OLD_SENSES = (
 )
 
 # A folder is read as the first of these kinds that it has, and never as a mixture.
-_FOLDER_KINDS = [("gold_conll", "gold_skel"), ("conll09", "conll2009"), (".conllup",), (".conllu",)]
+_FOLDER_KINDS = [
+    ("gold_conll", "gold_skel"),
+    ("conll09", "conll2009"),
+    (".conllup",),
+    (".conllu",),
+    (".brackets",),
+]
 
 
 def read_corpus(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
@@ -93,4 +99,5 @@ def _files_by_kind(path: StrPath) -> list[list[StrPath]]:
     ]
     if any(kinds):
         return [files for files in kinds if files]
-    raise InputError("no *gold_conll, *gold_skel, *conll09 or *.conllu file in this folder", path)
+    names = "*gold_conll, *gold_skel, *conll09, *.conllu or *.brackets"
+    raise InputError(f"no {names} file in this folder", path)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from cxg.comprehension.engine import Engine
+from cxg.corpus.bracketed import is_line
 from cxg.corpus.coverage import infer_coverage
 from cxg.corpus.reading import is_dependency_corpus, read_corpus
 from cxg.corpus.selection import EVERYTHING, Selection
@@ -31,11 +32,12 @@ class Checker:
     def read(cls, path: StrPath, parser: Parser) -> "Checker":
         """From an annotated corpus, or from a .txt file of prose."""
         try:
+            corpus = list(read_corpus(path))
             if is_dependency_corpus(path):
                 raise UsageError(f"the roles of {path} are head words: give a corpus with spans")
-            corpus = list(read_corpus(path))
         except InputError:
-            if not plain_name(path).endswith(".txt"):
+            is_text = plain_name(path).endswith(".txt")
+            if not is_text or any(is_line(line) for _, line in read_lines(path)):
                 raise
             texts = (text for _, line in read_lines(path) for text in split_sentences(line))
             corpus = [FrameSet(sentence) for sentence in as_sentences(texts)]

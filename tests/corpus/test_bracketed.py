@@ -2,14 +2,19 @@ import json
 from collections import Counter
 
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
 import cxg
 from cxg.corpus import read_corpus, write_corpus
+from cxg.corpus.bracketed import parse, write_line
 from cxg.corpus.converting import convert
 from cxg.corpus.coverage import Coverage, infer_coverage
+from cxg.english.text import tokenise
 from cxg.errors import InputError
 from cxg.evaluation.metrics import score
 from cxg.learning.teaching import read_example
+from cxg.workbench.checking import Checker
 
 REVIEW = """\
 # Reviewed so far
@@ -90,6 +95,37 @@ def test_a_corpus_keeps_its_tokens_and_frames(dev, tmp_path):
 def test_an_example_keeps_given_tokens():
     line = r"\tokens PS. <Love:love.01> [ARG1 the new web-site] !"
     assert (str(read_example(line)), read_example(line).sentence.tokens[4]) == (line, "web-site")
+
+
+SCRAPS = [*" \n#-*>[]<\\:.é1", "  ", "**", "don 't", "Stir", "<b>", "&amp;", "[1]", "\\tokens "]
+
+
+@given(st.lists(st.sampled_from(SCRAPS), max_size=12), st.data())
+def test_any_typed_sentence_comes_back_from_a_line_and_from_a_patch(scraps, data):
+    sentence = tokenise("".join(scraps))
+    assume(sentence.tokens)
+    word = data.draw(st.integers(0, len(sentence.tokens) - 1))
+    line = write_line(sentence, cxg.Frame("stir.01", sentence.span(word, word + 1), ()))
+    for kept in ("", "# example: "):
+        [back] = parse([(1, kept + line)], "-")
+        assert back.annotated == {word}
+        assert [t.replace(" ", "") for t in back.tokens] == [
+            "".join(t.split()) for t in sentence.tokens
+        ]
+
+
+def test_a_folder_of_reviews_is_one_corpus(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.brackets").write_text(REVIEW)
+    assert len(list(read_corpus(tmp_path))) == 4
+
+
+def test_a_faulty_corpus_is_not_checked_as_prose_nor_prose_as_a_corpus(tmp_path):
+    (path := tmp_path / "own.txt").write_text(REVIEW + "[ARG0 Sarah left.\n")
+    with pytest.raises(InputError, match=r"own.txt:8"):
+        Checker.read(path, None)
+    path.write_text("1 cup of flour goes into the bowl with the salt.\nStir it well.\n")
+    assert len(Checker.read(path, None).corpus) == 2
 
 
 def test_learning_takes_none_as_evidence_and_an_unmarked_word_as_none_at_all(read):
