@@ -36,11 +36,13 @@ def teach(page, url):
 
 
 def review(page, url):
-    """Make the most doubtful role a modifier of manner."""
+    """Choose the sense of cooking, and make the most doubtful role a modifier of manner."""
     page.goto(f"{url}#/review?sentence=1&word=0")
     drawn(page)
+    page.get_by_role("link", name="fold.01").click()
+    drawn(page)
     page.keyboard.press("m")
-    page.set_viewport_size({"width": 1280, "height": 760})
+    page.set_viewport_size({"width": 1280, "height": 790})
     page.screenshot(path=IMAGES / "review.png")
 
 

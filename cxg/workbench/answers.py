@@ -54,11 +54,14 @@ class Answers:
 
     def save(self, line: str, replaced: str | None) -> None:
         """Write a word's line in place of the one that the user saw, if any."""
-        key, _ = self._meaning(line)
+        key, frame = self._meaning(line)
         with locked(self.path):
             old = self._parsed(lines := self._lines()).get(key)
             if old and old.line not in (replaced, line):
                 raise Stale("this word was reviewed elsewhere meanwhile: here is what was saved")
+            if old and not (old.frame or frame):  # skipped again, so the other skipped come first
+                del lines[old.place]
+                old = None
             place = old.place if old else len(lines)
             lines[place : place + 1] = [line]
             write_patch(self.path, "".join([f"{each}\n" for each in lines]))

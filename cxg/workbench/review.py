@@ -56,14 +56,13 @@ class Review:
         self._words = [words_of(sentence) for sentence in sentences]
         self._places = {words: place for place, words in enumerate(self._words)}
         self._queue: list[tuple[float, int, int]] = []  # a frame's sureness, sentence and word
-        self._ranking: Task[bool] | None = None
         self._turn = Lock()
+        self._ranking = Task(self._rank)
 
     def show(self, place: int | None, word: int) -> Record:
         """How far the review has come, and this word or else the next one that is due."""
+        ranked = len(self._sentences) if self._ranking.result() else self._ranking.done
         with self._turn:
-            ranking = self._ranking = self._ranking or Task(self._rank)
-            ranked = len(self._sentences) if ranking.result() else ranking.done
             queue = list(self._queue)
         answers = {k: a for k, a in self._answers.read().items() if k[0] in self._places}
         settled = {(self._places[words], at) for words, at in answers}

@@ -57,6 +57,9 @@ def test_the_most_doubtful_come_first_and_a_restart_goes_on(reviewing, bundled, 
     assert len(seen) >= 4 and seen == [text.split()[0] for _, text in sorted(frames)]
     marked = [each.tokens[word] for each in cxg.read_corpus(path) for word in each.annotated]
     assert sorted(marked) == sorted(seen[::2])
+    first = client("review")["first_skipped"]
+    answer(client, client("review?sentence={sentence}&word={word}".format(**first))["item"])
+    assert client("review")["first_skipped"] != first
 
 
 def test_frames_are_confirmed_and_corrected_with_keys(page, visit, reviewing, path):

@@ -54,7 +54,8 @@ function keyOf(label) {
 
 function progress({ file, reviewed, skipped, due, ranked, sentences, previous }) {
   const counts = [`${ui.number(reviewed)} reviewed`, skipped > 0 && `${ui.number(skipped)} skipped`];
-  const sofar = ranked < sentences && ` in the first ${ui.count(ranked, "sentence")}`;
+  const sofar =
+    ranked < sentences && ` so far (${ui.number(ranked)} of ${ui.count(sentences, "sentence")} ranked)`;
   return html(
     "p.tally",
     html("progress", { value: reviewed + skipped, max: reviewed + skipped + due || 1 }),
