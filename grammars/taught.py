@@ -1,7 +1,8 @@
 """Join the teacher's labels to their text, as a model-labelled corpus for the grammar.
 
 Only the frames of ambiguous words are kept, and a few of each roleset, since the treebanks know the
-common senses better. Writes build/taught.gold_conll.xz.
+common senses better. Writes build/taught.gold_conll.xz. All frames show prepositions, and go into
+build/labelled.gold_conll.xz.
 """
 
 import os
@@ -35,7 +36,7 @@ texts = read_texts([Path(os.environ["CXG_CORPORA"]) / "text"], "lines")
 lines = sorted((at / len(own), line) for own in texts.values() for at, line in enumerate(own))
 found = labels.read_folder(HERE / "labels")
 keyed = {labels.key(each.tokens): each for each in (tokenise(line) for _, line in lines)}
-golds = (labels.from_line(found[key], each) for key, each in keyed.items() if key in found)
+golds = [labels.from_line(found[key], each) for key, each in keyed.items() if key in found]
 taught = [
     replace(gold, frames=frames)
     for gold in golds
@@ -43,4 +44,5 @@ taught = [
 ]
 (HERE.parent / "build").mkdir(exist_ok=True)
 write_corpus(taught, HERE.parent / "build" / "taught.gold_conll.xz")
+write_corpus(golds, HERE.parent / "build" / "labelled.gold_conll.xz")
 print(f"{sum(len(gold.frames) for gold in taught):,} frames in {len(taught):,} sentences")

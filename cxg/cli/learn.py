@@ -66,8 +66,10 @@ def command(
         plan.blend,
         plan.written,
         plan.tune,
+        plan.prepositions,
     )
-    inputs = [*(source.path for source in (*sources, *plan.tune)), *plan.releases, recipe]
+    corpora_read = (*sources, *plan.tune, *plan.prepositions)
+    inputs = [*(source.path for source in corpora_read), *plan.releases, recipe]
     check_output(output, [Path(path) for path in (*inputs, plan.written) if path])
 
     gc.set_threshold(100_000)  # the inventory only grows, so frequent collections find little

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from cxg.english import words
+
 VERB_TAGS = ("VBD", "VBG", "VBN", "VBZ")
 
 
@@ -19,3 +21,14 @@ def inflect(lemma: str, tag: str) -> str:
     prefix, hyphen, stem = lemma.rpartition("-")
     forms: tuple[str, ...] = lemminflect.getInflection(stem, tag) if stem else ()
     return prefix + hyphen + forms[0] if forms else lemma
+
+
+def tense_of(predicate: str) -> str:
+    """The tense that a verb shows by itself.
+
+    >>> tense_of("Gave up"), tense_of("put")
+    ('past', 'present')
+    """
+    word = predicate.lower().partition(" ")[0]
+    base = words.lemma(word, "VBD")
+    return "past" if base != word and word in ("were", inflect(base, "VBD")) else "present"

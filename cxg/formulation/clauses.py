@@ -17,6 +17,7 @@ from cxg.fcg.parts import Parts
 from cxg.formulation.lexicon import Lexicon, Word
 from cxg.formulation.meaning import Meaning
 from cxg.formulation.planning import InTheWay, Plan, Planner, Sets, cost
+from cxg.formulation.released import with_formulation
 from cxg.formulation.rendering import render
 from cxg.formulation.structure import Message, Phrases, units_of, word_of
 from cxg.formulation.trace import trace
@@ -24,12 +25,12 @@ from cxg.formulation.turning import lasting
 from cxg.formulation.usage import Usage
 from cxg.frames import CORE, Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.storage import with_formulation
 from cxg.parser.parsing import Parse, Parser
 from cxg.sentence import Sentence
 
 POSSIBLE = 0.015  # a rarer form of a role is used only if there is no other
 TAUGHT = 4.0  # the score of each correction that a clause follows
+UNATTESTED = 3.0  # the cost of a passive that the roleset hardly has
 VARIANTS = 16  # the sets of corrections that are tried for a word
 
 
@@ -161,14 +162,15 @@ class Clauses:
         frame = replace(frame, constructions=origin.constructions if is_same else whole + named)
         objects = [unit for unit in units_of(predicate, "objects") if not unit.values("follows")]
         shares = {option.role: option.share for option in plan.options}
-        score = plan.score + plan.cost - cost(predicate)
+        score = plan.score + plan.cost - cost(predicate) - UNATTESTED * (not is_attested)
         classes = {label: word_of(role, "realised") for role, label in message.labels.items()}
         core = [(role.label, classes[role.label]) for role in frame.roles if role.label in CORE]
+        words = word_of(predicate, "say"), len(predicate.values("v")), "form" in changed
         return Candidate(
             Formulation(sentence, frame, score, trace(applied, message, shares) if traced else ()),
             frozenset([*frame.constructions, *(each.construction.name for each in applied)]),
             _rarest(plan, message),
-            (word_of(predicate, "say"), len(predicate.values("v")), plan.voice[0].name, *core),
+            (*words, plan.voice[0].name, *core),
             bool(word_of(predicate, "last-resort")),
             form,
             next((message.labels.get(unit, "") for unit in objects), ""),
@@ -223,5 +225,6 @@ def having(name: str, candidates: Iterator[Candidate]) -> Iterator[Candidate]:
 
 
 def _rarest(plan: Plan, message: Message) -> tuple[float, str]:
-    shares = [(option.share, message.labels[option.role]) for option in plan.options]
+    options = [option for option in plan.options if not option.role.values("vouched")]
+    shares = [(option.share, message.labels[option.role]) for option in options]
     return min([share for share in shares if share[1] in CORE], default=(1.0, ""))

@@ -9,9 +9,8 @@ from dataclasses import replace
 from itertools import chain, islice, takewhile, tee
 
 from cxg.comprehension.engine import Engine
-from cxg.english.inflection import inflect
+from cxg.english.inflection import tense_of
 from cxg.english.text import tokenise
-from cxg.english.words import lemma
 from cxg.errors import CxgError, UsageError
 from cxg.fcg.tokens import Mistake, one_of
 from cxg.fcg.units import InitialStructure
@@ -43,7 +42,7 @@ class Formulator:
 
     def meanings(self, given: Given) -> list[Meaning]:
         """Of a frame in the notation or in JSON, or of the outermost frames of a record."""
-        return meanings(given, self._derendered)
+        return meanings(given, self._derendered, self.clauses.given.derenderer.stages)
 
     def formulate(
         self,
@@ -62,7 +61,7 @@ class Formulator:
             )
         if tense:  # it overrules the future that the frame had
             meaning = replace(meaning, modality=None) if meaning.modality == "future" else meaning
-        tense = tense or meaning.tense or _tense_of(meaning.predicate)
+        tense = tense or meaning.tense or tense_of(meaning.predicate)
         meaning = flattened(replace(meaning, tense=tense, mood=mood or meaning.mood), self.clauses)
         unused: dict[str, str] = {}
         candidates = self.clauses(meaning, unused, traced)
@@ -161,9 +160,3 @@ def _alternations(
 
 def _notes(unused: Mapping[str, str], used: frozenset[str]) -> tuple[str, ...]:
     return tuple([f"{name} is not used: {why}" for name, why in unused.items() if name not in used])
-
-
-def _tense_of(predicate: str) -> str:
-    word = predicate.lower().partition(" ")[0]
-    base = lemma(word, "VBD")
-    return "past" if base != word and word in ("were", inflect(base, "VBD")) else "present"

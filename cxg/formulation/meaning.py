@@ -74,9 +74,12 @@ class Meaning:
     modality: str | None = None
     polarity: str | None = None
     about: str | None = None  # of an inner frame: the role that it shares with the outer one
+    fills: str = ""  # the class of phrase that the outer one wants it to be
+    marked: bool = False  # and whether such a phrase has a marker there
 
     # What a frame from a sentence also has.
     status: str | None = None  # unless one of the roles says it
+    source: str = ""  # who reports it
     predicate: str = ""  # the words that evoked it
     opening: str | None = None  # the text of the role that began its sentence
     guessed: bool = False

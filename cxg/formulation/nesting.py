@@ -5,6 +5,7 @@
     sleep.01 ARG0=(leave.11 ARG0="the clerk" about=ARG0)         The clerk that leaves sleeps.
 
 The inner clause takes the form that the corpora have most often for the outer role.
+Constructions tell from that whether it is an infinitive, a gerund or a finite clause.
 """
 
 from collections.abc import Callable, Iterator
@@ -50,13 +51,13 @@ def _filled(
         return replace(outer, roles=roles, trees={**outer.trees, words.text: words})
 
     if inner.about:
-        return holding(replace(inner, mood="relative"))
+        return holding(replace(inner, fills="np"))
     for clause, controller in _nonfinite(outer, label, inner, clauses.usage):
         with suppress(CxgError):
             found = holding(clause)
             if not controller or _is_controlled(say(found), label, controller, clauses):
                 return found
-    return holding(replace(inner, mood="subordinate"))
+    return holding(replace(inner, fills="sbar"))
 
 
 def _nonfinite(
@@ -69,19 +70,19 @@ def _nonfinite(
     for (_, syn_class), share in usage.places(outer.roleset, "v", label).items():
         shares[syn_class] = shares.get(syn_class, 0.0) + share
     markers = usage.markers(outer.roleset, "v", label, "s")
-    has_to = markers.get("to", 0) >= markers.get("", 0)
-    # A clause without a marker may be finite, so it counts only where "that" is rare.
-    is_usual = shares["s"] > shares["sbar"] * (SELDOM if has_to and label in CORE else 1)
-    is_usual = is_usual and (has_to or shares["sbar"] < SELDOM * shares["s"])
-    is_gerund = label in CORE and shares["pp"] > shares["s"] + shares["sbar"]
+    marked = max(markers.values(), default=0.0) > markers.get("", -1.0)
+    # A clause without a marker may be finite, so it counts only where subordinators are rare.
+    is_usual = shares["s"] > shares["sbar"] * (SELDOM if marked and label in CORE else 1)
+    is_usual = is_usual and (marked or shares["sbar"] < SELDOM * shares["s"])
+    is_oblique = label in CORE and shares["pp"] > shares["s"] + shares["sbar"]
     others = [(other, str(x).lower()) for other, x in outer.roles if other in CORE - {label}]
-    if is_gerund or is_usual:
-        mood = "infinitive" if has_to and not is_gerund else "gerund"
+    inner = replace(inner, fills="s", marked=marked)
+    if is_oblique or is_usual:
         for (own, text), (other, same) in product(inner.roles, others):
             if str(text).lower() == same:
-                yield replace(inner, mood=mood, about=own), other
+                yield replace(inner, fills="pp" if is_oblique else "s", about=own), other
     if label in CORE and is_usual and len(others) < 2 and shares["s"] > shares["sbar"]:
-        yield replace(inner, mood="infinitive" if has_to else "bare"), ""
+        yield inner, ""
 
 
 def _is_controlled(clause: Formulation, label: str, controller: str, clauses: Clauses) -> bool:

@@ -4,7 +4,7 @@ word, sense ─▶ earlier sets ─▶ slots ─▶ sets ─▶ one of `voices` 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -17,15 +17,17 @@ from cxg.fcg.plain import Application
 from cxg.fcg.stages import Stages
 from cxg.fcg.units import Unit
 from cxg.formulation.lexicon import Lexicon, Word
+from cxg.formulation.prepositions import NONE, blended, noun_attributes, role_attributes
 from cxg.formulation.structure import Message, units_of, word_of
-from cxg.formulation.usage import LEFT, RIGHT, Place, collocation
+from cxg.formulation.usage import LEFT, RIGHT, Place, with_noun
 from cxg.frames import CORE, PREDICATE
 
+ORIGIN = "origin"  # the set that is applied to a frame's sentence, and not to its clause
 VOICES = "voices"  # the set whose constructions compete: each match is another clause
 COMBINATIONS = 32  # of slots, that are tried for each word
 MODIFIER_RIVAL = 0.1  # times the share of a modifier's likeliest form: no rarer one is tried
 MARKERS = 3  # that are tried for each role
-SUITED = 12.0  # how many times likelier a preposition is if the grammar says that it suits a noun
+SUITED = 3.0  # how many times likelier a preposition is if the grammar says that it suits a noun
 
 
 class InTheWay(CxgError):
@@ -115,14 +117,17 @@ class Planner:
     def _options(self, role: Unit) -> list[Option]:
         usage, label = self.usage, self.message.labels[role]
         word_class = word_of(self.predicate, "word-class") if label in CORE else "v"
-        found = []
-        for place, share in usage.places(self.roleset, word_class, label).items():
+        found, likely = [], self._prepositions(role)
+        places = usage.places(self.roleset, word_class, label)
+        if likely and label in CORE and not word_of(role, "had"):
+            places = with_noun(places, likely[NONE])
+        for place, share in places.items():
             learned = usage.slots[word_class, label, place]
             is_possible = place.syn_class in role.values("can-be") and share
             if is_possible and word_of(role, "side") in ("", place.side):
                 for application in self._apply(learned, role):
                     undo(application.changes)
-                    markers = self._markers(role, word_class, place)
+                    markers = self._markers(role, word_class, place, likely)
                     found += [(share * _factor(learned), learned, *each) for each in markers]
         if not found:
             what = {"np": "a noun phrase", "pp": "a prepositional phrase"}
@@ -133,27 +138,34 @@ class Planner:
             Option(share * part / total, role, c, marker) for share, c, marker, part in found
         ]
         options.sort(key=lambda option: -option.share)
-        least = 0.0 if label in CORE else options[0].share * MODIFIER_RIVAL
+        least = 0.0 if label in CORE or word_of(role, "had") else options[0].share * MODIFIER_RIVAL
         return [option for option in options if option.share >= least]
 
-    def _markers(self, role: Unit, word_class: str, place: Place) -> list[tuple[str, float]]:
+    def _prepositions(self, role: Unit) -> dict[str, float]:
+        labels, known = self.message.labels, self.usage.grammar.rolesets.get(self.roleset)
+        attributes = role_attributes(self.roleset, known, labels[role], labels.values())
+        is_noun = word_of(role, "kind") == "np"
+        return self.usage.prepositions(attributes | (noun_attributes(role) if is_noun else {}))
+
+    def _markers(
+        self, role: Unit, word_class: str, place: Place, likely: Mapping[str, float]
+    ) -> list[tuple[str, float]]:
         if place.syn_class == word_of(role, "kind"):
             return [(role.marker or word_of(role, "own-marker"), 1.0)]
         if place.syn_class not in ("pp", "sbar"):
             return [("", 1.0)]
         if given := word_of(role, "marked-by"):
             return [(given, 1.0)]
-        label, grammar = self.message.labels[role], self.usage.grammar
-        shares = {str(m): 0.4**rank for rank, m in enumerate(role.values("takes"))}
-        shares = shares or self.usage.markers(self.roleset, word_class, label, place.syn_class)
-        suited = role.values("suits")
-        shares = {
-            marker: share
-            * collocation(grammar, marker, role.head.lemma)
-            * SUITED ** (marker in suited)
-            for marker, share in nlargest(4 * MARKERS, shares.items(), lambda item: item[1])
-        }
-        best = nlargest(MARKERS, shares, lambda marker: shares[marker])
+        label, suited = self.message.labels[role], role.values("suits")
+        taken = {str(marker): 0.4**rank for rank, marker in enumerate(role.values("takes"))}
+        shares = taken or self.usage.markers(self.roleset, word_class, label, place.syn_class)
+        if likely and place.syn_class == "pp":
+            shares = blended(likely, shares, taken if taken and label in CORE else likely)
+        shares = {marker: share * SUITED ** (marker in suited) for marker, share in shares.items()}
+        # A sentence's role that gets a preposition has its likeliest one, or stays as it was.
+        best = nlargest(
+            1 if word_of(role, "had") else MARKERS, shares, lambda marker: shares[marker]
+        )
         # Doubt about which preposition is no reason to have none, so the best one costs nothing.
         return [(marker, shares[marker] / shares[best[0]]) for marker in best]
 
@@ -209,6 +221,7 @@ class Sets:
     def __init__(self, stages: Stages) -> None:
         self._stages, sets = stages, stages.grammar.sets
         names = [name for name, each in sets.items() if each.formulation or name == SEARCHED]
+        names = [name for name in names if name != ORIGIN]
         if VOICES not in names or SEARCHED not in names[: names.index(VOICES)]:
             raise CxgError(
                 f"formulation needs the set {VOICES}, after {SEARCHED}, and this grammar lacks it:"

@@ -8,6 +8,7 @@ from typing import Any
 from cxg.corpus.jsonl import from_record
 from cxg.corpus.labels import long_label, roleset_name
 from cxg.errors import CxgError
+from cxg.fcg.stages import Stages
 from cxg.fcg.tokens import Mistake
 from cxg.fcg.units import InitialStructure
 from cxg.formulation.meaning import (
@@ -30,7 +31,9 @@ _WORDING = ("V", "C-V", "ARGM-LVB")
 _LIGHT_VERB = "ARGM-PRR"
 
 
-def meanings(given: Given, derender: Callable[[Sentence], list[InitialStructure]]) -> list[Meaning]:
+def meanings(
+    given: Given, derender: Callable[[Sentence], list[InitialStructure]], stages: Stages
+) -> list[Meaning]:
     """One for a frame. For a record, one for each frame that lies in no role of another."""
     if isinstance(given, str):
         given = _json(given) if given.lstrip().startswith("{") else read_meaning(given)
@@ -46,7 +49,7 @@ def meanings(given: Given, derender: Callable[[Sentence], list[InitialStructure]
     said = [f for f in frameset if f.roles and all(r.label != _LIGHT_VERB for r in f.roles)]
     said = [frame for frame in said if not any(_is_inside(frame, other) for other in said)] or said
     return [
-        in_context(_meaning(frame.to_record()), frame, frameset.sentence, structure)
+        in_context(_meaning(frame.to_record()), frame, frameset.sentence, structure, stages)
         for structure in (derender(frameset.sentence) if said else ())
         for frame in said
         if structure.word_at(frame.evoking_token)
@@ -87,19 +90,17 @@ def _meaning(frame: Mapping[str, Any], depth: int = 0) -> Meaning:
             meaning = extended(meaning, key, value)
     except Mistake as mistake:
         raise CxgError(str(mistake)) from None
-    status, cue, predicate = frame.get("status"), frame.get("cue"), frame.get("predicate")
+    status, cue = frame.get("status"), frame.get("cue")
     if any(_holds(role, cue) for role in spans):  # as in "nobody left" and "probably left"
         modality = meaning.modality if meaning.modality in ("question", "order") else None
         meaning, status = replace(meaning, modality=modality, polarity=None), None
-    source = frame.get("source")
-    if status == "reported" and isinstance(source, Mapping):  # "I think so" reports nobody else
-        status = None if str(source.get("text")).lower() in ("i", "we") else status
     from_noun = "v(n)" in str(frame.get("constructions"))
     is_whole = not from_noun and any("start" in role for role in spans)  # with their prepositions
     return replace(
         meaning,
         status=status if isinstance(status, str) else None,
-        predicate=str(predicate.get("text", "")) if isinstance(predicate, Mapping) else "",
+        source=_text(frame.get("source")),
+        predicate=_text(frame.get("predicate")),
         opening=next((role.get("text") for role in spans if role.get("start") == 0), None),
         guessed=frame.get("guessed") is True,
         from_noun=from_noun,
@@ -125,6 +126,10 @@ def _roles(roles: object) -> Iterator[Mapping[str, Any]]:
                 '"roles" must be a list of objects, each with a "label" and a "text" or "frame"'
             )
         yield role
+
+
+def _text(span: object) -> str:
+    return str(span.get("text", "")) if isinstance(span, Mapping) else ""
 
 
 def _holds(role: Mapping[str, Any], cue: object) -> bool:

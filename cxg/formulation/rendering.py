@@ -9,14 +9,13 @@ from itertools import accumulate
 from cxg.english.inflection import inflect
 from cxg.errors import CxgError
 from cxg.fcg.units import Unit
-from cxg.formulation.meaning import MOODS
 from cxg.formulation.planning import InTheWay
 from cxg.formulation.structure import Message, Phrases, Token, units_of, word_of
 from cxg.frames import Frame, Role
 from cxg.sentence import Phrase, Sentence, Span, Tree
 
 _STOPS = (".", "!", "?", "…")
-_QUOTED_STOPS = [stop + "”" for stop in _STOPS]
+_ENDINGS = {".": (*_STOPS, *[stop + "”" for stop in _STOPS]), ",": (",",)}  # that need no such mark
 
 
 def render(message: Message, phrases: Phrases) -> tuple[Sentence, list[Frame]]:
@@ -26,7 +25,7 @@ def render(message: Message, phrases: Phrases) -> tuple[Sentence, list[Frame]]:
         page.write(unit)
     if not (page.spans.get(message.predicate)):
         raise CxgError("no construction of the formulation sets put the predicate in a sentence")
-    sentence = page.sentence(message.meaning.mood in (None, *MOODS))
+    sentence = page.sentence(not message.meaning.fills)
 
     def span(unit: Unit) -> Span | None:
         place = page.spans.get(next(iter(units_of(unit, "said-as")), unit))
@@ -99,9 +98,9 @@ class _Page:
             text = text.capitalize()
         elif word_of(unit, "capital") == "no" and text[1:] == text[1:].lower():
             text = text.lower()
-        has_stopped = self.tokens and self.tokens[-1].text.endswith(_STOPS)
-        has_stopped = has_stopped or "".join([t.text for t in self.tokens[-2:]]) in _QUOTED_STOPS
-        if text and not (text == "." and has_stopped and unit not in self._given):
+        ending = "".join([token.text for token in self.tokens[-2:]])
+        is_repeated = text in _ENDINGS and ending.endswith(_ENDINGS[text])
+        if text and not (is_repeated and unit not in self._given):
             self.tokens.append(Token(text, tight))
             self.tags.append(tag)
 

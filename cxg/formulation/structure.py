@@ -6,15 +6,17 @@ a watch     label=arg1  tagged=ppt  core=yes  predicate=…      and its units, 
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import combinations, zip_longest
+from itertools import chain, combinations, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
 from cxg.comprehension.derender import english
+from cxg.corpus.labels import verbnet_numbers
 from cxg.english.text import tokenise
 from cxg.errors import CxgError
 from cxg.fcg.units import InitialStructure, Unit, Value
 from cxg.formulation.meaning import Meaning
+from cxg.formulation.prepositions import description
 from cxg.frames import CORE, Roleset
 from cxg.parser.parsing import Parse, Parser
 from cxg.sentence import Sentence
@@ -81,28 +83,32 @@ class Message:
         self.texts: dict[Unit, str] = {}
         self.tokens: dict[Unit, Token] = {}
         functions: Mapping[str, str] = roleset.functions if roleset else {}
-        _give(predicate, roleset=meaning.roleset, tense=meaning.tense, status=meaning.status)
-        _give(predicate, **{"from-noun": "yes" if meaning.from_noun else None})
-        _give(predicate, mood=meaning.mood, modality=meaning.modality, polarity=meaning.polarity)
-        _give(predicate, **meaning.origin.features)
+        give(predicate, roleset=meaning.roleset, tense=meaning.tense, status=meaning.status)
+        give(predicate, **{"from-noun": "yes" if meaning.from_noun else None})
+        give(predicate, mood=meaning.mood, modality=meaning.modality, polarity=meaning.polarity)
+        give(predicate, fills=meaning.fills, marked="yes" if meaning.marked else None)
+        give(predicate, source=meaning.source, **meaning.origin.features)
+        for number in chain(*map(verbnet_numbers, roleset.verbnet if roleset else ())):
+            give(predicate, verbnet=number)
         for aspect in meaning.aspects:
-            _give(predicate, aspect=aspect)
+            give(predicate, aspect=aspect)
         for name in (*functions, *functions.values()):
-            _give(predicate, defines=name)
+            give(predicate, defines=name)
         roles = meaning.roles if meaning.origin.marks else sorted(meaning.roles, key=itemgetter(0))
         for (label, filler), marks in zip_longest(roles, meaning.origin.marks):
             unit, tokens = phrases.unit(text := str(filler), label, meaning.trees.get(text))
-            _give(unit, **marks or {})
-            _give(predicate, about=unit if label == meaning.about else None)
+            give(unit, **marks or {})
+            give(predicate, about=unit if label == meaning.about else None)
             self.labels[unit], self.texts[unit] = label, text
             self.tokens |= tokens
-            _give(predicate, role=unit, **{label.lower(): unit})
-            _give(unit, label=label, predicate=predicate, core="yes" if label in CORE else None)
-            _give(unit, tagged=functions.get(label), shape=_shape(text))
-            _give(unit.words[0], place="first")
-            _give(unit, opening="yes" if text == meaning.opening else None)
+            give(predicate, role=unit, **{label.lower(): unit})
+            give(unit, label=label, predicate=predicate, core="yes" if label in CORE else None)
+            give(unit, tagged=functions.get(label), shape=_shape(text))
+            give(unit, described=description(roleset, label))
+            give(unit.words[0], place="first")
+            give(unit, opening="yes" if text == meaning.opening else None)
         for first, second in combinations(self.labels, 2) if meaning.origin.marks else ():
-            _give(first, **{"had-before": second})
+            give(first, **{"had-before": second})
         self.structure = InitialStructure(predicate, [], [], units=[predicate, *self.labels])
 
     def saved(self) -> dict[Unit, dict[str, tuple[Value, ...]]]:
@@ -137,7 +143,8 @@ def _shape(text: str) -> str:
     )
 
 
-def _give(unit: Unit, **features: str | Unit | None) -> None:
+def give(unit: Unit, **features: str | Unit | None) -> None:
+    """Add a value to each of these features. None or "" adds nothing."""
     for name, value in features.items():
         if value:
             value = value.lower() if isinstance(value, str) else value

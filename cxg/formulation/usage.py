@@ -12,6 +12,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from cxg.constructions.construction import Construction, Kind, Leaf, shape_of
+from cxg.formulation.prepositions import Prepositions, description
 from cxg.frames import CORE, PREDICATE
 from cxg.grammar.grammar import Grammar
 
@@ -39,7 +40,7 @@ class Usage:
     """The grammar's counts, arranged for going from a role to its form."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
+        self.grammar, self.prepositions = grammar, Prepositions(grammar)
         self.senses: defaultdict[str, list[Construction]] = defaultdict(list)  # by roleset
         self.slots: dict[tuple[str, str, Place], Construction] = {}  # by word class and label
         self._rolesets: dict[str, str] = {}  # by the category of a sense
@@ -72,15 +73,7 @@ class Usage:
     def markers(self, roleset: str, word_class: str, label: str, of: str) -> dict[str, float]:
         """The share of each preposition or subordinator, where the role is a phrase of a class."""
         counts = self._marker_counts(word_class, label, of)
-        found: list[Mapping[str, float]] = [counts.get(k, {}) for k in self._keys(roleset, label)]
-        *general, own = found
-        # "entity given to", "broken away from what?"
-        ending = self._description(roleset, label).removesuffix(" what").split()[-1:]
-        named = {word: TRUST for word in ending if word in general[0] and of == "pp"}
-        # "a loan to her" tells of "lend it to her", but not by the markers of all nouns' roles
-        counted: Mapping[str, float] = self._marker_counts("n", label, of).get(roleset, {})
-        of_noun = {marker: n for marker, n in counted.items() if marker not in self._of_nouns}
-        return _refined([*general, of_noun, named, own], TRUST / 2)
+        return _refined([counts.get(key, {}) for key in self._keys(roleset, label)], TRUST / 2)
 
     def has_form(self, roleset: str, leaves: frozenset[Leaf]) -> bool:
         """Whether the roleset, or its VerbNet class, was seen with these roles in these forms."""
@@ -152,8 +145,6 @@ class Usage:
         for c, voice, leaves in shapes:
             if voice == "passive":
                 agents.update({m: c.frequency for label, _, m in leaves if label == AGENT and m})
-        nouns = Counter(m for _, _, x in shapes if (PREDICATE, "n", "") in x for _, _, m in x if m)
-        self._of_nouns = {m for counts in (nouns, agents) for m, _ in counts.most_common(1)}
         passive_only = {("passive", marker) for marker, _ in agents.most_common(1)}
         for c, voice, leaves in shapes:
             place = [label for label, _, _ in leaves].index(PREDICATE)
@@ -206,18 +197,15 @@ class Usage:
             return [None, (), (), (), roleset]
         tagged = known.functions[label], AGENT in known.roles
         verb_class = (*tagged, "class", known.verbnet[0]) if known.verbnet else ()
-        return [None, tagged, (*tagged, self._description(roleset, label)), verb_class, roleset]
-
-    def _description(self, roleset: str, label: str) -> str:
-        known = self.grammar.rolesets.get(roleset)
-        return known.roles.get(label, "").lower().split(",")[0].strip(" ?") if known else ""
+        return [None, tagged, (*tagged, description(known, label)), verb_class, roleset]
 
 
-def collocation(grammar: Grammar, marker: str, head: str) -> float:
-    """How many times likelier a preposition is for a noun that the heuristic has seen it with."""
-    table = grammar.weights.slots if grammar.weights else None
-    weights = table.weights_of((("marker", marker), ("inner head", head))) if table else {}
-    return math.exp(5 * min(max(weights.values(), default=0.0), 0.4))
+def with_noun(places: dict[Place, float], bare: float) -> dict[Place, float]:
+    """The shares of an object and an oblique, moved half way to how likely a noun is `bare`."""
+    own = {Place(RIGHT, "np"): bare, Place(RIGHT, "pp"): 1 - bare}
+    means = {place: math.sqrt(places.get(place, 0) * share) for place, share in own.items()}
+    total = sum([places.get(place, 0) for place in own])
+    return places | {p: total * mean / sum(means.values()) for p, mean in means.items() if mean}
 
 
 def _outline(voice: str, leaves: Iterable[tuple[str, Leaf]]) -> tuple[Hashable, Hashable]:

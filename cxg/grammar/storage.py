@@ -81,23 +81,6 @@ def with_units(grammar: Grammar) -> Grammar:
     )
 
 
-def with_formulation(grammar: Grammar) -> Grammar:
-    """The grammar with the bundled formulation sets, if its own are those of version 2."""
-    english = bundled_written()
-    sets = {name: each for name, each in english.sets.items() if each.formulation}
-    if sets.keys() <= grammar.sets.keys() or sets.keys().isdisjoint(grammar.sets):
-        return grammar
-    new = {name: c for name, c in english.inventory.items() if c.set in sets}
-    own = [c for name, c in grammar.inventory.items() if c.set not in sets or name[:4] != "say-"]
-    first = {name: each for name, each in sets.items() if name not in grammar.sets}
-    return replace(
-        grammar,
-        inventory=in_order([*own, *new.values()]),
-        sets=first | grammar.sets,
-        classes=english.classes | grammar.classes,
-    )
-
-
 @contextmanager
 def _opened(path: StrPath) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
     try:
@@ -147,7 +130,7 @@ def _members(grammar: Grammar) -> Iterator[tuple[str, Any]]:
     if grammar.weights:
         yield "blend.json", grammar.weights.blend._asdict()
         yield "eventive.json", dict(sorted(grammar.weights.eventive.items()))
-        for name, table in (("senses", grammar.weights.senses), ("slots", grammar.weights.slots)):
+        for name, table in {f"{n}s": each for n, each in grammar.weights.tables.items()}.items():
             names = ("templates", "values", "labels", "heuristics")
             yield f"{name}/names.json", {key: getattr(table, key) for key in names}
             yield f"{name}/key-steps.npy", np.diff(table.keys, prepend=0)
@@ -187,6 +170,8 @@ def _grammar(archive: zipfile.ZipFile, header: dict[str, Any]) -> Grammar:
         blend = Blend(**_read(archive, "blend.json"))
         eventive = {noun: int(count) for noun, count in _read(archive, "eventive.json").items()}
         weights = Weights(_table(archive, "senses"), _table(archive, "slots"), blend, eventive)
+        if "prepositions/names.json" in archive.namelist():
+            weights.prepositions = _table(archive, "prepositions")
     network = CategorialNetwork(categories, links)
     return Grammar(
         *(inventory, network, weights, rolesets, header["recipe"], header["report"]),

@@ -6,7 +6,7 @@ of a predicate's features are looked up by a few array operations.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -146,9 +146,15 @@ class Blend(NamedTuple):
 
 @dataclass(eq=False)
 class Weights:
-    """All that the learned heuristic has learned."""
+    """All that the learned heuristic has learned, and how formulation chooses prepositions."""
 
     senses: Table  # has one label: the score of a sense against no frame
     slots: Table  # has a label for each role: its score against no role
     blend: Blend
     eventive: dict[str, int]  # how often a noun evoked its commonest frame: the mark of light verbs
+    prepositions: Table = field(default_factory=lambda: Table.of([], [], {}))  # a label for each
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        """By their names in a grammar's text."""
+        return {"sense": self.senses, "slot": self.slots, "preposition": self.prepositions}

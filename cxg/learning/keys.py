@@ -29,11 +29,19 @@ class CorpusKeys(TuneKeys):
     new_to_parser: bool = False
 
 
+class PrepositionKeys(Table):
+    """A `[[prepositions]]`: a corpus that shows formulation more of them."""
+
+    path: Located
+    parser: Expanded = "gold"
+
+
 class RecipeKeys(Table):
     """The whole file."""
 
     corpus: list[CorpusKeys] = []
     tune: list[TuneKeys] = []
+    prepositions: list[PrepositionKeys] = []
     constructions: Annotated[str, one_of("whole", "slots")] = "slots"
     roles: Annotated[str, one_of("core", "all")] = "all"
     exclude: Annotated[list[str], Listed] = []

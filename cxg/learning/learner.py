@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from random import Random
 from typing import Any
 
@@ -26,6 +26,7 @@ from cxg.learning.instances import with_instances
 from cxg.learning.inventory import Inventory
 from cxg.learning.lessons import Lesson, Use
 from cxg.learning.observations import MISTAGGED, NO_TREE, RARE_SLOT
+from cxg.learning.prepositions import fit_prepositions
 from cxg.parser.parsing import Parse
 from cxg.search.index import Index
 from cxg.search.patterns import Route
@@ -100,8 +101,8 @@ class Learner:
                 trees = [Parse(own)] if own else [Parse(p.tree, p.offset) for p in parses]
                 self._instances.append((replace(gold, frames=tuple(frames)), trees))
 
-    def grammar(self, blend: Blend) -> Grammar:
-        """The grammar of all that was read."""
+    def grammar(self, blend: Blend, further: Corpus = ()) -> Grammar:
+        """The grammar of all that was read. The `further` sentences only show prepositions."""
         fitted = _thinned(self._lessons)
         if self.slots:
             self._settle_slots(fitted)
@@ -118,7 +119,10 @@ class Learner:
         if not self.slots:
             return with_units(grammar)
         grammar = with_written(grammar, self.written)
-        grammar = replace(grammar, weights=self._examples(grammar, fitted).fit(blend, self.track))
+        weights = self._examples(grammar, fitted).fit(blend, self.track)
+        worded = self.track(chain(self._instances, further), "Weighing prepositions")
+        weights.prepositions = fit_prepositions(grammar, worded)
+        grammar = replace(grammar, weights=weights)
         return with_instances(grammar, self.track(self._instances, "Counting constructions"))
 
     def _examples(self, grammar: Grammar, lessons: list[Lesson]) -> Fitter:

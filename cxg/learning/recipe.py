@@ -17,7 +17,7 @@ from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.weights import Blend
 from cxg.learning.fitting import Track
-from cxg.learning.learner import Learner
+from cxg.learning.learner import Corpus, Learner
 from cxg.learning.lessons import Use
 from cxg.learning.rolesets import join
 from cxg.learning.tuning import HeldOut, tuned
@@ -61,6 +61,7 @@ class Recipe:
     blend: Blend = field(default_factory=Blend)
     written: StrPath | None = None  # a folder of written constructions; else the bundled ones
     tune: Sequence[Source] = ()  # held-out corpora on which to tune the blend
+    prepositions: Sequence[Source] = ()  # corpora from which only those are learned
 
     def __post_init__(self) -> None:
         Selection.parse(self.roles, self.exclude)
@@ -68,6 +69,8 @@ class Recipe:
             raise UsageError(f"constructions must be whole or slots, not {self.constructions!r}")
         if self.constructions.lower() == "whole" and (self.written or self.tune):
             raise UsageError("written and tune are for slot constructions, not for whole ones")
+        if self.constructions.lower() == "whole" and self.prepositions:
+            raise UsageError("prepositions are learned for slot constructions, not for whole ones")
 
     @classmethod
     def read(cls, path: StrPath) -> "Recipe":
@@ -76,13 +79,13 @@ class Recipe:
         from cxg.settings import settings
 
         with settings(path, RecipeKeys) as keys:
-            sources, held_out = (
+            sources, held_out, further = (
                 [Source(each.path, **each.model_dump(exclude={"path"})) for each in tables]
-                for tables in (keys.corpus, keys.tune)
+                for tables in (keys.corpus, keys.tune, keys.prepositions)
             )
             blend = Blend(**vars(keys.blend))
             options = keys.constructions, keys.roles, keys.exclude, keys.frames
-            return cls(sources, *options, blend, keys.written, held_out)
+            return cls(sources, *options, blend, keys.written, held_out, further)
 
     @property
     def releases(self) -> list[StrPath]:
@@ -95,19 +98,20 @@ class Recipe:
         corpora = [_provenance(source) for source in self.sources]
         for source in self.tune:  # a wrong path is told now, not after the learning
             _provenance(source)
+        further = [_provenance(source) for source in self.prepositions]
         rolesets, renamed = join(map(frame_files.load, self.releases))
         slots = self.constructions.lower() == "slots"
         selection = Selection.parse(self.roles, self.exclude)
         learner = Learner(slots, selection, rolesets, track, self.written)
         for source, record in zip(self.sources, corpora, strict=True):
             record |= _read(source, learner, renamed)
-        grammar = learner.grammar(self.blend)
+        grammar = learner.grammar(self.blend, _parsed(self.prepositions, renamed))
         grammar.recipe = {
             "constructions": self.constructions.lower(),
             "roles": self.roles.lower(),
             "exclude": sorted(selection.excluded),
             "corpora": corpora,
-        }
+        } | ({"prepositions": further} if further else {})
         for key, path in enumerate(self.releases):
             digest = checksum(*frame_files.frame_file_paths(path))
             record = {"name": Path(path).name, "sha256": digest}
@@ -134,12 +138,7 @@ def tune(
 
 def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[str, Any]:
     """Give a corpus to the learner, and say how it was taken."""
-    name, parser, golds = source.path or "the corpus", source.parser, _golds(source, renamed)
-    first = list(islice(golds, GLANCE))
-    golds = chain(first, golds)
-    if parser.lower() == "gold" and first and not any(gold.sentence.tree for gold in first):
-        log.warning("%s: has no trees, so the bundled parser makes them", name)
-        parser = "bundled"
+    name, (golds, parser) = source.path or "the corpus", _with_parser(source, renamed)
     coverage = Coverage.ALL  # whole constructions learn nothing from a word without a frame
     if learner.slots:
         coverage = coverage_of(golds := list(golds), name, source.annotated)
@@ -147,6 +146,22 @@ def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[
     learner.read(parsed(load_parser(parser), golds, lambda gold: gold.sentence), use)
     unusual = {key: v for key, v in use._asdict().items() if v != Use._field_defaults[key]}
     return {"parser": Path(parser).name} | unusual
+
+
+def _parsed(sources: Sequence[Source], renamed: Mapping[str, str]) -> Corpus:
+    for golds, parser in (_with_parser(source, renamed) for source in sources):
+        yield from parsed(load_parser(parser), golds, lambda gold: gold.sentence)
+
+
+def _with_parser(source: Source, renamed: Mapping[str, str]) -> tuple[Iterable[FrameSet], str]:
+    """A corpus's sentences, and the parser whose trees are taken."""
+    golds, parser = _golds(source, renamed), source.parser
+    first = list(islice(golds, GLANCE))
+    if parser.lower() == "gold" and first and not any(gold.sentence.tree for gold in first):
+        name = source.path or "the corpus"
+        log.warning("%s: has no trees, so the bundled parser makes them", name)
+        parser = "bundled"
+    return chain(first, golds), parser
 
 
 def _golds(source: Source, renamed: Mapping[str, str]) -> Iterable[FrameSet]:

@@ -142,8 +142,8 @@ def _learned(grammar: Grammar, other: Grammar) -> dict[str, Any]:
         f"blend {key}": value for key, value in weights.blend._asdict().items()
     }
     found |= {f"eventive {noun}": count for noun, count in weights.eventive.items()}
-    for name, table in (("sense", weights.senses), ("slot", weights.slots)):
-        if not (other.weights and _same(table, getattr(other.weights, f"{name}s"))):
+    for name, table in weights.tables.items():
+        if not (other.weights and _same(table, other.weights.tables[name])):
             for line in write_table(name, table):
                 key, _, value = line.partition(" : " if line[0] == "f" else " frequency=")
                 found[key] = value

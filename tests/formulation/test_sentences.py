@@ -26,9 +26,18 @@ def clauses(grammar, text, lemma):
         (
             "The farmer loaded the truck with hay.",
             "load",
-            ["The truck was loaded with hay by the farmer."],
+            [
+                "The farmer loaded hay into the truck.",
+                "The farmer loaded hay onto the truck.",
+                "The truck was loaded with hay by the farmer.",
+                "Hay was loaded into the truck by the farmer.",
+                "Hay was loaded onto the truck by the farmer.",
+            ],
         ),
         ("The minister announced on Monday that taxes would rise.", "announce", []),
+        ("He baked a cake for the party.", "bake", []),
+        ("He hung the picture on the wall.", "hang", []),
+        ("Thank you.", "thank", []),
         ("Who broke the vase?", "break", []),
         ("Why did she leave?", "leave", []),
         ("Please close the door.", "close", []),
@@ -60,9 +69,19 @@ def test_an_inner_frame_takes_the_tense_round_it(bundled, text, lemma, clause, c
     assert best.text == clause and construction in best.frame.constructions
 
 
-def test_an_attested_alternation_is_offered(bundled):
-    found, _ = clauses(bundled, "Sarah gave Peter a book.", "give")
-    assert "Sarah gave a book to Peter." in [clause.text for clause in found]
+@pytest.mark.parametrize(
+    "text, lemma, other",
+    [
+        ("Sarah gave Peter a book.", "give", "Sarah gave a book to Peter."),
+        ("She bought her son a bicycle.", "buy", "She bought a bicycle for her son."),
+        ("She bought some flowers for me.", "buy", "She bought me some flowers."),
+        ("He stuffed the bag with clothes.", "stuff", "He stuffed clothes into the bag."),
+        ("He piled books on the desk.", "pile", "He piled the desk with books."),
+    ],
+)
+def test_an_attested_alternation_is_offered(bundled, text, lemma, other):
+    found, _ = clauses(bundled, text, lemma)
+    assert [clause.text for clause in found if " by " not in clause.text] == [text, other]
 
 
 def test_a_verbnet_class_lends_its_forms(bundled):
@@ -75,9 +94,16 @@ def test_a_verbnet_class_lends_its_forms(bundled):
     assert Usage(replace(bundled.grammar, rolesets=rolesets)).has_form("zorb.01", dative)
 
 
-def test_a_frame_that_cannot_stand_alone_is_refused(bundled):
-    with pytest.raises(CxgError, match="“what” asks nothing here"):
-        clauses(bundled, "I know what she sold.", "sell")
+@pytest.mark.parametrize(
+    "text, lemma, message",
+    [
+        ("I know what she sold.", "sell", "“what” asks nothing here"),
+        ("This is the only car that she likes.", "like", "“the only car” has its meaning only"),
+    ],
+)
+def test_a_frame_that_cannot_stand_alone_is_refused(bundled, text, lemma, message):
+    with pytest.raises(CxgError, match=message):
+        clauses(bundled, text, lemma)
 
 
 def test_a_record_gives_back_its_sentence(bundled):
@@ -95,6 +121,11 @@ def test_a_record_gives_back_its_sentence(bundled):
         ("be.01 ARG1=she ARG2=happy mood=question", {}, "Is she happy?"),
         ("sell.01 ARG0=she ARG1=it modality=obligation", {}, "She must sell it."),
         ("sell.01 ARG0=she ARG1=it modality=ability tense=past", {}, "She could sell it."),
+        ("swim.01 ARG0=she modality=ability tense=future", {}, "She will be able to swim."),
+        ("swim.01 ARG0=she modality=obligation tense=future", {}, "She will have to swim."),
+        ("swim.01 ARG0=we modality=permission", {"tense": "future"}, "We will be allowed to swim."),
+        ("swim.01 ARG0=she ARGM-MOD=can", {"tense": "future"}, "She will be able to swim."),
+        ("let.01 ARG0=she ARG1=(leave.11 ARG0=he)", {}, "She lets him leave."),
         ("want.01 ARG0=Sarah ARG1=(leave.11 ARG0=Sarah)", {}, "Sarah wants to leave."),
         ("enjoy.01 ARG0=we ARG1=(swim.01 ARG0=we)", {}, "We enjoy swimming."),
         (

@@ -11,7 +11,7 @@ from cxg.fcg.network import CategorialNetwork, borrowed_links, lent
 from cxg.fcg.tokens import Mistake, suggestion
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.tables import TableDraft
-from cxg.grammar.weights import Blend, Table, Weights
+from cxg.grammar.weights import Blend, Weights
 
 UNLINKED = -1
 STRUCTURES = (Kind.ARGUMENT_STRUCTURE, Kind.MODIFIER)
@@ -51,18 +51,16 @@ class Draft:
         self.eventive = dict(base.weights.eventive) if base.weights else {}
         self.tables: dict[str, TableDraft] = {}
         if base.weights:
-            self.start_tables(base.weights.senses, base.weights.slots)
+            self.start_tables(base.weights)
         self._links: defaultdict[str, dict[str, int]] = defaultdict(dict)  # the changes, both ways
         self._borrowed, self._lent = dict(base.network.borrowed), lent(base.network.borrowed)
         self._models: dict[str, dict[str, dict[str, int]]] = {}  # what `links_to_structures` gave
         self._structures: dict[str, dict[str, Construction]] = {}
 
-    def start_tables(self, senses: Table, slots: Table) -> None:
-        """Begin the learned heuristic's tables from these."""
-        for name, table, known in zip(
-            ("sense", "slot"), (senses, slots), self._attributes, strict=True
-        ):
-            self.tables[name] = TableDraft(table, known)
+    def start_tables(self, weights: Weights) -> None:
+        """Begin the tables of weights from these."""
+        known = dict(zip(("sense", "slot"), self._attributes, strict=True))
+        self.tables = {n: TableDraft(each, known.get(n, ())) for n, each in weights.tables.items()}
 
     def add(self, construction: Construction) -> None:
         """Add a construction, or put it in the place of the one of that name."""
@@ -140,8 +138,8 @@ class Draft:
         """The grammar as it now stands."""
         weights = None
         if self.tables:
-            senses, slots = self.tables["sense"].table(), self.tables["slot"].table()
-            weights = Weights(senses, slots, self.blend, self.eventive)
+            senses, slots, prepositions = (each.table() for each in self.tables.values())
+            weights = Weights(senses, slots, self.blend, self.eventive, prepositions)
         # A patch's constructions come first in their set, so that their merges win.
         places = {name: place for place, name in enumerate(self.sets)}
         ordered = sorted(

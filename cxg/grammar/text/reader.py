@@ -24,7 +24,7 @@ from cxg.grammar.text.prospects import Prospects
 from cxg.grammar.text.sets import Sets
 from cxg.grammar.text.tables import TableDraft
 from cxg.grammar.tree_rules import KEYWORDS as TREE_KEYWORDS
-from cxg.grammar.weights import Blend, Table
+from cxg.grammar.weights import Blend, Table, Weights
 
 log = logging.getLogger(__name__)
 
@@ -255,7 +255,8 @@ class _Reader:
 
     def blend(self, tokens: list[str]) -> None:
         if not (self.draft.tables or self.draft.base.inventory):
-            self.draft.start_tables(Table.of([], ["frame"], {}), Table.of([], [], {}))
+            senses, slots = Table.of([], ["frame"], {}), Table.of([], [], {})
+            self.draft.start_tables(Weights(senses, slots, Blend(), {}))
         self._table(["slot"])
         given = {key: number(value) for key, value in options(tokens, Blend._fields).items()}
         self.draft.blend = self.draft.blend._replace(**given)

@@ -56,8 +56,8 @@ def _lines(grammar: Grammar) -> Iterator[str]:
         blend = [f"{key}={float(value)!r}" for key, value in weights.blend._asdict().items()]
         yield " ".join(["blend", *blend])
         yield from (f"eventive {quote(noun)} {n}" for noun, n in sorted(weights.eventive.items()))
-        yield from write_table("sense", weights.senses)
-        yield from write_table("slot", weights.slots)
+        for name, table in weights.tables.items():
+            yield from write_table(name, table)
     yield "\nend"
 
 
