@@ -91,7 +91,7 @@ def _example(unit: Unit, attributes: dict[str, str]) -> Iterator[_Example]:
 
 def _fitted(features: Ints, answers: Ints, kept: NDArray[np.bool_]) -> Regression:
     """A regression in which only the weights that are `kept` differ from 0."""
-    model = Regression(*kept.shape, 0, SETTINGS)
+    model = Regression(len(kept), kept.shape[1], 0, SETTINGS)
     for rows in model.batches(np.arange(len(answers))):
         unused = np.zeros((len(rows), len(HEURISTICS), kept.shape[1]), np.float32)
         frames = np.zeros(len(rows), np.int32)
