@@ -1,5 +1,6 @@
 """The Python API: load or learn a grammar, and comprehend with it."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date as Day
@@ -32,8 +33,11 @@ if TYPE_CHECKING:
     from cxg.formulation.clauses import Formulation
     from cxg.formulation.formulator import Formulator
     from cxg.formulation.records import Given
+    from cxg.learning.recipe import Recipe
     from cxg.learning.teaching import Lesson
     from cxg.learning.teaching.pupil import Pupil
+
+log = logging.getLogger(__name__)
 
 ENGINE_TOKENS = 3_000  # in a batch: enough for an array operation to repay its call
 
@@ -238,9 +242,25 @@ def learn(
     exclude: str | Sequence[str] = (),
     parser: str = "gold",
     frames: StrPath | None = None,
+    grammar: StrPath | Comprehender | None = None,
 ) -> Comprehender:
-    """Learn from a path or from `read_corpus`, with the options of `cxg learn`."""
+    """Learn from a path or from `read_corpus`, with the options of `cxg learn`.
+
+    It goes on from `grammar`: a file, "bundled", or what `load` gave, which is left as it is.
+    """
     from cxg.learning.recipe import Recipe, Source
 
     recipe = Recipe([Source(corpus, parser)], constructions, roles, exclude, frames)
+    if grammar is not None:
+        return _go_on(grammar, recipe)
     return Comprehender(recipe.learn())
+
+
+def _go_on(old: StrPath | Comprehender, recipe: "Recipe") -> Comprehender:
+    from cxg.learning.continuing.run import go_on
+
+    if not isinstance(old, Comprehender):
+        old = load(None if old == "bundled" else old)
+    outcome = go_on(old.grammar, recipe)
+    log.log(logging.INFO if outcome.gains else logging.WARNING, "%s", outcome.verdict)
+    return Comprehender(outcome.grammar, heuristic=old._heuristic, parser=old._parser)

@@ -3,13 +3,21 @@
 import gc
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from cxg.cli import options
 from cxg.cli.terminal import print_table, track
 from cxg.errors import InputError, UsageError
 from cxg.files import require_writable
+
+if TYPE_CHECKING:
+    from cxg.grammar.grammar import Grammar
+    from cxg.learning.recipe import Recipe
+
+SHOWN = 5  # of the frames that are still wrong
+PARTS = {"held_out": "held out", "learned": "learned from", "examples": "the grammar's examples"}
 
 Output = Annotated[Path, Option("-o", "--output", metavar="GRAMMAR", help="The file to write.")]
 Annotation = Annotated[
@@ -23,6 +31,11 @@ def command(
     corpora: Annotated[
         list[str] | None, Argument(metavar="CORPUS...", help="Annotated files or folders.")
     ] = None,
+    base: Annotated[
+        str | None,
+        Option("-g", "--grammar", metavar="FILE|bundled", help="Go on from this grammar."),
+    ] = None,
+    patch: options.Patch = None,
     constructions: Annotated[
         str | None,
         Option(metavar="whole|slots", help="whole gives the paper's. The default is slots."),
@@ -46,10 +59,15 @@ def command(
         Path | None, Option(metavar="TOML", help="Corpora and options. Flags given here win.")
     ] = None,
 ) -> None:
-    """Learn a grammar from PropBank-annotated sentences."""
-    from cxg.grammar import storage
+    """Learn a grammar from PropBank-annotated sentences, or go on from one."""
+    from cxg.learning.continuing.run import KEPT_OPTIONS
     from cxg.learning.recipe import Recipe, Source
+    from cxg.workbench.grammars import grammar_path, open_grammar
 
+    if patch and base is None:
+        raise UsageError("--patch is laid over the grammar to go on from: give that with -g")
+    if base is not None and (constructions or roles or exclude):
+        raise UsageError(KEPT_OPTIONS)
     plan = Recipe.read(recipe) if recipe else Recipe([])
     sources = [*plan.sources, *map(Source, corpora or ())]
     if not sources:
@@ -70,9 +88,19 @@ def command(
     )
     corpora_read = (*sources, *plan.tune, *plan.prepositions)
     inputs = [*(source.path for source in corpora_read), *plan.releases, recipe]
+    inputs += [] if base is None else [grammar_path(base), *(patch or ())]
     check_output(output, [Path(path) for path in (*inputs, plan.written) if path])
 
     gc.set_threshold(100_000)  # the inventory only grows, so frequent collections find little
+    if base is None:
+        _learn(plan, output)
+    else:
+        _go_on(open_grammar(base, patch), plan, output)
+
+
+def _learn(plan: "Recipe", output: Path) -> None:
+    from cxg.grammar import storage
+
     grammar = plan.learn(track)
     storage.save(grammar, output)
 
@@ -85,6 +113,34 @@ def command(
     if report["skipped"]:
         print()
         print_table(["skipped", "count"], report["skipped"].items())
+
+
+def _go_on(old: "Grammar", plan: "Recipe", output: Path) -> None:
+    from cxg.grammar import storage
+    from cxg.learning.continuing.run import go_on
+
+    outcome = go_on(old, plan, track)
+    storage.save(new := outcome.grammar, output)
+
+    report, before = new.report["continued"], old.counts()
+    sizes = f"{report['sentences']:,} more sentences and {report['frames']:,} frames"
+    print(f"Learned {output} from {sizes}.")
+    added = {kind.replace("_", "-"): n - before.get(kind, 0) for kind, n in new.counts().items()}
+    rows = [(f"{kind} constructions", n) for kind, n in added.items() if n]
+    print_table(
+        ["added", "count"], [*rows, ("categorial links", len(new.network) - len(old.network))]
+    )
+    if report["skipped"]:
+        print()
+        print_table(["skipped", "count"], report["skipped"].items())
+    print()
+    header = ["sentences", "frames", "wrong before", "wrong after", "mended", "broken"]
+    print_table(header, [(PARTS[part], *effect) for part, effect in outcome.effects.items()])
+    if wrong := outcome.still_wrong:
+        first = f"The first {SHOWN} that" if len(wrong) > SHOWN else "Those that"
+        print(f"\n{first} it learned from and still gets wrong, for cxg teach:")
+        print(*[f"  {line}" for line in wrong[:SHOWN]], sep="\n")
+    print(f"\n{outcome.verdict}")
 
 
 def check_output(output: Path, inputs: list[Path]) -> None:

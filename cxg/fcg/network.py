@@ -89,6 +89,24 @@ class CategorialNetwork:
         table = np.array([(*pair, rows[pair]) for pair in sorted(rows)], np.int32)
         return cls(categories, table.reshape(-1, 3))
 
+    def plus(self, links: Mapping[Link, int]) -> "CategorialNetwork":
+        """The network with these weights added, to links that it has or to new ones.
+
+        >>> network = CategorialNetwork.of({("b", "c"): 3})
+        >>> list(network.plus({("c", "b"): 1, ("a", "b"): 0}).links())
+        [('a', 'b', 0), ('b', 'c', 4)]
+        """
+        own = self.spelt_out()
+        categories = sorted({*own.categories, *[end for link in links for end in link]})
+        places = {category: place for place, category in enumerate(categories)}
+        moved = np.array([places[category] for category in own.categories], np.int64)
+        new = np.array([[places[a], places[b]] for a, b in links], np.int64).reshape(-1, 2)
+        ends = np.sort(np.concatenate([moved[own.table[:, :2]], new]))
+        pairs, which = np.unique(ends @ [len(categories), 1], return_inverse=True)
+        weights = np.bincount(which, np.append(own.table[:, 2], [*links.values()]))
+        table = np.column_stack([*np.divmod(pairs, len(categories)), weights])
+        return CategorialNetwork(categories, table.astype(np.int32))
+
     def __len__(self) -> int:
         return len(self.table) + sum(map(len, self.borrowed.values()))
 

@@ -6,7 +6,7 @@ of a predicate's features are looked up by a few array operations.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -97,6 +97,15 @@ class Table:
         starts = [0, *sparse.sizes.cumsum().tolist()]
         for key, start, end in zip(self.keys.tolist(), starts, starts[1:], strict=False):
             yield self.feature(key), dict(zip(labels[start:end], weights[start:end], strict=True))
+
+    def trimmed(self) -> "Table":
+        """The table without the values that no key has. The rest keep their order, as do keys."""
+        parts = [self.keys >> shift * VALUE_BITS & MAX_VALUES - 1 for shift in (2, 1, 0)]
+        left = np.unique(np.concatenate([[UNKNOWN, UNUSED], *parts]))
+        keys = self.keys >> 3 * VALUE_BITS
+        for part in parts:
+            keys = keys << VALUE_BITS | left.searchsorted(part)
+        return replace(self, values=[self.values[id] for id in left], keys=keys)
 
     @classmethod
     def of(

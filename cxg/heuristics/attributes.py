@@ -90,6 +90,17 @@ def of_predicates(units: Units) -> Attributes:
     }
 
 
+def wordings(units: Units) -> list[str]:
+    """Each word that may evoke a frame, with three words on either side."""
+    found = []
+    for word in units.predicates:
+        words = units.structure_of(word).words
+        place = word.start - words[0].start
+        around = [each.word for each in words[max(place - 3, 0) : place + 4]]
+        found.append(word.word and " ".join(around))
+    return found
+
+
 def of_units(units: Units, rows: Ints) -> Attributes:
     """Each unit that may fill a role. The inner head of "to the shop" is "shop"."""
     lemma, label, head, start, end = units.lemma, units.label, units.head, units.start, units.end

@@ -13,13 +13,14 @@ from cxg.constructions.construction import Kind
 from cxg.frames import Roleset
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.weights import UNUSED, Keys
-from cxg.heuristics.attributes import AMOUNTS, MANY, Attributes, of_predicates
+from cxg.heuristics.attributes import AMOUNTS, MANY, Attributes, of_predicates, wordings
 from cxg.search.units import NONE, Ints, Units, ints
 
 Floats = NDArray[np.floating[Any]]
 Encode = Callable[[Iterable[str]], Iterable[int]]  # attribute values to their ids
 
 STEM = 5  # letters: enough to join "surgeon" to "surgery"
+WORDING = "wording"  # the words around a predicate, by which a grammar that goes on knows it again
 ROLESET = (
     *("roleset", "sense number", "defined roles", "role functions"),
     *[f"ARG{number} function" for number in range(5)],
@@ -96,6 +97,8 @@ class Features:
         if "predicates" not in units.known:
             units.known["predicates"] = of_predicates(units)
         attributes: Attributes = units.known["predicates"]
+        if WORDING in self.attributes:  # few grammars ask for it
+            return attributes | {WORDING: wordings(units)}
         return attributes
 
     def _evokes(self, nouns: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from cxg.fcg.units import InitialStructure
 from cxg.grammar.weights import Keys
 from cxg.heuristics.attributes import AMOUNTS, MANY, PREDICATE
-from cxg.heuristics.features import ROLESET, STEM, Features, Floats
+from cxg.heuristics.features import ROLESET, STEM, WORDING, Features, Floats
 from cxg.search.candidates import Openings
 from cxg.search.index import Senses
 from cxg.search.units import NONE, ints
@@ -24,6 +24,7 @@ _OWN = (
 )
 SENSE_ATTRIBUTES = (
     *PREDICATE,
+    WORDING,
     *_OWN,
     "object evokes",  # how often, as a noun
     "described words",  # how many of the sentence's the roleset's definition has

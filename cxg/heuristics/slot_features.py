@@ -10,7 +10,7 @@ from cxg.fcg.units import Unit
 from cxg.grammar.features import FUNCTIONS
 from cxg.grammar.weights import Keys
 from cxg.heuristics import attributes
-from cxg.heuristics.features import ROLESET, STEM, Features, Floats
+from cxg.heuristics.features import ROLESET, STEM, WORDING, Features, Floats
 from cxg.heuristics.registry import HALF_A_UNIT
 from cxg.search.candidates import Slots
 from cxg.search.index import Index
@@ -18,6 +18,7 @@ from cxg.search.units import NONE, ints, rows_of
 
 SLOT_ATTRIBUTES = (
     *attributes.PREDICATE,
+    WORDING,
     *ROLESET,
     *attributes.UNIT,
     "head evokes",  # how often, as a noun

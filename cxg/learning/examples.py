@@ -84,15 +84,7 @@ class Examples:
         strength = np.abs(weights).max(1, initial=0)
         kept = strength > (np.sort(strength)[-MOST_KEPT] if len(strength) > MOST_KEPT else 0)
         keys, matrix = self._keys[kept], np.pad(weights[kept], ((0, 1), (0, 0)))
-
-        # Renumber the values that are left, in their old order, so that the keys stay sorted.
-        parts = [keys >> shift * VALUE_BITS & MAX_VALUES - 1 for shift in (2, 1, 0)]
-        left = np.unique(np.concatenate([[UNKNOWN, UNUSED], *parts]))
-        keys = keys >> 3 * VALUE_BITS
-        for part in parts:
-            keys = keys << VALUE_BITS | left.searchsorted(part)
-        values = list(self.ids)
         mixes = fitted.heuristics.astype(float).round(2).tolist()
         heuristics = dict(zip([*self.rolesets, ANY_FRAME], mixes, strict=True))
         heuristics = {frame: mix for frame, mix in sorted(heuristics.items()) if any(mix)}
-        return Table(self.templates, [values[id] for id in left], labels, keys, matrix, heuristics)
+        return Table(self.templates, list(self.ids), labels, keys, matrix, heuristics).trimmed()

@@ -25,7 +25,7 @@ from cxg.learning.fitting import Fitter, Track
 from cxg.learning.instances import with_instances
 from cxg.learning.inventory import Inventory
 from cxg.learning.lessons import Lesson, Use
-from cxg.learning.observations import MISTAGGED, NO_TREE, RARE_SLOT
+from cxg.learning.observations import MISTAGGED, NO_TREE, RARE_SLOT, Observation
 from cxg.learning.prepositions import fit_prepositions
 from cxg.parser.parsing import Parse
 from cxg.search.index import Index
@@ -153,11 +153,12 @@ class Learner:
             for lesson in waiting:
                 self._count(lesson)
             waiting = []
-        rare = list(
-            _rare_slots(
-                self.derenderer, self.inventory.grammar(), self.track(sample, "Weighing slots")
-            )
+        frames = (
+            frame
+            for lesson in self.track(sample, "Weighing slots")
+            for frame in lesson.observed(self.derenderer, self.rolesets, Counter())[1]
         )
+        rare = list(rare_slots(Index(self.inventory.grammar()), frames))
         self.inventory.skipped[RARE_SLOT] = sum(slot.frequency for slot in rare)
         self.inventory.remove(rare)
         if waiting:
@@ -179,17 +180,13 @@ def _thinned(lessons: list[Lesson]) -> list[Lesson]:
     return kept
 
 
-def _rare_slots(
-    derenderer: Derenderer, grammar: Grammar, lessons: Iterable[Lesson]
-) -> Iterator[Construction]:
+def rare_slots(index: Index, frames: Iterable[Observation]) -> Iterator[Construction]:
     """Slots on paths that come from stray annotations. They would only slow the search."""
-    index = Index(grammar)
     reached, filled = Counter[Route](), Counter[Route]()
-    for lesson in lessons:
-        for frame in lesson.observed(derenderer, grammar.rolesets, Counter())[1]:
-            found, roles = index.reach(frame.word), {unit for _, unit in frame.roles}
-            reached.update([route for route, _ in found])
-            filled.update([route for route, unit in found if unit in roles])
+    for frame in frames:
+        found, roles = index.reach(frame.word), {unit for _, unit in frame.roles}
+        reached.update([route for route, _ in found])
+        filled.update([route for route, unit in found if unit in roles])
     for route in index.slot_routes:
         if max(filled[route], 1) < MIN_YIELD * reached[route]:
             yield from route.slots

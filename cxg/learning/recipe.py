@@ -95,10 +95,10 @@ class Recipe:
 
     def learn(self, track: Track = lambda items, _: items) -> Grammar:
         """The grammar. `track` wraps each long loop, to show its progress."""
-        corpora = [_provenance(source) for source in self.sources]
+        corpora = [provenance(source) for source in self.sources]
         for source in self.tune:  # a wrong path is told now, not after the learning
-            _provenance(source)
-        further = [_provenance(source) for source in self.prepositions]
+            provenance(source)
+        further = [provenance(source) for source in self.prepositions]
         rolesets, renamed = join(map(frame_files.load, self.releases))
         slots = self.constructions.lower() == "slots"
         selection = Selection.parse(self.roles, self.exclude)
@@ -126,7 +126,7 @@ def tune(
     grammar: Grammar, sources: Sequence[Source], track: Track, renamed: Mapping[str, str] = {}
 ) -> Grammar:
     """The grammar with its blend tuned on held-out corpora, which its recipe then names."""
-    records = [_provenance(source) | {"parser": Path(source.parser).name} for source in sources]
+    records = [provenance(source) | {"parser": Path(source.parser).name} for source in sources]
     sentences = []
     for source in sources:
         golds = list(_golds(source, renamed))
@@ -138,7 +138,7 @@ def tune(
 
 def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[str, Any]:
     """Give a corpus to the learner, and say how it was taken."""
-    name, (golds, parser) = source.path or "the corpus", _with_parser(source, renamed)
+    name, (golds, parser) = source.path or "the corpus", with_parser(source, renamed)
     coverage = Coverage.ALL  # whole constructions learn nothing from a word without a frame
     if learner.slots:
         coverage = coverage_of(golds := list(golds), name, source.annotated)
@@ -149,17 +149,18 @@ def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[
 
 
 def _parsed(sources: Sequence[Source], renamed: Mapping[str, str]) -> Corpus:
-    for golds, parser in (_with_parser(source, renamed) for source in sources):
+    for golds, parser in (with_parser(source, renamed) for source in sources):
         yield from parsed(load_parser(parser), golds, lambda gold: gold.sentence)
 
 
-def _with_parser(source: Source, renamed: Mapping[str, str]) -> tuple[Iterable[FrameSet], str]:
+def with_parser(source: Source, renamed: Mapping[str, str]) -> tuple[Iterable[FrameSet], str]:
     """A corpus's sentences, and the parser whose trees are taken."""
     golds, parser = _golds(source, renamed), source.parser
     first = list(islice(golds, GLANCE))
     if parser.lower() == "gold" and first and not any(gold.sentence.tree for gold in first):
-        name = source.path or "the corpus"
-        log.warning("%s: has no trees, so the bundled parser makes them", name)
+        if first[0].annotated is None:  # one in brackets never has any
+            name = source.path or "the corpus"
+            log.warning("%s: has no trees, so the bundled parser makes them", name)
         parser = "bundled"
     return chain(first, golds), parser
 
@@ -177,7 +178,7 @@ def _renamed(gold: FrameSet, names: Mapping[str, str]) -> FrameSet:
     return replace(gold, frames=tuple(frames))
 
 
-def _provenance(source: Source) -> dict[str, Any]:
+def provenance(source: Source) -> dict[str, Any]:
     """Names without folders, so that the same input gives the same bytes anywhere."""
     if (path := source.path) in (None, "-"):
         return {"name": None, "sha256": None}
