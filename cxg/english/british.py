@@ -30,14 +30,14 @@ def known_spelling(lemma: str, known: Container[str | None]) -> str:
     ('criticize', 'advise')
     """
     if lemma not in known:
-        for spelling in _american(lemma):
+        for spelling in american_spellings(lemma):
             if spelling in known:
                 return spelling
     return lemma
 
 
 @lru_cache(maxsize=100_000)
-def _american(lemma: str) -> tuple[str, ...]:
+def american_spellings(lemma: str) -> tuple[str, ...]:
     """The lemma under each choice of the changes. Most are no words, and a lexicon tells which."""
     if not _ANY_CHANGE.search(lemma):
         return ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, product
 
 from cxg.english.words import lemma
 from cxg.fcg.notation import write_value
@@ -21,6 +21,7 @@ _OTHER_FEATURE = 3
 _CASES = (("i", "me"), ("he", "him"), ("she", "her"), ("we", "us"), ("they", "them"))
 _INFLECTED = {"v": ("VBD",), "n": ("NNS",), "adj": ()}
 _WIDTHS = (1, 2, 4, 8, 16)
+_FOLLOWING = 4
 
 
 def value(*words: str) -> str:
@@ -28,11 +29,15 @@ def value(*words: str) -> str:
     return write_value(Choice(words))
 
 
-def the_word(word: Unit) -> str:
+def the_word(word: Unit, variable: str = "?word") -> str:
     """The conditions for any form of a word, in its class."""
+    return f"{variable} {any_form(word)} class={value(word.syn_class)}"
+
+
+def any_form(word: Unit) -> str:
+    """The condition for a word, however it is inflected."""
     is_base = _is_base(word.lemma, _INFLECTED.get(word.syn_class, ("VBD", "NNS")))
-    named = f"lemma={value(word.lemma)}" if is_base else f"word={value(word.word)}"
-    return f"?word {named} class={value(word.syn_class)}"
+    return f"lemma={value(word.lemma)}" if is_base else f"word={value(word.word)}"
 
 
 def headwords(unit: Unit) -> tuple[str, ...]:
@@ -56,22 +61,54 @@ def described(unit: Unit) -> str:
 
 
 def surroundings(word: Unit) -> Iterator[tuple[list[str], str]]:
-    """Conditions on ever more of the words round `?word`, each with those words."""
+    """Conditions on ever more of the words round `?word`, each with those words.
+
+    For a verb, the first is on what follows up to a word with content, which holds in any tense.
+    """
+    reach, unit = 0, word
+    while reach < _FOLLOWING and (after := unit.values("word-after")):
+        reach, unit = reach + 1, after[0]
+        if unit.syn_class in (*_INFLECTED, "name", "punct"):
+            break
+    widths = [(0, reach)] * (word.syn_class == "v" and unit.syn_class != "punct" and reach > 0)
     said = None
-    for width in _WIDTHS:
-        lines, words = [], [word.word]
-        for side in ("before", "after"):
-            unit, variable = word, "?word"
-            for distance in range(1, width + 1):
-                if not (beside := unit.values(f"word-{side}")):
-                    lines.append(f"{variable} word-{side}!=*")
-                    break
-                unit, inner, variable = beside[0], variable, f"?{side}-{distance}"
-                lines.append(f"{inner} word-{side}={variable} {variable} word={value(unit.word)}")
-                words.insert(len(words) * (side == "after"), unit.word)
+    for before, after in [*widths, *zip(_WIDTHS, _WIDTHS, strict=True)]:
+        lines, words = _beside(word, before, after, exactly=False)
         if lines != said:
-            yield (said := lines), " ".join(words)
-    yield [*lines, f"?word word={value(word.word)}"], " ".join(words)
+            yield (said := lines), words
+    lines, words = _beside(word, before, after, exactly=True)
+    yield [*lines, f"?word word={value(word.word)}"], words
+
+
+def _beside(word: Unit, before: int, after: int, exactly: bool) -> tuple[list[str], str]:
+    lines, words = [], [word.word]
+    for side, width in (("before", before), ("after", after)):
+        unit, variable = word, "?word"
+        for distance in range(1, width + 1):
+            if not (beside := unit.values(f"word-{side}")):
+                lines.append(f"{variable} word-{side}!=*")
+                break
+            unit, inner, variable = beside[0], variable, f"?{side}-{distance}"
+            is_free = unit.syn_class == "v" and not exactly
+            named = any_form(unit) if is_free else f"word={value(unit.word)}"
+            lines.append(f"{inner} word-{side}={variable} {variable} {named}")
+            words.insert(len(words) * (side == "after"), unit.word)
+    return lines, " ".join(words)
+
+
+def governed(noun: Unit) -> tuple[list[str], str] | None:
+    """Conditions for a noun with this function for this verb, in any tense, and those in words."""
+    holder, path = noun, []
+    while holder.parent and len(path) < _FOLLOWING:
+        holder, path = holder.parent, [*path, "parent"]
+        for verb, function in product(holder.words, FUNCTIONS):
+            phrases = [unit for unit in verb.features.get(function, ()) if unit.content is noun]
+            if verb.syn_class == "v" and phrases:
+                marker = f" marker={value(phrases[0].marker)}" * bool(phrases[0].marker)
+                lines = [f"?word {'.'.join(path)}.leaf=?verb", the_word(verb, "?verb")]
+                lines.append(f"?verb {function}=?phrase ?phrase content=?word{marker}")
+                return lines, f"the {function} of '{verb.lemma}'"
+    return None
 
 
 def way(word: Unit, start: int, end: int, forking: bool = True) -> tuple[str, Unit] | None:

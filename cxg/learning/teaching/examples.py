@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from cxg.brackets import COMMENT, Malformed, Mark
-from cxg.corpus.bracketed import EXAMPLE, NO_FRAME, read_line, write_line
+from cxg.corpus.bracketed import NO_FRAME, read_line, write_line
+from cxg.english.british import american_spellings
 from cxg.english.words import lemma, plain
 from cxg.errors import CxgError, InputError
 from cxg.files import StrPath
@@ -13,7 +15,6 @@ from cxg.frames import CORE, Frame, Role
 from cxg.parser.parsing import MAX_WINDOW_TOKENS
 from cxg.sentence import Sentence, Span
 
-KEPT = f"{COMMENT} example: "  # starts the comment in which a patch keeps one
 MAX_CHARACTERS = 20 * MAX_WINDOW_TOKENS
 
 
@@ -41,7 +42,7 @@ class Example(NamedTuple):
 
     @property
     def subject(self) -> tuple[int, tuple[str, ...]]:
-        """What it speaks of: two examples with the same subject must say the same."""
+        """What it speaks of: a later example with the same subject replaces this one."""
         words = [plain(token).lower() for token in self.sentence.tokens]
         return self.predicate.start, tuple(words[:-1] if words[-1] == "." else words)
 
@@ -88,19 +89,16 @@ def read_examples(lines: Iterable[tuple[int, str]], path: StrPath) -> list[Examp
     return examples
 
 
-def kept_in(patch: str, path: StrPath) -> list[Example]:
-    """Those in a patch's comments. A comment without a predicate in it is only a comment."""
-    return [
-        read_example(" " * found.end() + line[found.end() :], path, number)
-        for number, line in enumerate(patch.split("\n"), 1)
-        if (found := EXAMPLE.match(line))
-    ]
-
-
 def mentions(sentence: Sentence, words: Collection[str]) -> bool:
     """Whether some token is one of these words, or could have one as its lemma."""
-    tags = ("NN", "VBD", "NNS", "JJR", "MD")
-    return any(lemma(token, tag) in words for token in sentence.tokens for tag in tags)
+    return any(not forms(token).isdisjoint(words) for token in sentence.tokens)
+
+
+@lru_cache(maxsize=100_000)
+def forms(token: str) -> frozenset[str]:
+    """All that a construction could know a token as: its word, and its lemma under any tag."""
+    lemmas = {lemma(token, tag) for tag in ("NN", "VBD", "NNS", "JJR", "MD")}
+    return frozenset(lemmas.union(*map(american_spellings, lemmas)))
 
 
 def _whole(sentence: Sentence, frame: Frame, marks: tuple[Mark, ...]) -> Frame | None:

@@ -1,5 +1,6 @@
-"""A grammar under a patch that grows by a statement at a time."""
+"""A grammar under a patch to which statements are added, and from which they are taken back."""
 
+from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -10,13 +11,13 @@ from cxg.fcg.plain import Application
 from cxg.fcg.stages import Stages, Watched
 from cxg.fcg.tokens import split
 from cxg.fcg.units import Unit
-from cxg.files import StrPath
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import with_patch
 from cxg.grammar.text.entries import read_written
 from cxg.grammar.text.prospects import Prospects
 from cxg.grammar.text.sets import CORRECTIONS, OVERRIDES, WORD_CLASSES, placed, with_set
 from cxg.heuristics.registry import Heuristic
+from cxg.learning.teaching.book import Book, name_in
 from cxg.memory import collection_paused
 
 
@@ -26,38 +27,56 @@ class Patched:
 
     base: Grammar
     heuristic: str | Heuristic | None
-    name: StrPath
-    text: str
+    book: Book
     engine: Engine
     added: Construction | None = None  # by the last statement, if that was a written construction
 
     @classmethod
-    def read(
-        cls, base: Grammar, heuristic: str | Heuristic | None, name: StrPath, text: str
-    ) -> "Patched":
+    def read(cls, base: Grammar, heuristic: str | Heuristic | None, book: Book) -> "Patched":
         """From the whole text."""
-        grammar = with_patch(base, text, name) if text.strip() else base
-        return cls(base, heuristic, name, text, Engine(grammar, heuristic))
+        grammar = with_patch(base, book.text, book.name) if book.text.strip() else base
+        return cls(base, heuristic, book, Engine(grammar, heuristic))
 
     @collection_paused()
     def with_statement(self, statement: str) -> "Patched":
         """What `read` would give, but at once for a written construction."""
-        text, (keyword, *tokens) = f"{self.text}{statement}\n", split(statement.replace("\n", " "))
+        book, (keyword, *tokens) = self.book.with_statement(statement), split(statement.replace("\n", " "))
         if keyword != "construction":
-            grammar = with_patch(self.base, text, self.name)
-            engine = Engine(grammar, self.heuristic, self.engine.index.revised(grammar))
-            engine.derenderer = Derenderer(grammar, _Grown(grammar, self.engine.stages))
-            return replace(self, text=text, engine=engine, added=None)
+            return self._reread(book)
         new, old = placed(read_written(tokens, CORRECTIONS)), self.engine.grammar
         sets, inventory = with_set(old.sets, new.set), old.inventory | {new.name: new}
         places = {name: place for place, name in enumerate(sets)}
         written = [construction for construction in inventory.values() if construction.written]
         for c in sorted(written, key=lambda c: (places[c.set], c.name in self.base.inventory)):
             inventory[c.name] = inventory.pop(c.name)
+        return self._rewritten(book, replace(old, inventory=inventory, sets=sets), new)
+
+    @collection_paused()
+    def without(self, statements: Collection[str]) -> "Patched":
+        """The same for taking back. It is an `InputError` if other lines need these."""
+        book = self.book.without(statements)
+        names = {name_in(each) for each in statements if each.startswith("construction")}
+        gives_sense = any("roleset:=" in each for each in statements)
+        if len(names) < len(statements) or gives_sense or any(n in book.text.split() for n in names):
+            return self._reread(book)
+        old = self.engine.grammar
+        inventory = {name: c for name, c in old.inventory.items() if name not in names}
+        return self._rewritten(book, replace(old, inventory=inventory))
+
+    def _reread(self, book: Book) -> "Patched":
+        grammar = with_patch(self.base, book.text, book.name)
+        engine = Engine(grammar, self.heuristic, self.engine.index.revised(grammar))
+        engine.derenderer = Derenderer(grammar, _Grown(grammar, self.engine.stages))
+        return replace(self, book=book, engine=engine, added=None)
+
+    def _rewritten(
+        self, book: Book, grammar: Grammar, added: Construction | None = None
+    ) -> "Patched":
+        """For a grammar that differs in written constructions alone."""
         engine = copy(self.engine)
-        engine.grammar = replace(old, inventory=inventory, sets=sets)
-        engine.derenderer = Derenderer(engine.grammar, _Grown(engine.grammar, self.engine.stages))
-        return replace(self, text=text, engine=engine, added=new)
+        engine.grammar = grammar
+        engine.derenderer = Derenderer(grammar, _Grown(grammar, self.engine.stages))
+        return replace(self, book=book, engine=engine, added=added)
 
     @property
     def is_readable(self) -> bool:

@@ -10,6 +10,7 @@ from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import growing_patch, locked, write_patch
 from cxg.heuristics.registry import Heuristic
 from cxg.learning.teaching.examples import Example
+from cxg.learning.teaching.scene import Change
 from cxg.learning.teaching.teacher import Lesson, Teacher
 from cxg.parser.parsing import Parser
 
@@ -35,6 +36,7 @@ class Pupil:
         engine: Engine,
         parser: Parser,
         heuristic: str | Heuristic | None,
+        wider: Change | None = None,
     ) -> tuple[Lesson, Engine]:
         """A lesson, and the engine that has it. A file that was edited meanwhile is read again."""
         with locked(self.path) if self.path else nullcontext():
@@ -42,7 +44,7 @@ class Pupil:
             if not (self.teacher and self.teacher.text == text):
                 known, name = engine if text == self.text else None, self.path or "patch"
                 self.teacher = Teacher(self.base, parser, text, name, heuristic, known)
-            lesson = self.teacher.teach(example)
+            lesson = self.teacher.teach(example, wider)
             if self.path and lesson.text:
                 write_patch(self.path, self.teacher.text)
         self.text = self.teacher.text

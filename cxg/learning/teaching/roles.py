@@ -2,20 +2,41 @@
 
 Each is a construction that revises the winning frame. They come from the widest to the narrowest:
 any phrase with that function, one with that head word, just those words, and just there.
+A construction mends the mistake that the example showed, and leaves a frame without it alone.
 """
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cxg.fcg.units import Unit
-from cxg.frames import CORE
+from cxg.frames import CORE, Role
 from cxg.grammar.text.sets import OVERRIDES
 from cxg.learning.teaching.conditions import described, surroundings, the_head, the_word, value, way
-from cxg.learning.teaching.scene import BARE_FUNCTIONS, FUNCTIONS, Candidate, Placed, Scene, placed
+from cxg.learning.teaching.idioms import Idiom
+from cxg.learning.teaching.scene import (
+    BARE_FUNCTIONS,
+    FUNCTIONS,
+    RARE,
+    UNTELLING,
+    Candidate,
+    Placed,
+    Scene,
+    placed,
+)
 
-WELL_ATTESTED = 10  # against what learning saw more often, one example is only an exception
+SHARE = 10  # one in so many frames of a sense is taken to have a phrase that a wide change meets
 _INSIDE = ("oblique.last", "object.first")  # "of [the dog]", and "[the water] with plankton"
 
-Rung = tuple[str, str, list[str], str]  # its name, its phrase in words, conditions, more merges
+
+class Rung(NamedTuple):
+    """One way to single out the phrase."""
+
+    name: str
+    phrase: str  # in words
+    conditions: list[str]
+    more: str = ""  # merges
+    against: int = 0
 
 
 def role_changes(scene: Scene) -> Iterator[Candidate]:
@@ -26,45 +47,98 @@ def role_changes(scene: Scene) -> Iterator[Candidate]:
     label, missing = fault[0], fault in wanted
     operator = "-=" if not missing else ":=" if label in CORE else "+="
     anchor = f"{the_word(scene.word)} roleset={value(roleset.lower())}"
+    prefix = f"{roleset}:{'' if missing else 'no-'}{label.lower()}-"
 
     def works(after: Scene) -> bool:
         return after.has_sense and after.faults <= faults - {fault}
 
-    for name, phrase, conditions, more in (_giving if missing else _taking)(scene, fault):
-        learned = f"With {roleset}, {phrase} is {'' if missing else 'not '}{label}"
-        name = f"{roleset}:{'' if missing else 'no-'}{label.lower()}-{name}"
-        merges = f"?word {label.lower()}{operator}?role{more}"
-        change = scene.written("construction", name, learned, [anchor, *conditions], merges)
-        yield change, works
-        # A later construction may supply a role of its own, so try having the last word.
-        statement = change.statement.replace("\n", f" set={OVERRIDES}\n", 1)
-        yield change._replace(statement=statement), works
+    for rung in (_giving if missing else _taking)(scene, fault):
+        learned = f"With {roleset}, {rung.phrase} is {'' if missing else 'not '}{label}"
+        lines, merges = [anchor, *rung.conditions], f"?word {label.lower()}{operator}?role"
+        change = scene.written("construction", prefix + rung.name, learned, lines, merges + rung.more)
+        # A later construction may supply a role of its own, so also try having the last word.
+        last = change._replace(statement=change.statement.replace("\n", f" set={OVERRIDES}\n", 1))
+        for each in (change, last):
+            yield Candidate(each, works, rung.against, f"{re.escape(prefix)}.*")
 
 
 def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
     label, start, end = role
     if not (found := way(scene.word, start, end)):
-        yield from _joining(scene, start, end)
+        yield from _joining(scene, role)
         return
     path, unit = found
-    reach, follows = f"?word {path}=?role", ""
+    follows, displaced = "", _displaced(scene, role)
     if label in CORE and path in BARE_FUNCTIONS and scene.word.syn_class == "v":
         pronouns = {(f"R-{label}", each.start, each.end) for each in unit.values("pronoun")}
         follows = f" r-{label.lower()}+=?role.pronoun" * (pronouns <= placed(scene.wanted))
-    if label.removeprefix("R-") in CORE and (wide := _by_function(scene, path, unit)):
+    seen = [min(scene.frequency, scene.times_seen(each.construction)) for each in displaced]
+    against = max([scene.frequency // SHARE, *seen])
+    if wide := _after_idiom(scene, unit) or _by_function(scene, path, unit):
         name, phrase, conditions = wide
-        earlier = f"{scene.found and scene.found.roleset}:{label.lower()}-{name}"
-        is_second = any(n.startswith(earlier) for n in scene.grammar.inventory)
-        if is_second or not _is_exception(scene, unit):
-            yield name, phrase, [f"?word {conditions}"], follows
+        is_core = label in CORE or (label.startswith("R-") and path.endswith("pronoun"))
+        vacant = [f"?word {label.lower()}!=*"] * _is_vacant(scene, label)
+        least = 0 if is_core else RARE + 1  # a modifier's label follows from its words
+        yield Rung(name, phrase, [f"?word {conditions}", *vacant], follows, max(against, least))
 
     name = "-".join(filter(None, [path if path in FUNCTIONS else "", unit.marker]))
+    name = f"{name}-{unit.content.lemma}".lstrip("-")
     kind = "" if path in FUNCTIONS else f"class={value(unit.syn_class)} "
     phrase = f"the {path if path in FUNCTIONS else 'phrase'} {described(unit)}"
-    name = f"{name}-{unit.content.lemma}".lstrip("-")
-    yield name, phrase, [reach, f"?role {kind}{the_head(unit)}"], follows
+    mistake = _same_mistake(scene, role, path in FUNCTIONS)
+    conditions = [f"?word {path}=?role{_valency(scene, path)}", f"?role {kind}{the_head(unit)}"]
+    yield Rung(name, phrase, conditions + mistake, follows, 0 if _tells(unit) else against)
     if found := way(scene.word, start, end, forking=False):
-        yield from _exactly(scene, name, [f"?word {found[0]}=?role", _string("?role", unit)], unit)
+        conditions = [f"?word {found[0]}=?role{_valency(scene, path)}", _string("?role", unit)]
+        yield from _exactly(scene, name, conditions, mistake, unit)
+
+
+def _displaced(scene: Scene, role: Placed) -> list[Role]:
+    """The roles that would have to make room for this one."""
+    label, start, end = role
+    roles = scene.found.roles if scene.found else ()
+    return [r for r in roles if (r.start < end and start < r.end) or r.label == label in CORE]
+
+
+def _is_vacant(scene: Scene, label: str) -> bool:
+    return label in CORE and all(label != other for other, _, _ in placed(scene.found))
+
+
+def _same_mistake(scene: Scene, role: Placed, is_function: bool) -> list[str]:
+    """Conditions that the frame has in the role's way just what it has there now."""
+    label, start, end = role
+    conditions = [f"{label.lower()}!=*"] * _is_vacant(scene, label)
+    for other in (displaced := _displaced(scene, role)):
+        unit = scene.window.structure.covering(other.start, other.end)
+        if (other.start, other.end) == (start, end):
+            conditions += [f"{other.label.lower()}=?role"] * (not is_function)
+        elif unit:
+            conditions.append(f"{other.label.lower()}.string={value(unit.string)}")
+    if not (displaced or is_function):
+        conditions.append("role!=?role")
+    return [f"?word {' '.join(conditions)}"] if conditions else []
+
+
+def _valency(scene: Scene, path: str) -> str:
+    """A verb's subject may have one role with an object, and another without."""
+    if path != "subject" or scene.word.syn_class != "v":
+        return ""
+    return " object=*" if "object" in scene.word.features else " object!=*"
+
+
+def _tells(unit: Unit) -> bool:
+    """Whether its head word singles it out. A pronoun or "would" goes with any frame."""
+    return unit.content.syn_class not in (*UNTELLING, "md", "in", "to", "punct")
+
+
+def _after_idiom(scene: Scene, unit: Unit) -> tuple[str, str, str] | None:
+    """In "kept tabs on her", the parser may hang the last phrase from the verb or from the noun."""
+    predicate = scene.example.predicate
+    if not (Idiom(scene).fixed and unit.marker and unit.start == predicate.end):
+        return None
+    path = "word-after." * (predicate.end - predicate.start)
+    phrase = f"a phrase with '{unit.marker}' right after the idiom"
+    return unit.marker, phrase, f"{path}parent=?role ?role marker={value(unit.marker)}"
 
 
 def _by_function(scene: Scene, path: str, unit: Unit) -> tuple[str, str, str] | None:
@@ -73,7 +147,7 @@ def _by_function(scene: Scene, path: str, unit: Unit) -> tuple[str, str, str] | 
     if path == "subject" and scene.word.syn_class == "v":
         has_object = "object" in scene.word.features
         phrase = f"the subject of a clause with{'' if has_object else 'out'} an object"
-        return path, phrase, f"{reach} object{'=' if has_object else '!='}*"
+        return path, phrase, reach + _valency(scene, path)
     if path.removesuffix(".pronoun") in FUNCTIONS and not (unit.marker and path != "subject"):
         return path, f"the {path.replace('.', ' ')}", reach
     if path in _INSIDE and not unit.marker and (whole := unit.parent):
@@ -91,16 +165,9 @@ def _by_function(scene: Scene, path: str, unit: Unit) -> tuple[str, str, str] | 
     return None
 
 
-def _is_exception(scene: Scene, unit: Unit) -> bool:
-    """Whether learning often saw the sense with the core role that the phrase now has."""
-    roles = [role for role in scene.found.roles if role.label in CORE] if scene.found else []
-    same = [role for role in roles if (role.start, role.end) == (unit.start, unit.end)]
-    return any(scene.times_seen(role.construction) > WELL_ATTESTED for role in same)
-
-
-def _joining(scene: Scene, start: int, end: int) -> Iterator[Rung]:
+def _joining(scene: Scene, role: Placed) -> Iterator[Rung]:
     """For words that are no phrase of the tree: a new unit, from their first part to their last."""
-    structure = scene.window.structure
+    structure, (_, start, end) = scene.window.structure, role
     inside = [unit for unit in structure.root.subtree() if start <= unit.start < unit.end <= end]
     if start < structure.root.start or end > structure.root.end:
         return
@@ -113,7 +180,7 @@ def _joining(scene: Scene, start: int, end: int) -> Iterator[Rung]:
             f"?last marker={value(last.marker)}",
         ]
         phrase = f"a phrase with '{first.marker}', joined to one with '{last.marker}',"
-        yield f"{first.marker}-{last.marker}", phrase, lines, more
+        yield Rung(f"{first.marker}-{last.marker}", phrase, lines, more, scene.frequency // SHARE)
     for forking in (True, False):
         conditions = []
         for variable, part in (("?first", first), ("?last", last)):
@@ -121,9 +188,9 @@ def _joining(scene: Scene, start: int, end: int) -> Iterator[Rung]:
             told = f"{variable} {the_head(unit)}" if forking else _string(variable, unit)
             conditions.append(f"?word {path}={variable} {told}")
         phrase = f"all from {described(first)} to {described(last)}"
-        yield name, phrase, conditions, more
+        yield Rung(name, phrase, conditions, more)
     for lines, words in surroundings(scene.word):
-        yield name, f"{phrase}, in '{words}',", [*conditions, *lines], more
+        yield Rung(name, f"{phrase}, in '{words}',", [*conditions, *lines], more)
 
 
 def _taking(scene: Scene, role: Placed) -> Iterator[Rung]:
@@ -131,16 +198,21 @@ def _taking(scene: Scene, role: Placed) -> Iterator[Rung]:
     reach = f"?word {label.lower()}=?role"
     if unit := scene.window.structure.covering(start, end):
         name = unit.content.lemma
-        yield name, described(unit), [reach, f"?role {the_head(unit)}"], ""
-        yield from _exactly(scene, name, [reach, _string("?role", unit)], unit)
+        seen = max(scene.times_seen(each.construction) for each in _displaced(scene, role))
+        against = seen // SHARE if _tells(unit) else max(seen, RARE + 1)
+        yield Rung(name, described(unit), [reach, f"?role {the_head(unit)}"], "", against)
+        yield from _exactly(scene, name, [reach, _string("?role", unit)], [], unit)
     for lines, words in surroundings(scene.word):
-        yield "here", f"a phrase of '{words}'", [reach, *lines], ""
+        yield Rung("here", f"a phrase of '{words}'", [reach, *lines])
 
 
-def _exactly(scene: Scene, name: str, conditions: list[str], unit: Unit) -> Iterator[Rung]:
-    yield name, f"'{unit.string}'", conditions, ""
+def _exactly(
+    scene: Scene, name: str, conditions: list[str], mistake: list[str], unit: Unit
+) -> Iterator[Rung]:
+    if unit.end - unit.start > 1 and _tells(unit):
+        yield Rung(name, f"'{unit.string}'", conditions + mistake)
     for lines, words in surroundings(scene.word):
-        yield name, f"'{unit.string}', in '{words}',", [*conditions, *lines], ""
+        yield Rung(name, f"'{unit.string}', in '{words}',", conditions + lines)
 
 
 def _string(variable: str, unit: Unit) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cxg.comprehension.engine import Engine, Window
 from cxg.comprehension.search import Analysis
+from cxg.constructions.construction import lexical
 from cxg.fcg.tokens import quote
 from cxg.fcg.units import Unit
 from cxg.frames import CORE, Frame
@@ -17,6 +18,8 @@ from cxg.parser.parsing import Parse
 # The clause constructions' functions, from the one that tells most about a sense to the least.
 FUNCTIONS = ("object", "oblique", "predicative", "complement", "indirect-object", "subject")
 BARE_FUNCTIONS = ("subject", "indirect-object", "object")  # those of noun phrases, in their order
+
+UNTELLING = ("pron", "poss", "name", "cd", "dt", "wp", "wdt")  # heads that say little of a frame
 
 Placed = tuple[str, int, int]  # a role's label, start and end
 
@@ -29,7 +32,25 @@ class Change(NamedTuple):
     learned: str  # in words
 
 
-Candidate = tuple[Change, Callable[["Scene"], bool]]  # with the test of whether it did its job
+class Candidate(NamedTuple):
+    """A change that may be tried."""
+
+    change: Change
+    works: Callable[["Scene"], bool]  # whether it did its job
+    against: int = 0  # how often learning saw what it would overrule, which examples must outweigh
+    topic: str = ""  # matches the names of the earlier statements that it may make needless
+
+
+def outweighed(examples: int) -> int:
+    """How many frames of the corpora so many examples that agree count for.
+
+    >>> [outweighed(examples) for examples in (1, 2, 3, 5, 10)]
+    [2, 8, 18, 50, 200]
+    """
+    return 2 * examples**2
+
+
+RARE = outweighed(1)  # what learning met no more often says little against one example
 
 
 class Scene:
@@ -92,6 +113,14 @@ class Scene:
         """How often learning met the sense that now wins together with this category."""
         senses = [sense.construction.category or "" for sense in self.best.opening[-1:]]
         return sum(self.grammar.network.neighbours(s).get(category or "", 0) for s in senses)
+
+    @property
+    def frequency(self) -> int:
+        """How often learning met the word with the roleset that the example has."""
+        word, roleset = self.word, self.wanted.roleset if self.wanted else ""
+        particles = {"", word.particle.lemma if word.particle else ""}
+        names = [lexical(word.syn_class, word.lemma, particle).name for particle in particles]
+        return sum(self.grammar.network.neighbours(name).get(roleset, 0) for name in names)
 
     def written(
         self, kind: str, name: str, learned: str, conditions: Sequence[str], merges: str

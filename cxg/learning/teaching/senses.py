@@ -2,9 +2,11 @@
 
 A word that the grammar lacks is learned whole. One that it knows keeps its senses, and gets the
 new one beside the head word that tells it apart: "grill the suspect", but not "grill the fish".
+Once enough examples agree, one weight takes the place of all their lines.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from cxg.constructions.construction import Construction
 from cxg.constructions.forms import Alternatives, Words
@@ -13,88 +15,93 @@ from cxg.fcg.units import Unit
 from cxg.grammar.features import OPEN_CLASSES
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.learning.teaching import conditions
-from cxg.learning.teaching.conditions import described, headwords, the_head, the_word, value
-from cxg.learning.teaching.forms import fixed_leaves, frame_statement
-from cxg.learning.teaching.scene import FUNCTIONS, Candidate, Change, Scene, placed
+from cxg.learning.teaching.conditions import described, headwords, the_head, the_word
+from cxg.learning.teaching.forms import frame_statement
+from cxg.learning.teaching.idioms import Idiom
+from cxg.learning.teaching.scene import FUNCTIONS, RARE, UNTELLING, Candidate, Change, Scene, placed
 
-RARE = 2  # a sense that learning met no more often says little against an example
-COMMON = 50  # a word with more frames than this is not reweighted for one example
 NEAR_MISS = 3.0  # the most that a weight makes up, for a frame that lost to having none
 ROOM = 2.0  # beyond the margin, so that a weight still decides in another tense
 SURE = 0.9
 
-_UNTELLING = ("pron", "poss", "name", "cd", "dt", "wp")  # heads that say little about a sense
+_OF_NOUNS = ("subject", "oblique", "complement")
+
+Offer = tuple[Change, int]  # with how often learning saw what it would overrule
 
 
-def sense_changes(scene: Scene) -> Iterator[Candidate]:
-    """Each with its test. A sense that must win on merit must win clearly."""
-    for change in _evoking(scene, scene.wanted.roleset) if scene.wanted else _silencing(scene):
-        yield change, _wins_clearly if change.kind == "link" else lambda after: after.has_sense
+def sense_changes(scene: Scene, agreeing: Sequence[Scene]) -> Iterator[Candidate]:
+    """Each with its test. `agreeing` are earlier examples that say the same of the word."""
+    word = re.escape(scene.word.lemma)
+    if scene.wanted:
+        offers = _evoking(scene, scene.wanted.roleset, agreeing)
+        topic = rf"{re.escape(scene.wanted.roleset)}(:{word}(-\d+)?)?"
+    else:
+        offers, topic = _silencing(scene, agreeing), rf"none:{word}(-\d+)?|{word}\(\w+\)"
+    for change, against in offers:
+        works = _wins_clearly if change.kind == "link" else lambda after: after.has_sense
+        yield Candidate(change, works, against, topic)
 
 
 def _wins_clearly(scene: Scene) -> bool:
     return scene.has_sense and scene.found is not None and (scene.found.confidence or 0) >= SURE
 
 
-def _evoking(scene: Scene, roleset: str) -> Iterator[Change]:
-    word, predicate = scene.word, scene.example.predicate
-    parts = [(predicate.start + 1, predicate.end)]
-    parts += [(start, end) for label, start, end in placed(scene.wanted) if label == "C-V"]
-    fixed = {token for start, end in parts for token in range(start, end)}
-    particle = word.particle.lemma if word.particle and word.particle.start in fixed else ""
-    said = [word.lemma, *[scene.example.sentence.tokens[token].lower() for token in sorted(fixed)]]
-    evokes = f"'{' '.join(said)}' evokes {roleset}"
-    if particle and word.particle:
-        fixed.remove(word.particle.start)
-    if not fixed:
-        yield from _word_or_sense(scene, roleset, particle, evokes)
-    elif leaves := fixed_leaves(word, fixed):
-        yield Change("idiom", frame_statement(scene, particle, {}, leaves), evokes)
-
+def _evoking(scene: Scene, roleset: str, agreeing: Sequence[Scene]) -> Iterator[Offer]:
+    idiom = Idiom(scene)
+    if idiom.fixed:
+        yield from ((change, 0) for change in (idiom.by_functions(), idiom.by_words()) if change)
+    else:
+        yield from _word_or_sense(scene, roleset, idiom.particle, idiom.evokes, agreeing)
     # Where no function tells, words beside it do, and the frame is revised after the search.
-    lines, merges, last = [the_word(word)], f"roleset:={value(roleset.lower())}", "?word"
-    for place in range(predicate.start + 1, predicate.end):
-        unit, variable = scene.window.structure.word_at(place), f"?part-{place - scene.at}"
-        lines.append(
-            f"{last} word-after={variable} {variable} word={value(unit.word if unit else '')}"
-        )
-        merges, last = f"{merges} v+={variable}", variable
-    if scene.found and scene.found.predicate.end > predicate.end:
-        merges = f"roleset-=* {merges}"
-    kind, name = "idiom" if len(lines) > 1 else "sense", f"{roleset}:{'-'.join(said)}"
-    for more, where in [*[([], "")] * (len(lines) > 1), *_contexts(scene)]:
-        yield scene.written(kind, name, evokes + where, lines + more, f"?word {merges}")
+    for lines, where in _contexts(scene):
+        yield idiom.beside(lines, where), 0
 
 
-def _word_or_sense(scene: Scene, roleset: str, particle: str, evokes: str) -> Iterator[Change]:
-    word, search = scene.word, scene.window.search
-    openings = [
-        (search.scores[row], opening[0].construction, opening[-1].construction.roleset)
-        for row in search.rows(word)
-        for reading, opening in [search.openings[row]]
-        if reading is word and _spelling(opening[0].construction) == (word.lemma, particle)
-    ]
+def _word_or_sense(
+    scene: Scene, roleset: str, particle: str, evokes: str, agreeing: Sequence[Scene]
+) -> Iterator[Offer]:
+    word, openings = scene.word, _openings(scene, particle)
     has_particle_frame = bool(
         scene.found and scene.found.predicate.end > scene.example.predicate.end
     )
     if not openings and word.syn_class in OPEN_CLASSES and not has_particle_frame:
-        yield Change("word", frame_statement(scene, particle, {}), evokes)
+        yield Change("word", frame_statement(scene, particle, {}), evokes), 0
 
     score, lexical, leader = max(openings, key=lambda each: each[0], default=(0.0, None, None))
     seen = _rival_evidence(scene)
-    is_rare, is_linked = seen <= RARE, any(name == roleset for _, _, name in openings)
-    if lexical and not scene.found and leader == roleset and -NEAR_MISS <= score <= 0:
-        yield _weight(lexical, ROOM - score, "more readily")
-    if lexical and is_rare and not is_linked and roleset in scene.grammar.inventory:
+    own = [sense for _, _, sense in openings if sense.roleset == roleset]
+    if lexical and not scene.found and leader in own and -NEAR_MISS <= score <= 0:
+        yield _weight(lexical, ROOM - score, "evokes a frame more readily"), 0
+    if lexical and seen <= RARE and not own and roleset in scene.grammar.inventory:
         statement = f"link {quote(lexical.category or '')} {quote(roleset)} {seen + 1}"
-        yield Change("link", statement, evokes.replace("evokes", "can evoke"))
-    is_second = any(
-        name.startswith(f"{roleset}:") and f"v({word.syn_class}:{word.lemma}" in name
-        for name in scene.grammar.inventory
-    )
-    outweighs = is_rare and (not scene.found or is_second or (is_linked and not seen))
-    for asked, where in _telling(scene, is_rare, outweighs):
-        yield Change("sense", frame_statement(scene, particle, asked), f"{evokes} with {where}")
+        yield Change("link", statement, evokes.replace("evokes", "can evoke")), 0
+    if scene.found and (sense := next((c for c in own if c.name == roleset), None)):
+        gap = max(_gap(each, particle, sense) for each in [scene, *agreeing])
+        for room, how in ((3 * ROOM, "much more readily"), (ROOM, "more readily")):
+            if gap < HAND_WRITTEN_WEIGHT / 2:
+                yield _weight(sense, gap + room, f"is evoked {how}"), max(seen, RARE + 1)
+    outweighs = not scene.found or (bool(own) and not seen)
+    for asked, where, is_safe in _telling(scene, seen <= RARE, outweighs):
+        change = Change("sense", frame_statement(scene, particle, asked), f"{evokes} with {where}")
+        yield change, 0 if is_safe else max(seen, RARE + 1)
+
+
+def _openings(scene: Scene, particle: str) -> list[tuple[float, Construction, Construction]]:
+    """The score, lexical construction and sense of each way in which the word could be read."""
+    word, search = scene.word, scene.window.search
+    return [
+        (search.scores[row], opening[0].construction, opening[-1].construction)
+        for row in search.rows(word)
+        for reading, opening in [search.openings[row]]
+        if reading is word and _spelling(opening[0].construction) == (word.lemma, particle)
+    ]
+
+
+def _gap(scene: Scene, particle: str, sense: Construction) -> float:
+    """By how much a sense loses to the word's others, if no lesson has a say."""
+    learned = [each for each in _openings(scene, particle) if each[1].weight < HAND_WRITTEN_WEIGHT]
+    own = [score for score, _, other in learned if other.name == sense.name]
+    return max([0.0, *[score for score, _, _ in learned]]) - max(own) if own else 0.0
 
 
 def _rival_evidence(scene: Scene) -> int:
@@ -102,22 +109,24 @@ def _rival_evidence(scene: Scene) -> int:
     if not (scene.found and scene.best.opening) or scene.found.guessed:
         return 0
     lexical = scene.best.opening[0].construction
-    return COMMON if lexical.weight >= HAND_WRITTEN_WEIGHT else scene.times_seen(lexical.category)
+    is_taught = lexical.weight >= HAND_WRITTEN_WEIGHT
+    return int(HAND_WRITTEN_WEIGHT) if is_taught else scene.times_seen(lexical.category)
 
 
 def _telling(
     scene: Scene, is_rare: bool, outweighs: bool
-) -> Iterator[tuple[dict[Unit, Words], str]]:
-    """What to ask of the core roles: their shape if little speaks against it, then their heads."""
+) -> Iterator[tuple[dict[Unit, Words], str, bool]]:
+    """What to ask of the core roles, and whether one example allows that: shapes, then heads."""
     filled = [(function, unit) for function, unit, _ in scene.core_functions()]
     inner = [(function, unit) for function, unit in filled if function != "subject"]
-    telling = [pair for pair in inner or filled if pair[1].content.syn_class not in _UNTELLING]
+    telling = [pair for pair in inner or filled if pair[1].content.syn_class not in UNTELLING]
+    if not filled:
+        return
     is_marked = any(function != "object" for function, _ in inner)
-    if filled and (outweighs or (is_rare and (is_marked or not telling))):
-        shape = {unit: _marker(unit) or (("class", unit.syn_class),) for _, unit in inner or filled}
-        names = [f"'{u.marker}'" if u.marker else f"any {f}" for f, u in inner or filled]
-        yield shape, " and ".join(names)
-    for chosen in dict.fromkeys([tuple((telling or filled)[:1]), tuple(filled)]) if filled else ():
+    shape = {unit: _marker(unit) or (("class", unit.syn_class),) for _, unit in inner or filled}
+    names = [f"'{u.marker}'" if u.marker else f"any {f}" for f, u in inner or filled]
+    yield shape, " and ".join(names), outweighs or (is_rare and (is_marked or not telling))
+    for chosen in dict.fromkeys([tuple((telling or filled)[:1]), tuple(filled)]):
         asked = {
             unit: (
                 *_marker(unit) * (function != "subject"),
@@ -125,41 +134,51 @@ def _telling(
             )
             for function, unit in chosen
         }
-        yield asked, " and ".join(f"the {function} {described(unit)}" for function, unit in chosen)
+        where = " and ".join(f"the {function} {described(unit)}" for function, unit in chosen)
+        yield asked, where, is_rare or any(u.content.syn_class != "pron" for _, u in chosen)
 
 
-def _silencing(scene: Scene) -> Iterator[Change]:
+def _silencing(scene: Scene, agreeing: Sequence[Scene]) -> Iterator[Offer]:
     assert scene.found
-    word, lines = scene.word, [the_word(scene.word)]
+    word, seen = scene.word, 0
     name, learned = f"none:{word.lemma}", f"'{word.lemma}' as {word.syn_class} evokes no frame"
-    contexts = list(_contexts(scene))
+
+    def silenced(lines: list[str], where: str) -> Change:
+        lines = [the_word(word), *lines]
+        return scene.written("sense", name, learned + where, lines, "?word roleset-=*")
+
     if scene.best.opening:
         lexical = scene.best.opening[0].construction
-        is_learned = lexical.weight < HAND_WRITTEN_WEIGHT
-        if scene.found.guessed or scene.best.word is not word:
-            contexts.insert(0, ([], ""))
-        elif word.syn_class != "v" and lexical.frequency <= COMMON and is_learned:
-            yield _weight(lexical, -scene.best.score - ROOM, "only on more evidence")
-    for more, where in contexts:
-        yield scene.written("sense", name, learned + where, lines + more, "?word roleset-=*")
+        if not scene.found.guessed and scene.best.word is word:
+            seen = max(lexical.frequency, RARE + 1)
+        if seen and word.syn_class != "v" and lexical.weight < HAND_WRITTEN_WEIGHT:
+            score = max(each.best.score for each in [scene, *agreeing])
+            change = _weight(lexical, -score - 2 * ROOM, "evokes a frame only on more evidence")
+            yield change, lexical.frequency
+        yield silenced([], ""), seen
+    for lines, where in _contexts(scene):
+        yield silenced(lines, where), 0
 
 
 def _contexts(scene: Scene) -> Iterator[tuple[list[str], str]]:
-    """The head of the nearest role or the most telling function, then ever more words round it."""
+    """The head of the most telling role or function, a noun's verb, then ever more words."""
     word = scene.word
     spans = [(start, end) for _, start, end in sorted(placed(scene.wanted))]
     spans += [(u.start, u.end) for function in FUNCTIONS for u in word.features.get(function, ())]
     ways = [found for span in spans if (found := conditions.way(word, *span))]
-    telling = [(path, unit) for path, unit in ways if unit.content.syn_class not in _UNTELLING]
+    telling = [(path, unit) for path, unit in ways if unit.content.syn_class not in UNTELLING]
     for path, unit in sorted(telling, key=lambda pair: pair[0].count("."))[:1]:
         yield [f"?word {path}=?cue", f"?cue {the_head(unit)}"], f" with {described(unit)}"
+    if word.syn_class == "n" and (verb := conditions.governed(word)):
+        lacking = [f"{name}!=*" for name in _OF_NOUNS if name not in word.features]
+        yield [f"?word {' '.join(lacking)}"] * bool(lacking) + verb[0], f" as {verb[1]}"
     for lines, words in conditions.surroundings(word):
         yield lines, f" in '{words}'"
 
 
-def _weight(lexical: Construction, change: float, how: str) -> Change:
-    statement = f"weight {quote(lexical.name)} {lexical.weight + change:.1f}"
-    return Change("weight", statement, f"{lexical.name} evokes a frame {how}")
+def _weight(construction: Construction, change: float, how: str) -> Change:
+    statement = f"weight {quote(construction.name)} {construction.weight + change:.1f}"
+    return Change("weight", statement, f"{construction.name} {how}")
 
 
 def _any_of(words: tuple[str, ...]) -> str:

@@ -1,39 +1,28 @@
-"""The teacher: it tries changes until an example is comprehended, and keeps the earlier ones right.
+"""The teacher: it adds lessons to a patch, replaces them, and says how they could be wider."""
 
-    word class ──▶ word, sense, link, weight or idiom ──▶ a construction for each wrong role
-
-At each step the first candidate is taken that does its job and breaks no example of the patch.
-"""
-
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from cxg.comprehension.engine import Engine
-from cxg.english.words import lemma
-from cxg.errors import CxgError, InputError
+from cxg.errors import InputError
 from cxg.files import StrPath
 from cxg.frames import CORE, Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import noting_patch
-from cxg.grammar.text.sets import CORRECTIONS, OVERRIDES
 from cxg.heuristics.registry import Heuristic
-from cxg.learning.teaching.examples import KEPT, Example, kept_in, mentions, read_example
+from cxg.learning.teaching.book import Book, Entry
+from cxg.learning.teaching.examples import Example, forms, read_example
+from cxg.learning.teaching.guard import Guard, Reach
+from cxg.learning.teaching.knowledge import Knowledge
+from cxg.learning.teaching.mending import Mending, NotTaught
 from cxg.learning.teaching.patching import Patched
-from cxg.learning.teaching.roles import role_changes
-from cxg.learning.teaching.scene import Candidate, Change, Scene
-from cxg.learning.teaching.senses import sense_changes
-from cxg.learning.teaching.word_classes import class_changes
-from cxg.parser.parsing import Parse, Parser
+from cxg.learning.teaching.scene import Change, Scene
+from cxg.parser.parsing import Parser
 
 NEAREST = 5
-
-_OPENS_SET = re.compile(r"(?im)^\s*set\s")
-
-
-class NotTaught(CxgError):
-    """No change gives an example's analysis, or none that keeps the earlier examples right."""
 
 
 @dataclass
@@ -43,7 +32,7 @@ class Lesson:
     example: Example
     changes: list[Change] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    text: str = ""  # to be appended to the patch
+    text: str = ""  # its lines, at the end of the patch
     words: frozenset[str] = frozenset()  # only a sentence that mentions one of these can change
 
     def __str__(self) -> str:
@@ -62,8 +51,17 @@ class Lesson:
         return said | {"text": self.text, "words": sorted(self.words)}
 
 
+class Wider(NamedTuple):
+    """A version of a lesson that was passed over, for want of evidence."""
+
+    change: Change
+    engine: Engine  # with this version in the lesson's place
+    words: frozenset[str]  # only a sentence that mentions one of these can change
+    overruled: list[Example]  # what the grammar knows well, and would then get wrong
+
+
 class Teacher:
-    """A grammar under a patch's text, to which it adds. It writes no file."""
+    """A grammar under a patch's text, which it revises. It writes no file."""
 
     def __init__(
         self,
@@ -74,121 +72,80 @@ class Teacher:
         heuristic: str | Heuristic | None = None,
         engine: Engine | None = None,  # that of the base under this patch, if the caller has it
     ) -> None:
-        given = base, heuristic, name, patch
+        given = base, heuristic, Book.read(patch, name)
         self._patched = Patched(*given, engine) if engine else Patched.read(*given)
-        self._parser, self._parses = parser, dict[tuple[str, ...], list[Parse]]()
-        self.examples = kept_in(patch, name)
+        self._guard = Guard(parser, Knowledge.of(base, parser))
 
     @property
     def text(self) -> str:
         """The patch, with all lessons so far."""
-        return self._patched.text
+        return self._patched.book.text
 
     @property
     def engine(self) -> Engine:
         """What comprehends with the patch as it now is."""
         return self._patched.engine
 
+    @property
+    def examples(self) -> list[Example]:
+        """Those that the patch keeps."""
+        return [entry.example for entry in self._patched.book.entries]
+
     def failing(self) -> list[Scene]:
         """The patch's examples that are not comprehended as they say."""
-        scenes = (self._scene(self._patched, example) for example in self.examples)
+        scenes = (self._guard.scene(self.engine, example) for example in self.examples)
         return [scene for scene in scenes if not scene.is_right]
 
-    def teach(self, example: Example | str) -> Lesson:
-        """Add what makes an example right. If that raises an error, nothing has changed."""
+    def teach(self, example: Example | str, wider: Change | None = None) -> Lesson:
+        """Make an example right, in place of any lesson on the same word of the same sentence.
+
+        `wider` is the change of a wider version to take. If this raises, nothing has changed.
+        """
         example = read_example(example) if isinstance(example, str) else example
-        same = [other for other in self.examples if other.subject == example.subject]
-        if other := next((o for o in same if not example.is_met_by(o.frame)), None):
-            raise NotTaught(_contradiction(example, other))
-        before, scene = self._patched, self._scene(self._patched, example)
-        if same and scene.is_right:
+        earlier, scene = self._lessons_like(example), self._guard.scene(self.engine, example)
+        others = [each.example for each in earlier if not example.is_met_by(each.example.frame)]
+        if earlier and scene.is_right and not (others or wider):
             return Lesson(example)
+        mending = self._mended(example, wider)
+        book, engine = mending.patched.book, mending.patched.engine
+        if engine is not self.engine:
+            engine.grammar.recipe = noting_patch(self._patched.base.recipe, book.text, book.name)
+        self._patched = mending.patched
+        notes = [*[f"this replaces {each.place}: {each}" for each in others], *_notes(scene)]
+        text = book.entries[-1].text
+        return Lesson(example, mending.changes, notes + mending.notes, text, mending.words)
 
-        gap = "" if not before.text else "\n" * (2 - before.text.endswith("\n"))
-        heading = f"{before.text}{gap}{KEPT}"
-        lesson = Lesson(example, notes=list(_notes(scene)))
-        patched = replace(before, text=f"{heading}{example}\n")
-        if not (scene.is_right and scene.has_sense):
-            patched = self._mend(patched, scene, lesson)
-            base, name = patched.base, patched.name
-            patched.engine.grammar.recipe = noting_patch(base.recipe, patched.text, name)
-        self._patched, lesson.text = patched, patched.text.removeprefix(before.text)
-        line = heading.count("\n") + 1
-        self.examples.append(example._replace(place=f"{patched.name}:{line}"))
-        return lesson
+    def wider(self, example: Example) -> Iterator[Wider]:
+        """The wider versions of an example's lesson that keep the patch's examples right."""
+        if not any(entry.statements for entry in self._lessons_like(example)):
+            return
+        for change in self._mended(example).passed_over.values():
+            with suppress(NotTaught):
+                mending = self._mended(example, change)
+                for taken in mending.changes:
+                    if taken.learned == change.learned:
+                        yield Wider(taken, mending.patched.engine, mending.words, mending.overruled)
 
-    def _mend(self, patched: Patched, scene: Scene, lesson: Lesson) -> Patched:
-        example, token = scene.example, scene.example.sentence.tokens[scene.at]
-        lesson.words = frozenset(
-            lemma(token, tag) for tag in ("NN", "NNS", "VBD", scene.word.label)
-        )
-        guarded = []
-        for other in self.examples:
-            shared = other.frame and example.frame and other.frame.roleset == example.frame.roleset
-            if other.subject != example.subject and (
-                shared or mentions(other.sentence, lesson.words)
-            ):
-                if self._scene(patched, other).is_right:
-                    guarded.append(other)
-                else:
-                    lesson.notes.append(f"{other.place} was already failing: {other}")
+    def _lessons_like(self, example: Example) -> list[Entry]:
+        subject = example.subject
+        return [entry for entry in self._patched.book.entries if entry.example.subject == subject]
 
-        def take(candidates: Iterable[Candidate], optional: bool = False) -> tuple[Patched, Scene]:
-            broken = None
-            for change, tried, after in self._working(patched, example, candidates):
-                if other := next((o for o in guarded if not self._scene(tried, o).is_right), None):
-                    broken = broken or other
-                    continue
-                note = broken and f"a wider change would break {broken.place}: {broken}"
-                lesson.notes += [note] if note and note not in lesson.notes else []
-                lesson.changes.append(change)
-                return tried, after
-            if optional:
-                return patched, scene
-            cause = f"{example.place}: found no change that gives this analysis: {example}"
-            raise NotTaught(_contradiction(example, broken) if broken else cause)
-
-        patched, scene = take(class_changes(scene), optional=True)
-        if not scene.has_sense:
-            patched, scene = take(sense_changes(scene))
-        while scene.faults:
-            patched, scene = take(role_changes(scene))
-        return patched
-
-    def _working(
-        self, patched: Patched, example: Example, candidates: Iterable[Candidate]
-    ) -> Iterator[tuple[Change, Patched, Scene]]:
-        for change, works in candidates:
-            header, *rest = change.statement.split("\n")
-            if rest and _OPENS_SET.search(patched.text) and not header.endswith(OVERRIDES):
-                change = change._replace(
-                    statement="\n".join([f"{header} set={CORRECTIONS}", *rest])
-                )
-            try:
-                tried = patched.with_statement(change.statement)
-            except InputError:  # as when the patch has this very form, under another weight
-                continue
-            if works(after := self._scene(tried, example)) and tried.is_readable:
-                yield change, tried, after
-
-    def _scene(self, patched: Patched, example: Example) -> Scene:
-        return Scene(patched.engine, example, self._parsed(example))
-
-    def _parsed(self, example: Example) -> Sequence[Parse]:
-        tokens = example.sentence.tokens
-        if tokens not in self._parses:
-            [self._parses[tokens]] = self._parser.parse([example.sentence])
-        if not self._parses[tokens]:
-            raise CxgError("an example has no tree of its own: teach with a parser other than gold")
-        return self._parses[tokens]
-
-
-def _contradiction(new: Example, old: Example) -> str:
-    return (
-        f"two examples contradict each other: change the new one, or delete the earlier one"
-        f" and its lines"
-        f"\n  {new.place}: {new}\n  {old.place}: {old}"
-    )
+    def _mended(self, example: Example, wider: Change | None = None) -> Mending:
+        """The example taught afresh, and any other that had relied on its earlier lesson."""
+        patched = self._patched
+        if old := [each for entry in self._lessons_like(example) for each in entry.statements]:
+            with suppress(InputError):  # other lines need them, so they stay, and are overruled
+                patched = patched.without(old)
+        book = patched.book.without_examples_like(example).with_example(example)
+        mending = Mending(self._guard, replace(patched, book=book), wider)
+        mending.mend(example)
+        if old:
+            words = mending.words | forms(example.sentence.tokens[example.predicate.start])
+            reach = Reach(self.engine, mending.patched.engine, words)
+            mending.words = reach.words
+            for other in list(self._guard.broken(mending.patched, reach, example)):
+                mending.mend(other)
+        return mending
 
 
 def _notes(scene: Scene) -> Iterator[str]:

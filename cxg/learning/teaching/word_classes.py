@@ -35,7 +35,7 @@ def class_changes(scene: Scene) -> Iterator[Candidate]:
             for lines, where in _contexts(scene, other, word.syn_class in possible):
                 learned = f"'{word.word}' is {_NAMES[other]}{where}"
                 change = scene.written("word class", name, learned, lines, merge)
-                yield change, partial(_fits_better, scene, other)
+                yield Candidate(change, partial(_fits_better, scene, other))
 
 
 def _is_likely(scene: Scene, other: str) -> bool:
