@@ -20,7 +20,7 @@ _COSTS = {
 _OTHER_FEATURE = 3
 _CASES = (("i", "me"), ("he", "him"), ("she", "her"), ("we", "us"), ("they", "them"))
 _INFLECTED = {"v": ("VBD",), "n": ("NNS",), "adj": ()}
-_WIDTHS = (1, 2, 4, 8, 16)
+_WIDTHS = (0, 1, 2, 4, 8, 16)
 _FOLLOWING = 4
 
 
@@ -60,23 +60,22 @@ def described(unit: Unit) -> str:
     return f"'{unit.marker} ... {head}'" if unit.marker not in ("", head) else f"'{head}'"
 
 
-def surroundings(word: Unit) -> Iterator[tuple[list[str], str]]:
-    """Conditions on ever more of the words round `?word`, each with those words.
+def surroundings(word: Unit, least: int = 0) -> Iterator[tuple[list[str], str]]:
+    """Conditions on ever more of the words round `?word`, from `least` before it, with those words.
 
-    For a verb, the first is on what follows up to a word with content, which holds in any tense.
+    After a verb they reach a word with content. That alone is tried first: it holds in any tense.
     """
     reach, unit = 0, word
-    while reach < _FOLLOWING and (after := unit.values("word-after")):
+    while word.syn_class == "v" and reach < _FOLLOWING and (after := unit.values("word-after")):
         reach, unit = reach + 1, after[0]
         if unit.syn_class in (*_INFLECTED, "name", "punct"):
             break
-    widths = [(0, reach)] * (word.syn_class == "v" and unit.syn_class != "punct" and reach > 0)
-    said = None
-    for before, after in [*widths, *zip(_WIDTHS, _WIDTHS, strict=True)]:
-        lines, words = _beside(word, before, after, exactly=False)
+    said, first = None, max(least, int(not reach or unit.syn_class == "punct"))
+    for width in _WIDTHS[first:]:
+        lines, words = _beside(word, width, max(width, reach), exactly=False)
         if lines != said:
             yield (said := lines), words
-    lines, words = _beside(word, before, after, exactly=True)
+    lines, words = _beside(word, width, width, exactly=True)
     yield [*lines, f"?word word={value(word.word)}"], words
 
 

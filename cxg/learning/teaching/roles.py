@@ -74,11 +74,13 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
         follows = f" r-{label.lower()}+=?role.pronoun" * (pronouns <= placed(scene.wanted))
     seen = [min(scene.frequency, scene.times_seen(each.construction)) for each in displaced]
     against = max([scene.frequency // SHARE, *seen])
+    if _has_antecedent(scene, label, unit):
+        lines = [f"?word {label[2:].lower()}.pronoun=?role"]
+        yield Rung("pronoun", f"the pronoun of {label[2:]}", lines)
     if wide := _after_idiom(scene, unit) or _by_function(scene, path, unit):
         name, phrase, conditions = wide
-        is_core = label in CORE or (label.startswith("R-") and path.endswith("pronoun"))
         vacant = [f"?word {label.lower()}!=*"] * _is_vacant(scene, label)
-        least = 0 if is_core else RARE + 1  # a modifier's label follows from its words
+        least = 0 if label in CORE else RARE + 1  # a modifier's label follows from its words
         yield Rung(name, phrase, [f"?word {conditions}", *vacant], follows, max(against, least))
 
     name = "-".join(filter(None, [path if path in FUNCTIONS else "", unit.marker]))
@@ -90,7 +92,10 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
     yield Rung(name, phrase, conditions + mistake, follows, 0 if _tells(unit) else against)
     if found := way(scene.word, start, end, forking=False):
         conditions = [f"?word {found[0]}=?role{_valency(scene, path)}", _string("?role", unit)]
-        yield from _exactly(scene, name, conditions, mistake, unit)
+        if end - start > 1 and _tells(unit):
+            yield Rung(name, f"'{unit.string}'", conditions + mistake)
+        for lines, words in surroundings(scene.word):
+            yield Rung(name, f"'{unit.string}', in '{words}',", conditions + lines)
 
 
 def _displaced(scene: Scene, role: Placed) -> list[Role]:
@@ -98,6 +103,13 @@ def _displaced(scene: Scene, role: Placed) -> list[Role]:
     label, start, end = role
     roles = scene.found.roles if scene.found else ()
     return [r for r in roles if (r.start < end and start < r.end) or r.label == label in CORE]
+
+
+def _has_antecedent(scene: Scene, label: str, pronoun: Unit) -> bool:
+    """Whether a relative pronoun stands for the role that its label names."""
+    spans = [span for other, *span in placed(scene.wanted) if f"R-{other}" == label]
+    nouns = [scene.window.structure.covering(*span) for span in spans]
+    return any(noun and pronoun in noun.values("pronoun") for noun in nouns)
 
 
 def _is_vacant(scene: Scene, label: str) -> bool:
@@ -194,25 +206,17 @@ def _joining(scene: Scene, role: Placed) -> Iterator[Rung]:
 
 
 def _taking(scene: Scene, role: Placed) -> Iterator[Rung]:
+    """Why a phrase is no role mostly lies in the words before the predicate, so those must fit."""
     label, start, end = role
-    reach = f"?word {label.lower()}=?role"
+    name, phrase, conditions = "here", "a phrase", [f"?word {label.lower()}=?role"]
     if unit := scene.window.structure.covering(start, end):
-        name = unit.content.lemma
         seen = max(scene.times_seen(each.construction) for each in _displaced(scene, role))
-        against = seen // SHARE if _tells(unit) else max(seen, RARE + 1)
-        yield Rung(name, described(unit), [reach, f"?role {the_head(unit)}"], "", against)
-        yield from _exactly(scene, name, [reach, _string("?role", unit)], [], unit)
-    for lines, words in surroundings(scene.word):
-        yield Rung("here", f"a phrase of '{words}'", [reach, *lines])
-
-
-def _exactly(
-    scene: Scene, name: str, conditions: list[str], mistake: list[str], unit: Unit
-) -> Iterator[Rung]:
-    if unit.end - unit.start > 1 and _tells(unit):
-        yield Rung(name, f"'{unit.string}'", conditions + mistake)
-    for lines, words in surroundings(scene.word):
-        yield Rung(name, f"'{unit.string}', in '{words}',", conditions + lines)
+        against = max(min(seen, scene.frequency), 0 if _tells(unit) else RARE + 1)
+        name, head = unit.content.lemma, f"?role {the_head(unit)}"
+        yield Rung(name, described(unit), [*conditions, head], "", against)
+        phrase, conditions = f"'{unit.string}'", [*conditions, _string("?role", unit)]
+    for lines, words in surroundings(scene.word, least=2):
+        yield Rung(name, f"{phrase}, in '{words}',", conditions + lines)
 
 
 def _string(variable: str, unit: Unit) -> str:

@@ -77,9 +77,8 @@ def _word_or_sense(
         yield Change("link", statement, evokes.replace("evokes", "can evoke")), 0
     if scene.found and (sense := next((c for c in own if c.name == roleset), None)):
         gap = max(_gap(each, particle, sense) for each in [scene, *agreeing])
-        for room, how in ((3 * ROOM, "much more readily"), (ROOM, "more readily")):
-            if gap < HAND_WRITTEN_WEIGHT / 2:
-                yield _weight(sense, gap + room, f"is evoked {how}"), max(seen, RARE + 1)
+        if gap < HAND_WRITTEN_WEIGHT / 2:
+            yield _weight(sense, gap + ROOM, "is evoked more readily"), max(seen, RARE + 1)
     outweighs = not scene.found or (bool(own) and not seen)
     for asked, where, is_safe in _telling(scene, seen <= RARE, outweighs):
         change = Change("sense", frame_statement(scene, particle, asked), f"{evokes} with {where}")
