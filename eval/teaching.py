@@ -1,7 +1,8 @@
-"""What teaching does: one idiom in other clauses, and many wrong frames taught one by one.
+"""What teaching does: an idiom in other clauses, wrong frames of MASC, and many of one verb.
 
 python eval/teaching.py idiom
-python eval/teaching.py frames [--count 200] [--patch taught.patch]
+python eval/teaching.py masc [--draws 1] [--show]
+python eval/teaching.py scaling [--verb make]
 """
 
 import argparse
@@ -9,19 +10,20 @@ import os
 import random
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import cxg
-from cxg.brackets import bracketed
-from cxg.comprehension.engine import Engine
-from cxg.evaluation.metrics import score
-from cxg.frames import FrameSet
+from cxg.comprehension.engine import Engine, Parsed
+from cxg.corpus.coverage import Coverage
+from cxg.frames import Frame, FrameSet
 from cxg.grammar.patch import with_patch
 from cxg.learning.teaching import Example, MalformedExample, NotTaught, Teacher, read_example
-from cxg.learning.teaching.examples import mentions
 from cxg.parser.parsers import batches, parsed
-from cxg.parser.parsing import Parser
 
+LESSONS = 100
+DEV = {"masc": Coverage.VERBS, "ewt": Coverage.ALL}
 IDIOM = "[ARG1 The old dog] <kicked the bucket:die.01>."
 COVERED = {
     "The old cat has kicked the bucket.": "The old cat",
@@ -50,99 +52,103 @@ def idiom() -> bool:
     return all(results.values()) and cpu < 2
 
 
-def frames(corpora: Path, count: int, patch: Path | None) -> bool:
-    """Teach wrong frames, drawn at random from the frame files' examples."""
-    grammar = cxg.load()
-    pool = list(cxg.read_corpus(corpora / "examples" / "dev.jsonl.xz"))
-    random.Random(0).shuffle(pool)
-    wrong, unreadable, seen = list[Example](), 0, 0
-    while len(wrong) + unreadable < count and seen < len(pool):
-        gold, seen = pool[seen], seen + 1
-        try:
-            example = read_example(bracketed(gold.sentence, gold.frames[0]), gold.id)
-        except MalformedExample:
-            unreadable += 1  # and so counted as wrong, both before and after
-            continue
-        wrong += [example] * (not is_right(example, grammar.comprehend(example.sentence)))
+def masc(corpora: Path, draws: int, show: bool) -> bool:
+    """Teach wrong frames of MASC dev, and count the other frames that become right or wrong.
 
-    teacher, kinds = Teacher(grammar.grammar, grammar.parser), Counter[str]()
-    words, started = set[str](), time.process_time()
-    for example in wrong:
+    Each draw has a hundred of its own, and starts from the bundled grammar.
+    """
+    grammar, truths = cxg.load(), list[tuple[str, int, Example]]()
+    sentences: list[Parsed] = []
+    for name, coverage in DEV.items():
+        corpus = cxg.read_corpus(corpora / name / "dev.gold_conll.xz")
+        for gold, parses in parsed(grammar.parser, corpus, lambda gold: gold.sentence):
+            truths += [(name, len(sentences), each) for each in examples(gold, coverage)]
+            sentences.append((gold.sentence, parses))
+
+    def found(engine: Engine) -> list[Frame | None]:
+        parts = batches(sentences, lambda each: len(each[0].tokens), 3000)
+        analyses = [frameset for part in parts for frameset in engine.comprehend_all(part)]
+        return [frame_at(analyses[place], truth.predicate.start) for _, place, truth in truths]
+
+    before, total, failed = found(grammar.engine), Counter[str](), 0
+    wrong = [
+        n for n, (name, _, t) in enumerate(truths) if name == "masc" and not t.is_met_by(before[n])
+    ]
+    random.Random(0).shuffle(wrong)
+    print(f"MASC dev has {len(wrong)} verbs whose frame is wrong, missing or one too many")
+    for draw in range(draws):
+        taught, tally = wrong[draw * LESSONS :][:LESSONS], Counter[str]()
+        teacher = Teacher(grammar.grammar, grammar.parser, engine=grammar.engine)
+        seconds = teach(teacher, [truths[n][2] for n in taught])
+        after = found(Engine(with_patch(grammar.grammar, teacher.text, "taught")))  # read afresh
+        for n, ((name, _, truth), old, new) in enumerate(zip(truths, before, after, strict=True)):
+            if n not in taught and truth.is_met_by(old) != truth.is_met_by(new):
+                tally[verdict := "mended" if truth.is_met_by(new) else "broken"] += 1
+                if show:
+                    print(f"  {verdict} in {name}: {truth._replace(frame=new)}")
+        right = sum(truths[n][2].is_met_by(after[n]) for n in taught)
+        print(f"draw {draw + 1}: {right} of {len(taught)} taught frames are right;", end=" ")
+        print(f"of the others, {tally['mended']} are mended and {tally['broken']} broken;", end=" ")
+        print(f"{seconds / len(taught):.2f} s of CPU a lesson")
+        total, failed = total + tally, failed + len(taught) - right
+    print(f"in all: {total['mended']} mended, {total['broken']} broken")
+    return not failed and total["mended"] >= max(1, 3 * total["broken"])
+
+
+def scaling(corpora: Path, verb: str) -> bool:
+    """Teach 120 frames of one verb from EWT train, each with a role that the grammar never gives."""
+    grammar, lessons = cxg.load(), dict[object, Example]()
+    for gold in cxg.read_corpus(corpora / "ewt" / "train.gold_conll.xz"):
+        for each in examples(gold, Coverage.LISTED):
+            if each.frame and each.frame.lemma == verb and "[ARG1 " in (line := str(each)):
+                with suppress(MalformedExample):
+                    lessons[each.subject] = read_example(line.replace("[ARG1 ", "[ARG5 "))
+        if len(lessons) > 120:
+            break
+    first, *rest = lessons.values()
+    teacher = Teacher(grammar.grammar, grammar.parser, engine=grammar.engine)
+    teach(teacher, [first])  # which loads what all lessons need
+    few = teach(teacher, rest[:12])
+    many = few + teach(teacher, rest[12:120])
+    print(f"12 examples take {few:.1f} s of CPU, and 120 take {many:.1f} s: {many / few:.1f} times")
+    print(f"{len(teacher.failing())} of {len(teacher.examples)} fail")
+    return many < 15 * few
+
+
+def examples(gold: FrameSet, coverage: Coverage) -> Iterator[Example]:
+    """What the corpus says of each word that was annotated."""
+    for word in sorted(coverage.known(gold)):
+        frame = frame_at(gold, word)
+        predicate = frame.predicate if frame else gold.sentence.span(word, word + 1)
+        yield Example(gold.sentence, predicate, frame, gold.id)
+
+
+def frame_at(frameset: FrameSet, word: int) -> Frame | None:
+    """The frame whose predicate starts at this token."""
+    return next((frame for frame in frameset if frame.predicate.start == word), None)
+
+
+def teach(teacher: Teacher, lessons: list[Example]) -> float:
+    """The seconds of CPU that they take."""
+    started = time.process_time()
+    for example in lessons:
         try:
-            lesson = teacher.teach(example)
-        except NotTaught as error:
+            teacher.teach(example)
+        except (MalformedExample, NotTaught) as error:
             print(error)
-            continue
-        kinds.update(change.kind for change in lesson.changes)
-        words |= lesson.words
-    seconds, total = time.process_time() - started, len(wrong) + unreadable
-    if patch:
-        patch.write_text(teacher.text, encoding="utf-8")
-
-    # All that follows is measured on the patch's text, read afresh.
-    taught = cxg.Comprehender(with_patch(grammar.grammar, teacher.text, "taught"))
-    right = sum(map(is_right, wrong, taught.pipe(example.sentence for example in wrong)))
-    print(f"{total} wrong frames among {seen}, of which {unreadable} cannot be written as examples")
-    print(f"right after all lessons: {right} ({right / total:.1%})")
-    print(f"{seconds / len(wrong):.2f} s of CPU a lesson; changes: {dict(kinds.most_common())}")
-
-    engines = grammar.engine, taught.engine
-    dev = compared(
-        list(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz")), engines, grammar.parser
-    )
-    old, new = (score((row[0], row[side]) for row in dev)["span"].f1 for side in (1, 2))
-    changed = [gold for gold, before, after in dev if before != after]
-    unforeseen = sum(not mentions(gold.sentence, words) for gold in changed)
-    print(f"span F1 on EWT dev: {old:.2f} before, {new:.2f} after ({new - old:+.2f})")
-    print(f"{len(changed)} sentences changed, of which --check would not look at {unforeseen}")
-
-    rolesets = {example.frame.roleset for example in wrong if example.frame}
-    texts = {example.sentence.text for example in wrong}
-    others = [g for g in pool if g.frames[0].roleset in rolesets and g.text not in texts]
-    print("Other frames with a taught roleset")
-    carried("examples dev", compared(others, engines, grammar.parser), rolesets)
-    carried("EWT dev", dev, rolesets)
-    return right >= 0.9 * total and old - new < 0.2
-
-
-Rows = list[tuple[FrameSet, FrameSet, FrameSet]]  # gold, before and after
-
-
-def compared(corpus: list[FrameSet], engines: tuple[Engine, Engine], parser: Parser) -> Rows:
-    """Each sentence under both engines."""
-    rows: Rows = []
-    stream = parsed(parser, corpus, lambda gold: gold.sentence)
-    for batch in batches(stream, lambda pair: len(pair[0].tokens), 500):
-        given = [(gold.sentence, parses) for gold, parses in batch]
-        before, after = (engine.comprehend_all(given) for engine in engines)
-        rows += zip([gold for gold, _ in batch], before, after, strict=True)
-    return rows
-
-
-def carried(name: str, rows: Rows, rolesets: set[str]) -> None:
-    """Print how many frames with these rolesets became wholly right, and how many wrong."""
-    tally = Counter(
-        (frame in before.frames, frame in after.frames)
-        for gold, before, after in rows
-        for frame in gold
-        if frame.roleset in rolesets
-    )
-    wrong, right = (tally[was, True] + tally[was, False] for was in (False, True))
-    print(f"  {name}: {tally[False, True]} of {wrong} wrong ones mended,", end=" ")
-    print(f"{tally[True, False]} of {right} right ones broken")
-
-
-def is_right(example: Example, analysis: FrameSet) -> bool:
-    """Whether the analysis has the example's frame, with all its roles and no others."""
-    return example.frame in analysis.frames
+    return time.process_time() - started
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["idiom", "frames"])
-    parser.add_argument("--count", type=int, default=200)
-    parser.add_argument("--patch", type=Path, help="where to save the lessons")
+    parser.add_argument("what", choices=["idiom", "masc", "scaling"])
+    parser.add_argument("--draws", type=int, default=1, choices=range(1, 7))
+    parser.add_argument("--show", action="store_true", help="list the frames that change")
+    parser.add_argument("--verb", default="make")
     given = parser.parse_args()
     if given.what == "idiom":
         raise SystemExit(not idiom())
-    raise SystemExit(not frames(Path(os.environ["CXG_CORPORA"]), given.count, given.patch))
+    folder = Path(os.environ["CXG_CORPORA"])
+    if given.what == "scaling":
+        raise SystemExit(not scaling(folder, given.verb))
+    raise SystemExit(not masc(folder, given.draws, given.show))

@@ -11,7 +11,8 @@ from cxg.errors import CxgError, UsageError
 
 if TYPE_CHECKING:
     from cxg.frames import Frame
-    from cxg.learning.teaching import Teacher
+    from cxg.learning.teaching import Example, Teacher
+    from cxg.learning.teaching.scene import Change
     from cxg.sentence import Sentence, Span
     from cxg.workbench.diff import CorpusDiff
 
@@ -35,13 +36,21 @@ def command(
     grammar: options.Grammar = None,
     check: Annotated[
         str | None,
-        Option(metavar="CORPUS", help="Show what else changes in a corpus, or in a .txt file."),
+        Option(
+            metavar="CORPUS",
+            help="Show what else changes in a corpus. A .txt file shows wider versions too.",
+        ),
     ] = None,
+    ask: Annotated[
+        bool,
+        Option("--ask", help="With --check, choose among the lessons' wider versions."),
+    ] = False,
     heuristic: options.Heuristic = None,
     parser: options.Parser = "bundled",
     limit: Limit = 20,
 ) -> None:
     """Correct the grammar by example. With no example, test those that the patch has."""
+    from cxg.cli import widening
     from cxg.comprehension.engine import Engine
     from cxg.files import read_lines, require_writable
     from cxg.grammar.patch import growing_patch, patch_text
@@ -53,47 +62,63 @@ def command(
 
     *earlier, patch = patches
     protect(patch, file, grammar, check, *earlier)
+    if ask and (not check or "-" in (file, check)):
+        raise UsageError("--ask needs --check with a file of text, and standard input for answers")
     given = [read_example(line, "example", n) for n, line in enumerate(examples or (), 1)]
     given += read_examples(read_lines(file), file) if file else []
     if file and not given:
         raise CxgError(f"{file} holds no example")
-    if given:
+    if given or ask:
         require_writable(patch)
     if parser.lower() == "gold":
         raise UsageError("an example has no tree of its own: leave out --parser gold")
     text, parsing = growing_patch(patch) if given else patch_text(patch), load_parser(parser)
     checker = Checker.read(check, parsing) if check else None
     teacher = Teacher(base := open_grammar(grammar, earlier), parsing, text, patch, heuristic)
-    pupil, before, words, failed = Pupil(base, patch, text, teacher), teacher.engine, set[str](), 0
-    engine = before
-    for example in given:
+    pupil, before = Pupil(base, patch, text, teacher), teacher.engine
+    words, failed = set[str](), list[object]()
+
+    def teach(example: "Example", wider: "Change | None" = None) -> None:
+        nonlocal teacher
         try:
-            lesson, engine = pupil.learn(example, engine, parsing, heuristic)
+            lesson, _ = pupil.learn(example, teacher.engine, parsing, heuristic, wider)
         except NotTaught as error:
             print(f"cxg: {error}", file=sys.stderr)
-            failed += 1
-            continue
-        print(lesson, flush=True)
-        words |= lesson.words
+            failed.append(example)
+        else:
+            print(lesson, flush=True)
+            words.update(lesson.words)
+        teacher = pupil.teacher or teacher
+
+    for example in given:
+        teach(example)
     if len(given) > 1:
-        print(f"\n{len(given) - failed:,} of {len(given):,} examples are now right.")
+        print(f"\n{len(given) - len(failed):,} of {len(given):,} examples are now right.")
     if not given:
-        failed, before = _test(teacher), Engine(base, heuristic) if checker else before
+        failed += _test(teacher)
+    if checker and ask:
+        for example in given or teacher.examples:
+            widening.ask(teacher, example, checker, limit, teach)
     if checker:
-        diff = checker.check(before, engine, words if given else None, _show_progress)
+        before = before if given or ask else Engine(base, heuristic)
+        looked_for = words if given or ask else None
+        diff = checker.check(before, teacher.engine, looked_for, _show_progress)
         _print_changes(diff, len(checker.corpus), limit)
+    if checker and not ask and not any(each.frames for each in checker.corpus):
+        if sum(widening.show(teacher, example, checker, limit) for example in given):
+            print("\nTo choose among these, give the same command with --ask.")
     if failed:
         raise Exit(1)
 
 
-def _test(teacher: "Teacher") -> int:
+def _test(teacher: "Teacher") -> list["Example"]:
     failing, total = teacher.failing(), len(teacher.examples)
     for scene in failing:
         example = scene.example
         found = _line(example.sentence, example.predicate, scene.found)
         print(f"{example.place} fails\n  wanted  {example}\n  found   {found}")
     print(f"{total - len(failing):,} of the patch's {total:,} examples are right.")
-    return len(failing)
+    return [scene.example for scene in failing]
 
 
 def _show_progress(done: int, total: int) -> None:

@@ -13,7 +13,7 @@ from cxg.comprehension.engine import Engine
 from cxg.corpus.bracketed import write_lines
 from cxg.grammar import storage
 from cxg.grammar.patch import with_patch
-from cxg.learning.teaching import MalformedExample, NotTaught, Teacher, read_example, read_examples
+from cxg.learning.teaching import MalformedExample, Teacher, read_example, read_examples
 from cxg.parser.parsing import Parse
 from cxg.sentence import Phrase, Tree
 from cxg.workbench.checking import Checker
@@ -43,7 +43,7 @@ def taught(bundled):
 def run(bundled, monkeypatch):
     """`cxg teach`, in this process and with the grammar already loaded."""
     monkeypatch.setattr(storage, "load", lambda path: bundled.grammar)
-    return lambda *words: CliRunner().invoke(app, ["teach", *map(str, words)])
+    return lambda *words, typed="": CliRunner().invoke(app, ["teach", *map(str, words)], typed)
 
 
 def lines(grammar, text):
@@ -91,9 +91,8 @@ def test_a_word_can_be_silenced_in_any_tense(taught):
 
 def test_a_lesson_says_what_it_learned(taught):
     idiom, knife, zorb, run, *_ = taught.lessons
-    assert (
-        idiom.text
-        == f'# example: {BUCKET}\nframe die.01 arg1(subject) kick(v) "the bucket"(object)\n'
+    assert idiom.text.startswith(
+        f'# example: {BUCKET}\nframe die.01 arg1(subject) kick(v) "the bucket"(object)\n# end of'
     )
     assert "learned a construction: With slice.01, a phrase with 'with' is ARG5" in str(knife)
     assert knife.notes[0].startswith("slice.01 defines no ARG5")
@@ -102,7 +101,8 @@ def test_a_lesson_says_what_it_learned(taught):
 
 
 def test_the_grown_engine_is_the_one_that_its_text_gives(taught, bundled, dev):
-    grammar = with_patch(bundled.grammar, "".join(each.text for each in taught.lessons), "patch")
+    text = "\n".join(each.text for each in taught.lessons)
+    grammar = with_patch(bundled.grammar, text, "patch")
     assert list(grammar.inventory.items()) == list(taught.inventory.items())
     assert (grammar.sets, grammar.recipe) == (taught.grammar.sets, taught.grammar.recipe)
     sentences = [read_example(line).sentence for line in LESSONS] + [g.sentence for g in dev[:10]]
@@ -121,15 +121,12 @@ def test_wrong_frames_of_a_real_corpus_are_mended_and_stay_so(bundled, dev):
     assert "construction" in teacher.text and not teacher.failing()
 
 
-def test_an_earlier_example_narrows_a_change_or_stops_it(bundled):
+def test_an_earlier_example_narrows_a_change(bundled):
     teacher = Teacher(bundled.grammar, bundled.parser, engine=bundled.engine)
     teacher.teach(KNIFE)
     lesson = teacher.teach("[ARG0 He] <sliced:slice.01> [ARG1 the rope] [ARG4 with a saw].")
     assert f"a wider change would break patch:1: {KNIFE}" in lesson.notes
-    text, rival = teacher.text, KNIFE.replace("ARG5", "ARG4")
-    with pytest.raises(NotTaught, match="contradict") as error:
-        teacher.teach(rival)
-    assert f"example:1: {rival}" in str(error.value) and f"patch:1: {KNIFE}" in str(error.value)
+    text = teacher.text
     assert teacher.teach(KNIFE).text == "" and teacher.text == text and not teacher.failing()
 
 
@@ -191,8 +188,8 @@ def test_the_command_appends_tests_and_leaves_the_rest(run, tmp_path):
     assert str(run("-i", examples, "--patch", patch).exception).startswith(f"{examples}:2:1: ")
     assert patch.read_bytes() == own
 
-    result = run(KNIFE, KNIFE.replace("ARG5", "ARG4"), "--patch", patch)
-    assert result.exit_code == 1 and f"{patch}:4: {KNIFE}" in result.stderr
+    result = run(rival := KNIFE.replace("ARG5", "ARG4"), KNIFE, "--patch", patch)
+    assert result.exit_code == 0 and f"this replaces {patch}:4: {rival}" in result.stdout
     assert patch.read_bytes().startswith(own + f"\r\n\r\n# example: {KNIFE}\r\ncon".encode())
     assert run("--patch", patch).stdout == "1 of the patch's 1 examples are right.\n"
 
@@ -201,11 +198,33 @@ def test_the_command_appends_tests_and_leaves_the_rest(run, tmp_path):
     assert result.exit_code == 1 and f"{patch}:1 fails" in result.stdout
 
 
+def test_the_user_chooses_a_wider_version_on_their_own_text(run, tmp_path):
+    patch, text = tmp_path / "fix.patch", tmp_path / "mine.txt"
+    text.write_text("He sold a car. They sold the house.\nWe sold shoes. She left.\n")
+    lesson = "[ARG0 She] <sold:sell.01> [ARG5 the farm].", "--patch", patch, "--check", text
+    shown = run(*lesson).stdout
+    assert "0 of 4 sentences changed" in shown and "It would change 3 frames" in shown
+    assert "It would break what the grammar knows: " in shown
+    assert "wider  [ARG0 He] <sold:sell.01> [ARG5 a car]." in shown
+
+    def roles_and_examples():
+        grammar = cxg.load(patch=patch)
+        texts = "He sold a car.", "They sold the house.", "I sold a boat."
+        labels = [grammar.comprehend(each).frames[0].roles[-1].label for each in texts]
+        return labels, patch.read_text().count("# example:")
+
+    assert run(*lesson, "--ask", typed="what\nY\n").exit_code == 0  # and then the input ends
+    assert roles_and_examples() == (["ARG5", "ARG1", "ARG1"], 2)
+    assert run(*lesson, "--ask", typed="n\nskip\ny\n").exit_code == 0
+    assert roles_and_examples() == (["ARG5", "ARG1", "ARG5"], 3)
+    assert run("--patch", patch).stdout == "3 of the patch's 3 examples are right.\n"
+
+
 def test_python_appends_to_the_patch_that_it_names(bundled, tmp_path):
     grammar, patch = copy(bundled), tmp_path / "fix.patch.gz"
     first = grammar.teach(KNIFE, patch=patch)
     second = grammar.teach(LESSONS[-2])
-    assert gzip.decompress(patch.read_bytes()).decode() == first.text + second.text
+    assert gzip.decompress(patch.read_bytes()).decode() == f"{first.text}\n{second.text}"
     assert KNIFE not in lines(bundled, "She sliced the bread with a knife.")
 
 

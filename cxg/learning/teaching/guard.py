@@ -64,9 +64,14 @@ class Guard:
         examples = [entry.example for entry in patched.book.entries]
         examples.sort(key=lambda each: -self._last_broken.get(each.sentence.tokens, 0))
         for each in examples:
-            if not reach.includes(each.sentence.tokens) or (taught and each.subject == taught.subject):
+            if not reach.includes(each.sentence.tokens) or (
+                taught and each.subject == taught.subject
+            ):
                 continue
-            if not self.scene(reach.after, each).is_right and self.scene(reach.before, each).is_right:
+            if (
+                not self.scene(reach.after, each).is_right
+                and self.scene(reach.before, each).is_right
+            ):
                 self._last_broken[each.sentence.tokens] = len(examples)
                 yield each
 

@@ -54,9 +54,13 @@ class Knowledge:
         ]
         return {name: word for _, name, word in sorted(links, reverse=True)}
 
-    def examples(self, roleset: str, word: str, wanted: Wanted, engine: Engine) -> Iterator[Example]:
+    def examples(
+        self, roleset: str, word: str, wanted: Wanted, engine: Engine
+    ) -> Iterator[Example]:
         """The sentences, and then the clauses. Formulation listens with the `engine`."""
-        lines = [line for line in self._sentences[roleset] if wanted(re.findall(r"[^\s\[\]<>:]+", line))]
+        lines = [
+            line for line in self._sentences[roleset] if wanted(re.findall(r"[^\s\[\]<>:]+", line))
+        ]
         for line in sorted(lines, key=len)[:SENTENCES]:
             try:
                 yield read_example(line)._replace(place=PLACE)
@@ -98,7 +102,9 @@ class Knowledge:
                 clauses = self._formulator.formulate(self._formulator.meanings(frame)[0])
             except CxgError:  # the grammar cannot say it, and so knows nothing of it
                 clauses = []
-            self._clauses[frame] = [Example(c.sentence, c.frame.predicate, c.frame, PLACE) for c in clauses]
+            self._clauses[frame] = [
+                Example(c.sentence, c.frame.predicate, c.frame, PLACE) for c in clauses
+            ]
         return self._clauses[frame]
 
 

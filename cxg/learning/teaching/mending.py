@@ -8,6 +8,7 @@ that harms nothing. A wide one takes the place of the earlier statements that it
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from cxg.english.words import lemma
 from cxg.errors import CxgError, InputError
@@ -32,14 +33,20 @@ class NotTaught(CxgError):
 
 
 class Mending:
-    """Adds statements to the last lesson of a patch. `chosen` is a wider change that the user took."""
+    """Adds statements to the last lesson of a patch.
 
-    def __init__(self, guard: Guard, patched: Patched, chosen: Change | None = None) -> None:
-        self._guard, self.patched, self._chosen = guard, patched, chosen and chosen.learned
+    The user's word stands in for evidence: for the `chosen` change, and for `settled` statements.
+    """
+
+    def __init__(
+        self, guard: Guard, patched: Patched, chosen: Change | None, settled: Sequence[str]
+    ) -> None:
+        self._guard, self.patched, self._settled = guard, patched, settled
+        self._chosen = chosen and chosen.learned
         self.changes: list[Change] = []
         self.notes: list[str] = []
         self.words = frozenset[str]()  # only a sentence that mentions one of these can change
-        self.passed_over: dict[str, Change] = {}  # as too wide for the evidence, by what they say
+        self.passed_over: dict[str, Change] = {}  # for narrower ones, by what they say
         self.overruled: list[Example] = []  # what the grammar knew, and the chosen change harms
 
     def mend(self, example: Example) -> None:
@@ -64,40 +71,35 @@ class Mending:
     def _take(self, scene: Scene, candidates: Iterable[Candidate], optional: bool = False) -> Scene:
         obstacle, peers = None, self._peers(scene)
         for candidate in candidates:
-            change, is_chosen = self._placed(candidate.change), self._is_chosen(candidate)
+            change = self._placed(candidate.change)
+            is_granted = change.learned == self._chosen or change.statement in self._settled
             holders = [entry for entry in peers if _on_topic(entry, candidate)]
-            support = 1 + len(holders[-LATEST:] if scene.has_sense else peers * bool(holders))
-            if candidate.against > outweighed(support) and not is_chosen:
-                self.passed_over.setdefault(change.learned, change)
-                continue
-            if not (trial := self._tried(scene, change, candidate)):
+            against, most = 0 if is_granted else candidate.against, len(peers) * bool(holders)
+            self.passed_over.setdefault(change.learned, change)
+            if against > outweighed(1 + most) or not (
+                trial := self._tried(scene, change, candidate)
+            ):
                 continue
             tried, after = trial
-            if candidate.against <= RARE:
-                support = 1
-            elif scene.has_sense:
-                support = 1 + len(self._needless(tried, holders[-LATEST:], candidate))
-            if candidate.against > outweighed(support) and not is_chosen:
-                self.passed_over.setdefault(change.learned, change)
+            # A sense has the support of all that agree, and a role of the lessons that it replaces.
+            if scene.has_sense and against > RARE:
+                most = len(self._needless(tried, holders[-LATEST:], candidate))
+            if against > (weight := outweighed(1 + most * (candidate.against > RARE))):
                 continue
             reach = Reach(self.patched.engine, tried.engine, self.words)
-            if other := next(self._guard.broken(self.patched, reach, scene.example), None):
+            overruled = self._guard.overruled(scene, reach, weight)
+            broken = self._guard.broken(self.patched, reach, scene.example)
+            if other := next(broken if is_granted else chain(broken, overruled), None):
                 obstacle = obstacle or other
                 continue
-            overruled = self._guard.overruled(scene, reach, outweighed(support))
-            if not is_chosen and (other := next(overruled, None)):
-                self.passed_over.setdefault(change.learned, change)
-                obstacle = obstacle or other
-                continue
-            self.overruled += overruled
             if obstacle:
                 self._note(f"a wider change would break {obstacle.place}: {obstacle}")
+            del self.passed_over[change.learned]
+            self.overruled += overruled if change.learned == self._chosen else ()
             self.patched, self.words = tried, reach.words
             self.changes.append(change)
-            if holders and (candidate.against > RARE or change.kind == "weight" or is_chosen):
-                self._pool(holders, candidate, after)
-                return self._guard.scene(self.patched.engine, scene.example)
-            return after
+            is_wide = candidate.against > RARE or change.kind == "weight" or is_granted
+            return self._pooled(holders, candidate, after) if is_wide else after
         if optional:
             return scene
         raise NotTaught(_failure(scene.example, obstacle))
@@ -112,7 +114,9 @@ class Mending:
         after = self._guard.scene(tried.engine, scene.example)
         return (tried, after) if candidate.works(after) and tried.is_readable else None
 
-    def _needless(self, tried: Patched, holders: Sequence[Entry], candidate: Candidate) -> list[str]:
+    def _needless(
+        self, tried: Patched, holders: Sequence[Entry], candidate: Candidate
+    ) -> list[str]:
         """The earlier statements on a change's topic whose examples are right without them."""
         statements = [each for entry in holders for each in _on_topic(entry, candidate)]
         try:
@@ -122,16 +126,19 @@ class Mending:
         right = [entry for entry in holders if self._guard.scene(engine, entry.example).is_right]
         return [each for entry in right for each in _on_topic(entry, candidate)]
 
-    def _pool(self, holders: Sequence[Entry], candidate: Candidate, scene: Scene) -> None:
+    def _pooled(self, holders: Sequence[Entry], candidate: Candidate, scene: Scene) -> Scene:
+        """Take back what a change has made needless."""
         if not (statements := self._needless(self.patched, holders, candidate)):
-            return
+            return scene
         pooled = self.patched.without(statements)
         reach = Reach(self.patched.engine, pooled.engine, self.words)
         after = self._guard.scene(pooled.engine, scene.example)
-        if candidate.works(after) and not any(self._guard.broken(self.patched, reach, None)):
-            self.patched = pooled
-            count = f"{len(statements):,} earlier statement{'s' * (len(statements) > 1)}"
-            self._note(f"this lesson is pooled with those that agree, and replaces {count}")
+        if not candidate.works(after) or any(self._guard.broken(self.patched, reach, None)):
+            return scene
+        self.patched = pooled
+        count = f"{len(statements):,} earlier statement{'s' * (len(statements) > 1)}"
+        self._note(f"this lesson is pooled with those that agree, and replaces {count}")
+        return after
 
     def _peers(self, scene: Scene) -> list[Entry]:
         """The other lessons that give the same word the same roleset, or none."""
@@ -154,9 +161,6 @@ class Mending:
         if rest and _OPENS_SET.search(self.patched.book.text) and not header.endswith(OVERRIDES):
             return change._replace(statement="\n".join([f"{header} set={CORRECTIONS}", *rest]))
         return change
-
-    def _is_chosen(self, candidate: Candidate) -> bool:
-        return candidate.change.learned == self._chosen
 
     def _scene(self, entry: Entry) -> Scene:
         return self._guard.scene(self.patched.engine, entry.example)

@@ -40,7 +40,10 @@ class Patched:
     @collection_paused()
     def with_statement(self, statement: str) -> "Patched":
         """What `read` would give, but at once for a written construction."""
-        book, (keyword, *tokens) = self.book.with_statement(statement), split(statement.replace("\n", " "))
+        book, (keyword, *tokens) = (
+            self.book.with_statement(statement),
+            split(statement.replace("\n", " ")),
+        )
         if keyword != "construction":
             return self._reread(book)
         new, old = placed(read_written(tokens, CORRECTIONS)), self.engine.grammar
@@ -57,7 +60,11 @@ class Patched:
         book = self.book.without(statements)
         names = {name_in(each) for each in statements if each.startswith("construction")}
         gives_sense = any("roleset:=" in each for each in statements)
-        if len(names) < len(statements) or gives_sense or any(n in book.text.split() for n in names):
+        if (
+            len(names) < len(statements)
+            or gives_sense
+            or any(n in book.text.split() for n in names)
+        ):
             return self._reread(book)
         old = self.engine.grammar
         inventory = {name: c for name, c in old.inventory.items() if name not in names}

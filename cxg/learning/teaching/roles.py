@@ -26,6 +26,7 @@ from cxg.learning.teaching.scene import (
 )
 
 SHARE = 10  # one in so many frames of a sense is taken to have a phrase that a wide change meets
+_GRAMMATICAL = ("md", "in", "to", "cc", "uh", "adv", "punct")
 _INSIDE = ("oblique.last", "object.first")  # "of [the dog]", and "[the water] with plankton"
 
 
@@ -55,7 +56,9 @@ def role_changes(scene: Scene) -> Iterator[Candidate]:
     for rung in (_giving if missing else _taking)(scene, fault):
         learned = f"With {roleset}, {rung.phrase} is {'' if missing else 'not '}{label}"
         lines, merges = [anchor, *rung.conditions], f"?word {label.lower()}{operator}?role"
-        change = scene.written("construction", prefix + rung.name, learned, lines, merges + rung.more)
+        change = scene.written(
+            "construction", prefix + rung.name, learned, lines, merges + rung.more
+        )
         # A later construction may supply a role of its own, so also try having the last word.
         last = change._replace(statement=change.statement.replace("\n", f" set={OVERRIDES}\n", 1))
         for each in (change, last):
@@ -68,12 +71,10 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
         yield from _joining(scene, role)
         return
     path, unit = found
-    follows, displaced = "", _displaced(scene, role)
+    follows, against = "", _against(scene, role)
     if label in CORE and path in BARE_FUNCTIONS and scene.word.syn_class == "v":
         pronouns = {(f"R-{label}", each.start, each.end) for each in unit.values("pronoun")}
         follows = f" r-{label.lower()}+=?role.pronoun" * (pronouns <= placed(scene.wanted))
-    seen = [min(scene.frequency, scene.times_seen(each.construction)) for each in displaced]
-    against = max([scene.frequency // SHARE, *seen])
     if _has_antecedent(scene, label, unit):
         lines = [f"?word {label[2:].lower()}.pronoun=?role"]
         yield Rung("pronoun", f"the pronoun of {label[2:]}", lines)
@@ -103,6 +104,12 @@ def _displaced(scene: Scene, role: Placed) -> list[Role]:
     label, start, end = role
     roles = scene.found.roles if scene.found else ()
     return [r for r in roles if (r.start < end and start < r.end) or r.label == label in CORE]
+
+
+def _against(scene: Scene, role: Placed) -> int:
+    """How often learning saw the word and its sense with the roles that a change would displace."""
+    seen = [scene.times_seen(each.construction) for each in _displaced(scene, role)]
+    return min(max([scene.frequency // SHARE, *seen]), scene.frequency)
 
 
 def _has_antecedent(scene: Scene, label: str, pronoun: Unit) -> bool:
@@ -140,7 +147,7 @@ def _valency(scene: Scene, path: str) -> str:
 
 def _tells(unit: Unit) -> bool:
     """Whether its head word singles it out. A pronoun or "would" goes with any frame."""
-    return unit.content.syn_class not in (*UNTELLING, "md", "in", "to", "punct")
+    return unit.content.syn_class not in (*UNTELLING, *_GRAMMATICAL)
 
 
 def _after_idiom(scene: Scene, unit: Unit) -> tuple[str, str, str] | None:
@@ -210,8 +217,7 @@ def _taking(scene: Scene, role: Placed) -> Iterator[Rung]:
     label, start, end = role
     name, phrase, conditions = "here", "a phrase", [f"?word {label.lower()}=?role"]
     if unit := scene.window.structure.covering(start, end):
-        seen = max(scene.times_seen(each.construction) for each in _displaced(scene, role))
-        against = max(min(seen, scene.frequency), 0 if _tells(unit) else RARE + 1)
+        against = max(_against(scene, role), 0 if _tells(unit) else RARE + 1)
         name, head = unit.content.lemma, f"?role {the_head(unit)}"
         yield Rung(name, described(unit), [*conditions, head], "", against)
         phrase, conditions = f"'{unit.string}'", [*conditions, _string("?role", unit)]

@@ -15,7 +15,7 @@ from cxg.fcg.units import Unit
 from cxg.grammar.features import OPEN_CLASSES
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.learning.teaching import conditions
-from cxg.learning.teaching.conditions import described, headwords, the_head, the_word
+from cxg.learning.teaching.conditions import described, headwords, the_head, the_word, value
 from cxg.learning.teaching.forms import frame_statement
 from cxg.learning.teaching.idioms import Idiom
 from cxg.learning.teaching.scene import FUNCTIONS, RARE, UNTELLING, Candidate, Change, Scene, placed
@@ -26,6 +26,7 @@ SURE = 0.9
 
 _OF_NOUNS = ("subject", "oblique", "complement")
 
+Context = tuple[list[str], str]  # conditions, and the same in words
 Offer = tuple[Change, int]  # with how often learning saw what it would overrule
 
 
@@ -155,12 +156,18 @@ def _silencing(scene: Scene, agreeing: Sequence[Scene]) -> Iterator[Offer]:
             change = _weight(lexical, -score - 2 * ROOM, "evokes a frame only on more evidence")
             yield change, lexical.frequency
         yield silenced([], ""), seen
+    if word.syn_class == "v" and "main" in word.values("use"):  # which nearly always has a frame
+        yield from ((silenced(*cue), seen) for cue in _cue(scene))
+        yield from ((silenced(*clause), 0) for clause in _clause(word))
+        for lines, words in conditions.surroundings(word, least=2):
+            yield silenced(lines, f" in '{words}'"), 0
+        return
     for lines, where in _contexts(scene):
-        yield silenced(lines, where), 0
+        yield silenced(["?word use!=main"] * ("use" in word.features) + lines, where), 0
 
 
-def _contexts(scene: Scene) -> Iterator[tuple[list[str], str]]:
-    """The head of the most telling role or function, a noun's verb, then ever more words."""
+def _cue(scene: Scene) -> Iterator[Context]:
+    """The head of the nearest role or the most telling function, if there is one."""
     word = scene.word
     spans = [(start, end) for _, start, end in sorted(placed(scene.wanted))]
     spans += [(u.start, u.end) for function in FUNCTIONS for u in word.features.get(function, ())]
@@ -168,6 +175,22 @@ def _contexts(scene: Scene) -> Iterator[tuple[list[str], str]]:
     telling = [(path, unit) for path, unit in ways if unit.content.syn_class not in UNTELLING]
     for path, unit in sorted(telling, key=lambda pair: pair[0].count("."))[:1]:
         yield [f"?word {path}=?cue", f"?cue {the_head(unit)}"], f" with {described(unit)}"
+
+
+def _clause(verb: Unit) -> Iterator[Context]:
+    """The same clause in any tense, if it has more than a subject."""
+    filled = [(name, unit) for name in FUNCTIONS[::-1] for unit in verb.values(name)]
+    if any(name != "subject" for name, _ in filled):
+        lines = [f"?word {name}.string={value(unit.string)}" for name, unit in filled]
+        lacking = [f"{name}!=*" for name in FUNCTIONS if name not in verb.features]
+        said = " and ".join(f"'{unit.string}'" for _, unit in filled)
+        yield lines + [f"?word {' '.join(lacking)}"] * bool(lacking), f" with just {said}"
+
+
+def _contexts(scene: Scene) -> Iterator[Context]:
+    """A telling head, a noun's verb, and then ever more words round it."""
+    word = scene.word
+    yield from _cue(scene)
     if word.syn_class == "n" and (verb := conditions.governed(word)):
         lacking = [f"{name}!=*" for name in _OF_NOUNS if name not in word.features]
         yield [f"?word {' '.join(lacking)}"] * bool(lacking) + verb[0], f" as {verb[1]}"

@@ -101,7 +101,9 @@ class Teacher:
 
         `wider` is the change of a wider version to take. If this raises, nothing has changed.
         """
-        example = read_example(example) if isinstance(example, str) else example
+        place = None if isinstance(example, str) else example.place
+        example = read_example(str(example))  # just as the patch will give it back
+        example = example._replace(place=place or example.place)
         earlier, scene = self._lessons_like(example), self._guard.scene(self.engine, example)
         others = [each.example for each in earlier if not example.is_met_by(each.example.frame)]
         if earlier and scene.is_right and not (others or wider):
@@ -117,7 +119,8 @@ class Teacher:
 
     def wider(self, example: Example) -> Iterator[Wider]:
         """The wider versions of an example's lesson that keep the patch's examples right."""
-        if not any(entry.statements for entry in self._lessons_like(example)):
+        own = [e for e in self._lessons_like(example) if example.is_met_by(e.example.frame)]
+        if not any(entry.statements for entry in own):
             return
         for change in self._mended(example).passed_over.values():
             with suppress(NotTaught):
@@ -133,11 +136,14 @@ class Teacher:
     def _mended(self, example: Example, wider: Change | None = None) -> Mending:
         """The example taught afresh, and any other that had relied on its earlier lesson."""
         patched = self._patched
-        if old := [each for entry in self._lessons_like(example) for each in entry.statements]:
+        earlier = self._lessons_like(example)
+        agreed = [entry for entry in earlier if example.is_met_by(entry.example.frame)]
+        if old := [each for entry in earlier for each in entry.statements]:
             with suppress(InputError):  # other lines need them, so they stay, and are overruled
                 patched = patched.without(old)
         book = patched.book.without_examples_like(example).with_example(example)
-        mending = Mending(self._guard, replace(patched, book=book), wider)
+        settled = [each for entry in agreed for each in entry.statements]
+        mending = Mending(self._guard, replace(patched, book=book), wider, settled)
         mending.mend(example)
         if old:
             words = mending.words | forms(example.sentence.tokens[example.predicate.start])
