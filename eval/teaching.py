@@ -96,7 +96,7 @@ def masc(corpora: Path, draws: int, show: bool) -> bool:
 
 
 def scaling(corpora: Path, verb: str) -> bool:
-    """Teach 120 frames of one verb from EWT train, each with a role that the grammar never gives."""
+    """Teach 120 frames of one verb from EWT train, each with its ARG1 called ARG5."""
     grammar, lessons = cxg.load(), dict[object, Example]()
     for gold in cxg.read_corpus(corpora / "ewt" / "train.gold_conll.xz"):
         for each in examples(gold, Coverage.LISTED):

@@ -104,8 +104,8 @@ def command(
         looked_for = words if given or ask else None
         diff = checker.check(before, teacher.engine, looked_for, _show_progress)
         _print_changes(diff, len(checker.corpus), limit)
-    if checker and not ask and not any(each.frames for each in checker.corpus):
-        if sum(widening.show(teacher, example, checker, limit) for example in given):
+        is_raw = not (ask or any(each.frames for each in checker.corpus))
+        if is_raw and sum(widening.show(teacher, each, checker, limit) for each in given):
             print("\nTo choose among these, give the same command with --ask.")
     if failed:
         raise Exit(1)

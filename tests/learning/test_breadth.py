@@ -60,8 +60,8 @@ def test_a_lesson_leaves_alone_what_the_grammar_knows_well(teacher, bundled, sai
 
 
 def test_a_formulated_clause_narrows_what_the_counts_would_allow(teacher):
-    lesson = teacher.teach("[ARG1 The cook] <sliced:slice.01> [ARG0 the bread].")
-    assert any("would break the grammar: [ARG0 Mary] <sliced:" in note for note in lesson.notes)
+    lesson = teacher.teach("[ARG1 The cook] <fried:fry.01> the bread.")
+    assert any("would break the grammar: [ARG0 Mary] <fried:" in note for note in lesson.notes)
 
 
 @pytest.mark.parametrize(

@@ -133,9 +133,9 @@ def test_an_earlier_example_narrows_a_change(bundled):
 def test_the_parser_is_overruled(bundled):
     class AllNouns:
         def parse(self, sentences):
-            return [[Parse(Tree(("DT", "NN", "NNS", "NNS", "."), (Phrase("NP", 0, 4),)))]] * len(
-                sentences
-            )
+            flat = [Parse(Tree(("DT", "NN", "NNS", "NNS", "."), (Phrase("NP", 0, 4),)))]
+            pairs = zip(sentences, bundled.parser.parse(sentences), strict=True)
+            return [flat if "shelters" in each.tokens else parses for each, parses in pairs]
 
     grammar = copy(bundled)
     grammar.parser = AllNouns()
@@ -146,10 +146,10 @@ def test_the_parser_is_overruled(bundled):
 
 
 def test_a_rare_noun_is_reweighted_and_a_set_of_the_patch_is_left_alone(bundled):
-    teacher = Teacher(bundled.grammar, bundled.parser, "set mine\nweight swim(n) 20\n")
+    teacher = Teacher(bundled.grammar, bundled.parser, "set mine\nweight nap(n) 20\n")
     assert "set=corrections" in teacher.teach(KNIFE).text
-    lesson = teacher.teach("She went for a <swim:none>.")
-    assert lesson.changes[0].statement.startswith("weight swim(n) ")
+    lesson = teacher.teach("She went for a <nap:none>.")
+    assert lesson.changes[0].statement.startswith("weight nap(n) ")
 
 
 def test_a_grammar_without_clause_constructions_or_weights(toy_corpus):

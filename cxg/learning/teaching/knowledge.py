@@ -81,7 +81,7 @@ class Knowledge:
         return found
 
     def _usual_roles(self, roleset: str) -> list[dict[str, str]]:
-        """Words for the roles of the sense's commonest constellations, and of the plain transitive."""
+        """Words for the roles of the plain transitive, and of the commonest constellations."""
         inventory, links = self._grammar.inventory, self._grammar.network.neighbours(roleset)
         described, found = self._grammar.rolesets.get(roleset), []
         if described and {"ARG0", "ARG1"} <= described.roles.keys():
