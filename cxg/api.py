@@ -122,7 +122,7 @@ class Comprehender:
     def teach(self, example: str, *, patch: StrPath | None = None) -> "Lesson":
         """Learn from a corrected sentence in brackets, and comprehend accordingly from now on.
 
-        The lesson is appended to `patch`, or else to the patch last loaded or taught, if any.
+        The lesson is kept in `patch`, or else to the patch last loaded or taught, if any.
         """
         from cxg.learning.teaching.pupil import Pupil
 

@@ -23,7 +23,7 @@ def command(
         Option(
             "--patch",
             metavar="FILE",
-            help="The patch to append to. It may be new. Any given before it are only read.",
+            help="The patch to add to. It may be new. Any given before it are only read.",
         ),
     ],
     examples: Annotated[

@@ -97,7 +97,7 @@ def _beside(word: Unit, before: int, after: int, exactly: bool) -> tuple[list[st
 
 def governed(noun: Unit) -> tuple[list[str], str] | None:
     """Conditions for a noun with this function for this verb, in any tense, and those in words."""
-    holder, path = noun, []
+    holder, path = noun, list[str]()
     while holder.parent and len(path) < _FOLLOWING:
         holder, path = holder.parent, [*path, "parent"]
         for verb, function in product(holder.words, FUNCTIONS):

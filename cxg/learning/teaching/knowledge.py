@@ -6,7 +6,8 @@ These are its constructions' example sentences, and clauses formulated for its u
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
+from typing import ClassVar
 
 from cxg.comprehension.engine import Engine
 from cxg.constructions.construction import Kind, lexical, shape_of
@@ -31,16 +32,20 @@ Wanted = Callable[[Iterable[str]], bool]  # whether a sentence with these tokens
 class Knowledge:
     """Of one grammar. Each clause is formulated when it is first needed."""
 
+    _last: ClassVar["Knowledge | None"] = None
+
     def __init__(self, grammar: Grammar, parser: Parser) -> None:
         self._grammar, self._parser = grammar, parser
         self._formulator: Formulator | None = None
         self._clauses: dict[str, list[Example]] = {}
 
-    @staticmethod
-    @lru_cache(maxsize=1)
-    def of(grammar: Grammar, parser: Parser) -> "Knowledge":
+    @classmethod
+    def of(cls, grammar: Grammar, parser: Parser) -> "Knowledge":
         """Shared by the teachers of one grammar, since the page has a new one for each lesson."""
-        return Knowledge(grammar, parser)
+        last = cls._last
+        if not (last and last._grammar is grammar and last._parser is parser):
+            last = cls._last = cls(grammar, parser)
+        return last
 
     def senses(self, words: Collection[str], particle: str, least: int) -> dict[str, str]:
         """The commonest rolesets that a word was seen with at least so often, with that word."""

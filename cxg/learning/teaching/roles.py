@@ -79,10 +79,10 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
         lines = [f"?word {label[2:].lower()}.pronoun=?role"]
         yield Rung("pronoun", f"the pronoun of {label[2:]}", lines)
     if wide := _after_idiom(scene, unit) or _by_function(scene, path, unit):
-        name, phrase, conditions = wide
+        name, phrase, reach = wide
         vacant = [f"?word {label.lower()}!=*"] * _is_vacant(scene, label)
         least = 0 if label in CORE else RARE + 1  # a modifier's label follows from its words
-        yield Rung(name, phrase, [f"?word {conditions}", *vacant], follows, max(against, least))
+        yield Rung(name, phrase, [f"?word {reach}", *vacant], follows, max(against, least))
 
     name = "-".join(filter(None, [path if path in FUNCTIONS else "", unit.marker]))
     name = f"{name}-{unit.content.lemma}".lstrip("-")
