@@ -9,6 +9,13 @@ from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 from cxg.comprehension.engine import Details, Engine
+from cxg.comprehension.suiting import (
+    NEEDS_TREES,
+    misfit,
+    parser_for,
+    require_kind,
+    warn_if_strange,
+)
 from cxg.constructions.construction import Construction
 from cxg.documents.dates import read_date
 from cxg.documents.memory import Memory
@@ -16,7 +23,7 @@ from cxg.documents.notes import Noter
 from cxg.documents.reading import read
 from cxg.english import prose
 from cxg.english.language import are_english, as_foreign
-from cxg.english.text import as_sentences, refusal, tokenise
+from cxg.english.text import as_sentences, refusal
 from cxg.errors import UsageError
 from cxg.fcg.network import CategorialNetwork
 from cxg.files import Paths, StrPath, as_paths
@@ -25,7 +32,7 @@ from cxg.grammar import storage
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.storage import BUNDLED_GRAMMAR
 from cxg.heuristics.registry import Heuristic
-from cxg.parser.parsers import batches, load_parser, parsed
+from cxg.parser.parsers import batches, is_spacy, load_parser, parsed, tokeniser
 from cxg.parser.parsing import GoldParser, Parse, Parser
 from cxg.sentence import Sentence
 
@@ -50,8 +57,10 @@ class Comprehender:
         grammar: Grammar,
         *,
         heuristic: str | Heuristic | None = None,
-        parser: str | Parser = "bundled",
+        parser: str | Parser | None = None,
     ) -> None:
+        if isinstance(parser, str):
+            require_kind(grammar, parser)
         self.grammar = grammar
         self.engine = Engine(grammar, heuristic)
         self._heuristic, self._parser = heuristic, parser
@@ -68,7 +77,8 @@ class Comprehender:
     @cached_property
     def parser(self) -> Parser:
         """The parser, loaded on first use."""
-        return load_parser(self._parser) if isinstance(self._parser, str) else self._parser
+        given = self._parser
+        return parser_for(self.grammar, given) if isinstance(given, str | None) else given
 
     @property
     def inventory(self) -> dict[str, Construction]:
@@ -101,7 +111,8 @@ class Comprehender:
     ) -> Iterator[FrameSet]:
         """One frameset for each sentence: lazily, in batches, and in order."""
         details = Details(trace, meaning, n_best)
-        items = as_sentences([sentences] if isinstance(sentences, str) else sentences)
+        texts = [sentences] if isinstance(sentences, str) else sentences
+        items = as_sentences(texts, tokeniser(self.parser))
         yield from comprehended(self.engine, self.parser, items, details)
 
     def read(
@@ -169,15 +180,27 @@ class Comprehender:
 
 
 def comprehended(
-    engine: Engine, parser: Parser, sentences: Iterable[Sentence], details: Details
+    engine: Engine,
+    parser: Parser,
+    sentences: Iterable[Sentence],
+    details: Details,
+    predicates: Iterable[frozenset[int]] | None = None,
 ) -> Iterator[FrameSet]:
-    """What `Comprehender.pipe` does, for a caller that has engines of its own."""
-    pairs = parsed(parser, sentences, lambda sentence: sentence)
+    """What `Comprehender.pipe` does. `predicates` may give each sentence's evoking tokens."""
+    pairs, grammar = parsed(parser, sentences, lambda sentence: sentence), engine.grammar
+    no_tree = "the input has no tree for it" + f": {NEEDS_TREES}" * grammar.trees.are_dependencies
+    if predicates is not None:
+        pairs = (
+            (sentence, [parse._replace(predicates=given) for parse in parses])
+            for (sentence, parses), given in zip(pairs, predicates, strict=True)
+        )
     for batch in batches(pairs, lambda pair: len(pair[0].tokens), ENGINE_TOKENS):
         framesets = engine.comprehend_all(batch, details)
+        if grammar.trees.are_dependencies:
+            warn_if_strange(grammar, [parse for _, own in batch for parse in own], framesets)
         for (sentence, parses), frameset in zip(batch, framesets, strict=True):
             if sentence.tokens and not parses:
-                yield refusal(sentence) or FrameSet(sentence, error="the input has no tree for it")
+                yield refusal(sentence) or FrameSet(sentence, error=no_tree)
             else:
                 yield held_back(engine, sentence, parses) or frameset
 
@@ -197,7 +220,7 @@ def read_whole(
         today = None if str(date) in ("None", "", "nan", "NaT") else read_date(str(date))
     except ValueError as cause:
         raise UsageError(f"cannot read the date {date!r}, since {cause}") from None
-    starts, texts = tee(prose.sentences([text]))
+    (starts, texts), tokenise = tee(prose.sentences([text])), tokeniser(parser)
     sentences = (tokenise(t, str(n if id is None else id)) for n, (_, t) in enumerate(texts, 1))
     noted = zip(comprehended(engine, parser, sentences, details), starts, strict=True)
     placed = (replace(each, extras={"offset": at, **each.extras}) for each, (at, _) in noted)
@@ -205,9 +228,13 @@ def read_whole(
 
 
 def held_back(engine: Engine, sentence: Sentence, parses: Sequence[Parse]) -> FrameSet | None:
-    """An English grammar's record for a sentence in another language, unless its tree is given."""
-    if not parses or parses[0].tree is sentence.tree:
+    """The record for a tree with strange labels, or for text in another language than English."""
+    if cause := misfit(engine.grammar, parses):
+        return FrameSet(sentence, error=cause)
+    if not parses or engine.grammar.trees.language != "en":
         return None
+    if parses[0].tree is sentence.tree or parses[0].dependencies is (sentence.dependencies or ()):
+        return None  # its tree is given
     foreign = as_foreign(sentence)
     return foreign if foreign and are_english(engine.grammar.inventory) else None
 
@@ -216,7 +243,7 @@ def load(
     path: StrPath | None = None,
     *,
     heuristic: str | Heuristic | None = None,
-    parser: str | Parser = "bundled",
+    parser: str | Parser | None = None,
     patch: Paths = None,
 ) -> Comprehender:
     """The grammar in a file, or the bundled English one, with patch files laid over it in order."""
@@ -243,6 +270,7 @@ def learn(
     parser: str = "gold",
     frames: StrPath | None = None,
     grammar: StrPath | Comprehender | None = None,
+    language: str | None = None,
 ) -> Comprehender:
     """Learn from a path or from `read_corpus`, with the options of `cxg learn`.
 
@@ -253,7 +281,8 @@ def learn(
     recipe = Recipe([Source(corpus, parser)], constructions, roles, exclude, frames)
     if grammar is not None:
         return _go_on(grammar, recipe)
-    return Comprehender(recipe.learn())
+    learned = replace(recipe, language=language).learn()
+    return Comprehender(learned, parser=parser if is_spacy(parser) else None)
 
 
 def _go_on(old: StrPath | Comprehender, recipe: "Recipe") -> Comprehender:

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
+from itertools import tee
+from typing import TYPE_CHECKING
 
 from cxg.errors import UsageError, require_extra
 from cxg.files import Paths, as_paths
 from cxg.frames import FrameSet
 
+if TYPE_CHECKING:
+    from cxg.api import Comprehender
+
 Predict = Callable[[Iterable[FrameSet]], Iterator[FrameSet]]
 
 _OWN_OPTIONS = {
     "grammar": ("grammar", "patch", "heuristic", "parser", "trace", "meaning", "n_best"),
-    "neural": ("model", "inventory", "encoder", "device", "given_predicates"),
+    "neural": ("model", "inventory", "encoder", "device"),
 }
 
 
@@ -59,22 +64,36 @@ class BackendSpec:
                 return neural.pipe_given
             return lambda inputs: neural.pipe(each.sentence for each in inputs)
 
-        from cxg.api import comprehended, load
+        from cxg.api import load
+
+        grammar = load(self.grammar, heuristic=self.heuristic, parser=self.parser, patch=self.patch)
+        return self.predictor(grammar, noting)
+
+    def predictor(self, grammar: "Comprehender", noting: bool = False) -> Predict:
+        """The same for a grammar that is loaded already."""
+        from cxg.api import comprehended
         from cxg.comprehension.engine import Details
         from cxg.documents.notes import Noter
 
-        grammar = load(self.grammar, heuristic=self.heuristic, parser=self.parser, patch=self.patch)
-        if noting:
-            engine = grammar.engine
-            details = Details(
-                self.trace, self.meaning, self.n_best, Noter(engine.stages, self.trace)
-            )
-            return lambda inputs: comprehended(
-                engine, grammar.parser, (each.sentence for each in inputs), details
-            )
-        return lambda inputs: grammar.pipe(
-            (each.sentence for each in inputs),
-            trace=self.trace,
-            meaning=self.meaning,
-            n_best=self.n_best,
-        )
+        noter = Noter(grammar.engine.stages, self.trace) if noting else None
+        details = Details(self.trace, self.meaning, self.n_best, noter)
+
+        def predict(inputs: Iterable[FrameSet]) -> Iterator[FrameSet]:
+            given = None
+            if self.given_predicates:
+                inputs, annotated = tee(inputs)
+                given = (frozenset([frame.evoking_token for frame in each]) for each in annotated)
+            sentences = (each.sentence for each in inputs)
+            return comprehended(grammar.engine, grammar.parser, sentences, details, given)
+
+        return predict
+
+
+def usual_parser(grammar: str | None) -> str:
+    """The parser for a grammar file, where the user names none."""
+    if grammar is None:
+        return "bundled"
+    from cxg.comprehension import suiting
+    from cxg.grammar import storage
+
+    return suiting.usual_parser(storage.load_written(grammar))

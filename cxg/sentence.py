@@ -1,11 +1,12 @@
 """What a backend is given: tokens that lead back to their text, and perhaps a tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
 HIDDEN_WORD = "[WORD]"  # what a skeleton corpus has in place of each word
+ROOT = -1  # the head of a word that depends on none
 
 
 class Phrase(NamedTuple):
@@ -28,6 +29,17 @@ class Tree:
     phrases: tuple[Phrase, ...]
 
 
+class Dependencies(NamedTuple):
+    """A dependency tree, as columns with a cell for each token. What is unknown is empty."""
+
+    heads: tuple[int, ...]  # the place of the token that each depends on, or `ROOT`
+    relations: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    tags: tuple[str, ...]
+    fine_tags: tuple[str, ...]  # a second set, where a treebank has its own beside universal ones
+    morphology: tuple[str, ...]  # as in "Case=Gen|Number=Sing"
+
+
 @dataclass(frozen=True, slots=True)
 class Span:
     """Tokens `start` up to but not including `end`, and the characters that they cover."""
@@ -41,7 +53,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A tokenised sentence. Only the gold parser reads `tree` and `lemmas`."""
+    """A tokenised sentence. Only the gold parser reads `tree`, `lemmas` and `dependencies`."""
 
     id: str
     text: str
@@ -49,6 +61,7 @@ class Sentence:
     offsets: tuple[int, ...]  # where in `text` each token starts
     tree: Tree | None = None
     lemmas: tuple[str, ...] | None = None  # of a skeleton: its predicates', and "" elsewhere
+    dependencies: Dependencies | None = field(default=None, compare=False)
 
     @classmethod
     def from_tokens(

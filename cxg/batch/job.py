@@ -29,9 +29,10 @@ from cxg.events.event import USUAL_KINDS, of_kinds
 from cxg.events.status import with_notes
 from cxg.files import StrPath, as_paths, checksum, files_below
 from cxg.frames import FrameSet
+from cxg.parser.parsers import is_spacy, load_parser, tokeniser
 from cxg.sentence import Sentence
 
-_BENEPAR = "benepar:"
+_KINDS = ("benepar:", "spacy:")  # of parser, before the name or folder of a model
 
 
 class Result(NamedTuple):
@@ -118,7 +119,7 @@ class Job:
         options["kinds"] = self.kinds
         options["aliases"] = sha256(repr(self.aliases).encode()).hexdigest()
         named = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
-        versions = libraries(with_torch=self.spec.backend == "neural" or bool(self._parser_kind()))
+        versions = libraries(self.spec.backend == "neural" or self._parser_kind() == "benepar:")
         installed = {f"the version of {name}": version for name, version in versions.items()}
         return {"the installed cxg": installation(), **installed, **named}
 
@@ -150,7 +151,7 @@ class Job:
         return {f"patch-{number}": path for number, path in enumerate(as_paths(self.spec.patch))}
 
     def _parser_kind(self) -> str:
-        return _BENEPAR if self.spec.parser.lower().startswith(_BENEPAR) else ""
+        return next(filter(self.spec.parser.lower().startswith, _KINDS), "")
 
     def _run(self, predict: Predict, chunk: Chunk) -> Result:
         file_column = self._file_column()
@@ -188,11 +189,13 @@ class Job:
         if isinstance(item, Raw) and item.error:
             return FrameSet(Sentence(item.id, item.text, (), ()), error=item.error)
         if isinstance(item, Raw):
-            return FrameSet(tokenise(item.text, item.id))
+            name = self.spec.parser
+            split = tokeniser(load_parser(name)) if is_spacy(name) else tokenise
+            return FrameSet(split(item.text, item.id))
         if self.spec.parser.lower() == "gold":
             return item
         # Written out again, the input's tree would pass for the parser's.
-        return replace(item, sentence=replace(item.sentence, tree=None))
+        return replace(item, sentence=replace(item.sentence, tree=None, dependencies=None))
 
 
 def _with_file_in_id(item: Item) -> Item:

@@ -15,6 +15,7 @@ from cxg.errors import CxgError, UsageError
 
 if TYPE_CHECKING:
     from cxg.batch.inputs import Source
+    from cxg.batch.job import Job
     from cxg.batch.running import Run
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def command(
     grammar: options.Grammar = None,
     patch: options.Patch = None,
     heuristic: options.Heuristic = None,
-    parser: options.Parser = "bundled",
+    parser: options.GrammarsParser = None,
     trace: options.Trace = False,
     meaning: options.Meaning = False,
     n_best: options.NBest = 1,
@@ -97,8 +98,8 @@ def command(
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Finish a broken run's -o file.")] = False,
 ) -> None:
-    """Find the frames of English text."""
-    from cxg.backends import BackendSpec
+    """Find the frames of a text."""
+    from cxg.backends import BackendSpec, usual_parser
     from cxg.batch.inputs import Source
     from cxg.batch.job import Job
     from cxg.batch.machine import ONE_THREAD, cores
@@ -118,6 +119,7 @@ def command(
         log.warning("%s is taken as a sentence: to read from it, put -i before it", sentences[0])
     if not sentences and input is None and sys.stdin.isatty():
         raise UsageError("give a sentence in quotes, or -i FILE, or -i - to type sentences")
+    is_named, parser = parser is not None, parser or usual_parser(grammar)
     spec = BackendSpec(
         backend=backend, grammar=grammar, patch=patch, heuristic=heuristic, parser=parser,
         trace=trace, meaning=meaning, n_best=n_best, model=model, inventory=inventory,
@@ -126,7 +128,8 @@ def command(
     annotated = (
         "--parser gold" if parser.lower() == "gold" else "--given-predicates" * given_predicates
     )
-    if input_format is None and annotated and not sentences:
+    is_prose = parser == "gold" and not is_named and (input or "").lower().endswith(".txt")
+    if input_format is None and annotated and not (sentences or is_prose):
         input_format = "conll"
     elif input_format is None and input == "-" and sys.stdin.isatty():
         input_format = "lines"  # so that each is answered as it is typed
@@ -137,6 +140,9 @@ def command(
         encoding,
         Fields(text_field, id_field, _columns(keep or []), date_field),
     )
+    if parser == "gold" and not is_named and source.format != "conll":
+        cause = "the bundled parser cannot make this grammar's trees"
+        raise UsageError(f"{cause}: give -i FILE.conllu, or a parser such as --parser spacy:MODEL")
     if annotated and source.format != "conll":
         raise UsageError(
             f"{annotated} needs an annotated corpus: give -i FILE --input-format conll"
@@ -150,6 +156,8 @@ def command(
     names_files = source.has_tables() and source.files() != [source.path]
     wanted = read_kinds(kinds) if kinds else ()
     job = Job(spec, output_format(format, output), source.fields.keep, names_files, kinds=wanted)
+    if grammar and usual_parser(grammar) == "gold":
+        job = _without_english(job, grammar, needs_texts=bool(aliases or date_field))
     if aliases is not None:
         job = replace(job, aliases=tuple(read_aliases(aliases, encoding).items()))
         if os.path.exists(output) and os.path.samefile(aliases, output):
@@ -158,6 +166,24 @@ def command(
         if name != column:
             log.warning("the output has its own %s, so yours is kept as %s", column, name)
     _report(Run(source, job, output, jobs, scheduler, resume))
+
+
+def _without_english(job: "Job", path: str, needs_texts: bool) -> "Job":
+    """The job for a grammar that the bundled constructions cannot stand in for."""
+    from cxg.batch.rendering import FORMATS
+    from cxg.comprehension.suiting import gives
+    from cxg.events.status import NO_STATUS
+    from cxg.grammar import storage
+    from cxg.grammar.patch import patched
+
+    patch = job.spec.patch
+    grammar = patched(storage.load(path), patch) if patch else storage.load_written(path)
+    if (job.kinds or FORMATS[job.format].of_events) and not gives(grammar, "status"):
+        raise UsageError(f"{path} has no construction that gives a status: {NO_STATUS}")
+    reads_texts = any(each.documents for each in grammar.sets.values())
+    if needs_texts and not reads_texts:
+        raise UsageError(f"{path} has no constructions for the names and dates of whole texts")
+    return replace(job, frames_only=not reads_texts)
 
 
 def _columns(lists: list[str]) -> tuple[str, ...]:

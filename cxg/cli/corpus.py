@@ -42,22 +42,34 @@ def fetch(
 @app.command()
 def join(
     skeletons: Annotated[
-        Path, typer.Argument(help="A copy of propbank-release, or any skeleton file or folder.")
+        Path,
+        typer.Argument(
+            help="A copy of propbank-release, any skeleton file or folder, or a stand-off .conllup."
+        ),
     ],
     words: Annotated[
         Path,
-        typer.Argument(help="A copy of UD_English-EWT, or of OntoNotes with its .parse files."),
+        typer.Argument(
+            help="A Universal Dependencies treebank, or OntoNotes with its .parse files."
+        ),
     ],
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", help="A folder for the splits, or one .gold_conll file."),
+        typer.Option("--output", "-o", help="A folder for the splits, or one corpus file."),
     ],
 ) -> None:
-    """Put the words back into PropBank's skeletons."""
-    from cxg.corpus import joining
+    """Put the words back into PropBank's skeletons, or a treebank under Universal PropBank 2."""
+    from cxg.corpus import joining, standoff
+    from cxg.files import plain_name
+
+    inside = skeletons.glob("*.conllup*") if skeletons.is_dir() else [skeletons]
+    if any(plain_name(file).endswith(".conllup") for file in inside):
+        written = {output: standoff.join(skeletons, words, output)}
+    else:
+        written = joining.join(skeletons, words, output)
 
     rows = []
-    for file, counts in joining.join(skeletons, words, output).items():
+    for file, counts in written.items():
         joined = counts.pop(joining.JOINED, 0)
         rows.append((file, joined, counts.total()))
         for cause, count in counts.items():

@@ -21,7 +21,7 @@ def command(
     grammar: options.Grammar = None,
     patch: options.Patch = None,
     heuristic: options.Heuristic = None,
-    parser: options.Parser = "bundled",
+    parser: options.GrammarsParser = None,
     model: options.Model = None,
     inventory: options.Inventory = None,
     encoder: options.Encoder = None,
@@ -45,7 +45,7 @@ def command(
     """Score a backend, or another system's predictions, against gold frames."""
     from threadpoolctl import threadpool_limits
 
-    from cxg.backends import BackendSpec
+    from cxg.backends import BackendSpec, usual_parser
     from cxg.batch.machine import ONE_THREAD, cores
     from cxg.corpus.selection import Selection
     from cxg.evaluation import pairing
@@ -62,7 +62,7 @@ def command(
         grammar=grammar,
         patch=patch,
         heuristic=heuristic,
-        parser=parser,
+        parser=parser or usual_parser(grammar),
         model=model,
         inventory=inventory,
         encoder=encoder,

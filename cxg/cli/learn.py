@@ -48,13 +48,19 @@ def command(
     ] = None,
     parser: Annotated[
         str | None,
-        Option(metavar="P", help="gold (the default), bundled, benepar:MODEL, or a folder."),
+        Option(
+            metavar="P",
+            help="gold (the default), bundled, spacy:MODEL, benepar:MODEL, or a folder.",
+        ),
     ] = None,
     frames: Annotated[
         list[Path] | None,
         Option(metavar="DIR", help="PropBank frame files. Repeat it to add a later release."),
     ] = None,
     annotated: Annotation = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="Such as fi. By default it is told from the text.")
+    ] = None,
     recipe: Annotated[
         Path | None, Option(metavar="TOML", help="Corpora and options. Flags given here win.")
     ] = None,
@@ -85,6 +91,7 @@ def command(
         plan.written,
         plan.tune,
         plan.prepositions,
+        language or plan.language,
     )
     corpora_read = (*sources, *plan.tune, *plan.prepositions)
     inputs = [*(source.path for source in corpora_read), *plan.releases, recipe]
@@ -108,6 +115,8 @@ def _learn(plan: "Recipe", output: Path) -> None:
     print(
         f"Learned {output} from {report['sentences']:,} sentences and {report['frames']:,} frames."
     )
+    if not grammar.trees.are_english_phrases:
+        print(f"It is for {grammar.trees}.")
     kinds = [(f"{kind.replace('_', '-')} constructions", n) for kind, n in grammar.counts().items()]
     print_table(["learned", "count"], [*kinds, ("categorial links", len(grammar.network))])
     if report["skipped"]:

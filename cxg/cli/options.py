@@ -27,6 +27,15 @@ Parser = Annotated[
     str,
     Option("--parser", metavar="P", help="bundled, fast, gold, benepar:MODEL, or a folder."),
 ]
+GrammarsParser = Annotated[
+    str | None,
+    Option(
+        "--parser",
+        metavar="P",
+        help="bundled, fast, gold, spacy:MODEL, benepar:MODEL, or a folder. By default bundled, or "
+        "gold for a grammar of dependency trees.",
+    ),
+]
 Trace = Annotated[
     bool, Option("--trace", help="Show the constructions applied, their scores, and what lost.")
 ]

@@ -9,14 +9,15 @@ and heads. Its first set then finds that "given" is passive, and that "up" is it
 from collections.abc import Sequence
 from functools import cache
 
+from cxg.comprehension.dependencies import dependency_units
 from cxg.english.words import lemma, plain
+from cxg.errors import CxgError
 from cxg.fcg.plain import Application
 from cxg.fcg.stages import Stages, Watched
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.grammar import storage
-from cxg.grammar.features import MAY_BE, OPEN_CLASSES, UNITS
+from cxg.grammar.features import EVOKES, MAY_BE, OPEN_CLASSES, UNITS
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.tree_rules import TreeRules
 from cxg.parser.parsing import Parse
 from cxg.sentence import HIDDEN_WORD, Phrase
 
@@ -27,7 +28,7 @@ class Derenderer:
     """Makes the units of parses, and applies the sets that come before the search."""
 
     def __init__(self, grammar: Grammar, stages: Stages | None = None) -> None:
-        self.rules, self.stages = TreeRules(grammar.tree), stages or Stages(grammar)
+        self.rules, self.stages = grammar.trees, stages or Stages(grammar)
 
     def __call__(self, tokens: Sequence[str], parse: Parse) -> InitialStructure:
         """The units of a tree, with what the first set gives them."""
@@ -39,6 +40,22 @@ class Derenderer:
         self, tokens: Sequence[str], parse: Parse, second_tags: SecondTags = ()
     ) -> InitialStructure:
         """The units of all that a parser offers, before any construction has applied."""
+        if bool(parse.dependencies) != self.rules.are_dependencies:
+            kinds = ("constituency", "dependency")[:: -1 if self.rules.are_dependencies else 1]
+            raise CxgError("the grammar is for {} trees, and these are {} trees".format(*kinds))
+        if parse.dependencies:
+            structure: InitialStructure = dependency_units(tokens, parse.dependencies, self.rules)
+        else:
+            structure = self._phrase_units(tokens, parse, second_tags)
+        if parse.predicates is not None:
+            structure.evoking = [word for word in structure.words if word.start in parse.predicates]
+            for word in structure.evoking:
+                word.features[EVOKES] = ("yes",)
+        return structure
+
+    def _phrase_units(
+        self, tokens: Sequence[str], parse: Parse, second_tags: SecondTags
+    ) -> InitialStructure:
         tags, offset, classes = parse.tree.tags, parse.offset, self.rules.tags
         root = holder = Unit("TOP", "top", offset, offset + len(tags))
         words, phrases, units = [], [root], [root]

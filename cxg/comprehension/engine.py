@@ -145,7 +145,8 @@ class Engine:
                     [],
                     self._reclassed(sentence, parse, structure, applied),
                 )
-            self.index.respell([*structure.words, *structure.readings])
+            if derenderer.rules.language == "en":
+                self.index.respell([*structure.words, *structure.readings])
             yield structure, first + applied
 
     def _framesets(
@@ -158,7 +159,9 @@ class Engine:
         finish_all(framings, self.stages, details.trace)
         finished = zip(windows, framings, strict=True)
         framesets = [
-            _frameset(sentence, islice(finished, len(parses)), own, traces, details)
+            _frameset(
+                _with_tree(sentence, parses), islice(finished, len(parses)), own, traces, details
+            )
             for ((sentence, parses), _), own in zip(found, extras, strict=True)
         ]
         if details.noting:
@@ -224,6 +227,13 @@ class Engine:
             with window.structure.trial():
                 frames = self.framed(window, chosen, traced=False).frames()
             yield from (frame.to_record() for _, frame in frames)
+
+
+def _with_tree(sentence: Sentence, parses: Sequence[Parse]) -> Sentence:
+    """A dependency tree stays with its frames, so that nothing takes them for English phrases."""
+    if parses and (tree := parses[0].dependencies) and tree is not sentence.dependencies:
+        return replace(sentence, dependencies=tree)
+    return sentence
 
 
 def _frameset(

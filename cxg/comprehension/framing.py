@@ -16,9 +16,10 @@ from operator import itemgetter
 
 from cxg.comprehension.names import Heads
 from cxg.comprehension.search import Analysis, Search
-from cxg.constructions.construction import GUESSED_LEMMA, Construction
+from cxg.constructions.construction import Construction, is_guess
 from cxg.constructions.spelling import FEE
-from cxg.corpus.labels import roleset_name, verbnet_numbers
+from cxg.corpus.labels import role_feature, roleset_name, verbnet_numbers
+from cxg.fcg.dependencies import DependencyStructure, ancestors
 from cxg.fcg.match import Bindings
 from cxg.fcg.merge import contribute, distinct, without
 from cxg.fcg.plain import Application, matches_of
@@ -63,7 +64,7 @@ class Framing:
         """Merge the constructions of an analysis. Unless `traced`, only roles' units are bound."""
         word, name = analysis.word, analysis.roleset or ""
         evoked, confidence = search.confidence(analysis)
-        guessed = name.startswith(f"{GUESSED_LEMMA}.")
+        guessed = is_guess(name)
         name = word.lemma + name[1:] if guessed else name
         credit = _Credit(name, round(confidence, 4), word.end, guessed)
         self._credits[word.first or word], applied = credit, []
@@ -76,10 +77,11 @@ class Framing:
                 applied.append(Application(construction, bindings, changes or []))
             for label, unit in roles:
                 if type(step) is Option:
-                    chance = evoked * share_among_rivals(label, unit, search.options[analysis.row])
+                    options = search.options[analysis.row]
+                    chance = evoked * share_among_rivals(step, label, unit, options)
                 else:
                     chance = search.share_of_openings(word, (label, unit))
-                credit.labels[feature := label.lower()] = label
+                credit.labels[feature := role_feature(label)] = label
                 credit.sources[feature, unit] = construction.name, round(chance, 4), None
         return applied
 
@@ -90,10 +92,10 @@ class Framing:
         credit = _Credit(frame.roleset, frame.confidence, frame.predicate.end, frame.guessed, frame)
         self._credits[word], word.features["roleset"] = credit, (frame.roleset.lower(),)
         for role in frame.roles:
-            unit = self.structure.covering(role.start, role.end) or Unit(
+            unit = self.structure.covering(role.start, role.end, word) or Unit(
                 "", "", role.start, role.end
             )
-            credit.labels[feature := role.label.lower()] = role.label
+            credit.labels[feature := role_feature(role.label)] = role.label
             credit.sources[feature, unit] = role.construction, role.confidence, role.description
             word.features[feature] = (*word.features.get(feature, ()), unit)
 
@@ -116,9 +118,11 @@ class Framing:
                 if feature == "roleset":
                     self._set_roleset(revised.setdefault(word, word), new)
                 elif _revises_frame(feature) and (credit := self._credits.get(word)):
-                    if feature.upper() in CORE:  # its constellation no longer describes it
+                    if (
+                        feature.upper() in CORE or f"core-{feature}" in word.features
+                    ):  # its constellation no longer describes it
                         word.features.pop("constellation", None)
-                    credit.labels.setdefault(feature, feature.upper())
+                    credit.labels.setdefault(feature, self._label(feature))
                     source, revised[word] = (construction.name, credit.confidence, None), word
                     for unit in without(old, new):
                         _take(word, feature, unit)
@@ -130,6 +134,11 @@ class Framing:
                 word.features.pop(view, None)
             if word in self._credits:
                 self._add_views(word, self._credits[word])
+
+    def _label(self, feature: str) -> str:
+        if not feature.startswith("arg-"):
+            return feature.upper()
+        return self.grammar.labels.get(feature, feature.removeprefix("arg-"))
 
     def _set_roleset(self, word: Unit, values: tuple[Value, ...]) -> None:
         if values and word is self.structure.word_at(word.start):
@@ -189,10 +198,10 @@ class Framing:
         roles = []
         for _, label, unit, (construction, confidence, meaning) in _roles(word, credit):
             meaning = meanings.get(label.removeprefix("R-").removeprefix("C-")) or meaning
-            whole, head, entity = self._spans(unit)
+            whole, head, entity = self._spans(unit, word)
             antecedent = None
             if noun := _first(unit, "referent", Unit):
-                own, inner, kind = self._spans(noun)
+                own, inner, kind = self._spans(noun, word)
                 antecedent = Role(label.removeprefix("R-"), own, head=inner, entity=kind)
             details = (
                 head,
@@ -227,9 +236,15 @@ class Framing:
             roleset.verbnet if roleset else (),
         )
 
-    def _spans(self, unit: Unit) -> tuple[Span, Span | None, str | None]:
+    def _spans(self, unit: Unit, word: Unit) -> tuple[Span, Span | None, str | None]:
         """A role's words, those of its head, and the kind of entity that it is."""
         whole = self.sentence.span(unit.start, unit.end)
+        if isinstance(self.structure, DependencyStructure):
+            if self.grammar.trees.roles_are_heads:
+                return whole, whole, None
+            others = [role for _, _, role, _ in _roles(word, self._credits[word])]
+            apart = {each.head for each in (*others, *ancestors(word))}
+            return self.sentence.span(*self.structure.stretch(unit, apart)), whole, None
         if not self._is_detailed:
             return whole, None, None
         start, end, entity = self._heads(unit)

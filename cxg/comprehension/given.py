@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from cxg.comprehension.derender import Derenderer
 from cxg.comprehension.framing import Framing
-from cxg.constructions.construction import Shape, shape
+from cxg.constructions.construction import Shape, name_of, shape
+from cxg.constructions.forms import smallest_form
 from cxg.fcg.units import InitialStructure
 from cxg.frames import CORE, Frame, FrameSet
 from cxg.grammar.grammar import Grammar
@@ -39,3 +40,15 @@ def shape_in(structure: InitialStructure, frame: Frame) -> Shape | None:
     if not word or len(roles) < len(core) or any(u.start <= word.start < u.end for _, u in roles):
         return None
     return shape(word, roles)
+
+
+def shape_by_slots(structure: InitialStructure, frame: Frame, grammar: Grammar) -> Shape | None:
+    """The same in a dependency tree, where a role is core if the slot that gives it says so."""
+    word, core = structure.words[frame.evoking_token], []
+    for role in frame.roles:
+        if (unit := structure.covering(role.start, role.end, word)) and unit is not word:
+            form, (place,) = smallest_form(word, {unit: ()})
+            slot = grammar.inventory.get(name_of(form, ((place, role.label),)))
+            core += [(role.label, unit)] if slot and slot.is_core(role.label) else []
+    is_clear = len(dict(core)) == len({unit for _, unit in core}) == len(core)
+    return shape(word, core) if is_clear else None

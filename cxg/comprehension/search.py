@@ -204,7 +204,7 @@ class Search:
         return [Analysis(word, score + (gain - par), row, opening, o, par) for gain, o in packings]
 
     def _completion(self, word: Unit, opening: tuple[Match, ...]) -> Completion:
-        scores, given = self.scorer.constellations, [r for each in opening for r in each.roles]
+        scores, given = self.scorer.constellations, _core_roles(opening)
         linked, most, least = scores.linked[opening[-1].construction.category]
 
         def option(chosen: Sequence[Option]) -> Option | None:
@@ -216,8 +216,14 @@ class Search:
         return Completion(option, most, least)
 
 
+def _core_roles(matches: Sequence[Match]) -> list[tuple[str, Unit]]:
+    return [role for c, roles, _ in matches for role in roles if c.is_core(role[0])]
+
+
 def _readings(structure: InitialStructure) -> list[Unit]:
     """The words in sentence order. One that must evoke a frame has only its first reading."""
+    if structure.evoking is not None:  # which may still have been mistagged
+        return [each for word in structure.evoking for each in (word, word.second) if each]
     if not structure.readings:
         return structure.words
     others = [each for each in structure.readings if EVOKES not in each.features]

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cxg.constructions import spelling
-from cxg.constructions.forms import FUNCTIONS, PROPOSED, Alternatives, Form, UnitPattern
+from cxg.constructions.forms import FUNCTIONS, IN_ORDER, PROPOSED, Alternatives, Form, UnitPattern
 from cxg.constructions.spelling import FEE
 from cxg.constructions.spelling import Kind as Kind
 from cxg.constructions.spelling import Roles as Roles
 from cxg.fcg.inventory import SEARCHED
 from cxg.fcg.notation import write_value
 from cxg.fcg.parts import Choice, Feature, Operator, Parts
-from cxg.fcg.units import WORD_FEATURES, Unit
+from cxg.fcg.units import HEAD, WORD_FEATURES, Unit
 from cxg.frames import CORE, PREDICATE
 
 Leaf = tuple[str, str, str]  # a label, a class and a marker
@@ -151,6 +151,11 @@ _DRAWN_OPERATORS = {
 }
 
 
+def is_guess(roleset: str | None) -> bool:
+    """Whether a roleset is to be named after its word, as `?.01` is."""
+    return (roleset or "").partition(".")[0] == GUESSED_LEMMA
+
+
 def lexical(syn_class: str, lemma: str | None, particle: str = "") -> Construction:
     """Without a lemma, it is the construction for words that have none of their own.
 
@@ -207,12 +212,14 @@ def constellation(shape: Shape) -> Construction:
 
 
 def shape(predicate: Unit, roles: Iterable[tuple[str, Unit]]) -> Shape:
-    """The shape of a frame that has these roles."""
-    leaves = [(u.start, (label, u.slot_class, u.marker)) for label, u in roles if label in CORE]
+    """The shape of a frame that has these roles. In a dependency tree, give only the core ones."""
+    every = predicate.slot_class == HEAD
+    leaves = [(u.start, (x, u.slot_class, u.marker)) for x, u in roles if every or x in CORE]
     leaves.append((predicate.start, (PREDICATE, predicate.syn_class, "")))
     leaves.sort()
     passive = "passive" in predicate.features.get("voice", ())
-    return "passive" if passive else "active", tuple([leaf for _, leaf in leaves])
+    voice = IN_ORDER if every else "passive" if passive else "active"
+    return voice, tuple([leaf for _, leaf in leaves])
 
 
 def shape_of(construction: Construction) -> Shape:

@@ -14,11 +14,16 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from cxg.fcg.dependencies import ancestors
 from cxg.fcg.parts import Choice
-from cxg.fcg.units import Unit
+from cxg.fcg.units import HEAD, Unit
 
 FUNCTIONS = "functions"  # tops a form whose other units are the evoker's functions, in any order
 PROPOSED = "proposed"  # tops one for a phrase that is proposed to the evoker, wherever it hangs
+ANY_PHRASE = (
+    "*"  # tops one for a dependency tree, where it is no matter what that phrase depends on
+)
+IN_ORDER = "order"  # tops a constellation there, in place of a voice
 
 Words = tuple[tuple[str, str], ...]  # pairs of one of `WORD_FEATURES` and its value
 
@@ -93,6 +98,11 @@ class Form(NamedTuple):
         """How many units it matches. A particle is one of them."""
         return len(self.units) + ("particle" in dict(self.units[self.evoker].words))
 
+    @property
+    def is_of_dependencies(self) -> bool:
+        """Whether it is a piece of a dependency tree."""
+        return self.units[0].syn_class in (ANY_PHRASE, IN_ORDER) and len(self.units) > 1
+
     def ways(self) -> list[Way]:
         """A way to each leaf but the evoker."""
         units = self.units
@@ -132,14 +142,10 @@ class Form(NamedTuple):
 
 def smallest_form(evoker: Unit, leaves: Mapping[Unit, Words]) -> tuple[Form, list[int]]:
     """The smallest piece of tree that joins the evoker to the leaves, and where each leaf is."""
-    start = min([evoker.start, *[leaf.start for leaf in leaves]])
-    end = max([evoker.end, *[leaf.end for leaf in leaves]])
-    top = evoker
-    while top.parent and (top.start > start or top.end < end):
-        top = top.parent
-    patterns = [UnitPattern(-1, top.syn_class if top is evoker else top.slot_class)]
-    places = {top: 0}
-    for leaf in sorted([evoker, *leaves], key=lambda unit: unit.start):
+    joined = _in_dependencies if evoker.slot_class == HEAD and leaves else _in_phrases
+    top, top_class, ordered = joined(evoker, [evoker, *leaves])
+    patterns, places = [UnitPattern(-1, top_class)], {top: 0}
+    for leaf in ordered:
         branch, unit = [], leaf
         while unit not in places and unit.parent:
             branch.append(unit)
@@ -150,3 +156,21 @@ def smallest_form(evoker: Unit, leaves: Mapping[Unit, Words]) -> tuple[Form, lis
             patterns.append(UnitPattern(places[unit], syn_class, leaves.get(lower, ())))
             unit = lower
     return Form(tuple(patterns), places[evoker]), [places[leaf] for leaf in leaves]
+
+
+def _in_phrases(evoker: Unit, leaves: list[Unit]) -> tuple[Unit, str, list[Unit]]:
+    """The lowest unit that holds all leaves, its class in a form, and the leaves in their order."""
+    start, end, top = min([u.start for u in leaves]), max([u.end for u in leaves]), evoker
+    while top.parent and (top.start > start or top.end < end):
+        top = top.parent
+    top_class = top.syn_class if top is evoker else top.slot_class
+    return top, top_class, sorted(leaves, key=lambda unit: unit.start)
+
+
+def _in_dependencies(evoker: Unit, leaves: list[Unit]) -> tuple[Unit, str, list[Unit]]:
+    """The same where branches may cross. One that holds the evoker stands where the evoker does."""
+    lines = {leaf: [leaf, *ancestors(leaf)][::-1] for leaf in leaves}
+    top = [units[0] for units in zip(*lines.values(), strict=False) if len({*units}) == 1][-1]
+    places = dict.fromkeys(lines[evoker], evoker.start)
+    order = {leaf: [places.get(unit, unit.start) for unit in lines[leaf]] for leaf in leaves}
+    return top, ANY_PHRASE, sorted(leaves, key=order.__getitem__)

@@ -20,6 +20,7 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 
 from cxg.constructions.forms import FUNCTIONS, PROPOSED, Form, UnitPattern, choice_of
+from cxg.corpus.labels import role_feature
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path, Term
 from cxg.frames import CORE, PREDICATE
 
@@ -56,6 +57,12 @@ class Shorthand:
     category: str | None = None
     roleset: str | None = None
     roles: Roles = ()  # a unit with the label V is part of the predicate
+
+    def is_core(self, label: str) -> bool:
+        """Whether a frame has this role only once. In a dependency tree, any but a modifier's."""
+        if self.form.is_of_dependencies:
+            return self.kind is not Kind.MODIFIER and label != PREDICATE
+        return label in CORE
 
     def variable(self, place: int) -> str:
         """The name of a unit of the form."""
@@ -124,8 +131,9 @@ def demands(c: Shorthand) -> Iterator[Feature]:
         yield feature(FEE, "gram-category", c.category or "", "~=")
     if c.kind is Kind.SENSE and not c.open:
         yield feature(FEE, "structure", ANY)
+    words = "head" if c.form.is_of_dependencies else "leaf"  # there, one role may hold another
     for _, path in role_paths(c):
-        yield from (_apart(Path(FEE, (taken,)), path) for taken in ("role", "v"))
+        yield from (_apart(Path(FEE, (taken,)), path, words) for taken in ("role", "v"))
 
 
 def contributions(c: Shorthand) -> Iterator[Feature]:
@@ -142,19 +150,25 @@ def contributions(c: Shorthand) -> Iterator[Feature]:
         if c.category:
             yield feature(FEE, "gram-category", c.category)
     for label, path in role_paths(c):
-        yield from _giving(label, path)
+        yield from _giving(label, path, label in CORE and not c.form.is_of_dependencies)
+        if c.form.is_of_dependencies and c.slot and c.is_core(label):
+            yield feature(FEE, _core_feature(label), path)  # a modifier may give it again
 
 
 @lru_cache(maxsize=1000)
-def _giving(label: str, path: Path) -> tuple[Feature, ...]:
-    own = feature(FEE, label.lower(), path, "=" if label in CORE else "+=")
-    given = Path(FEE, (label.lower(),)) if path.features else path
+def _giving(label: str, path: Path, once: bool) -> tuple[Feature, ...]:
+    own = feature(FEE, role_feature(label), path, "=" if once else "+=")
+    given = Path(FEE, (role_feature(label),)) if path.features else path
     return (own,) if label == PREDICATE else (own, feature(FEE, "role", given, "+="))
 
 
-def _apart(one: Path, other: Path) -> Feature:
-    words = Path(other.variable, (*other.features, "leaf"))
-    return Feature(one.variable, (*one.features, "leaf"), Operator.IS_NOT, words)
+def _core_feature(label: str) -> str:
+    return f"core-{role_feature(label)}"
+
+
+def _apart(one: Path, other: Path, words: str = "leaf") -> Feature:
+    taken = Path(other.variable, (*other.features, words))
+    return Feature(one.variable, (*one.features, words), Operator.IS_NOT, taken)
 
 
 def _own(name: str, pattern: UnitPattern, class_feature: str) -> Iterator[Feature]:
@@ -196,11 +210,14 @@ def _functions(c: Shorthand) -> Iterator[tuple[int, str, int]]:
 
 def _constellation(c: Shorthand) -> Iterator[Feature]:
     names, labels = c.variables, dict(c.roles)
+    name_of = _core_feature if c.form.is_of_dependencies else role_feature
     yield feature(FEE, "voice", "passive", "=" if c.form.units[0].syn_class == "passive" else "!=")
     for unit, label in labels.items():
-        yield feature(FEE, label.lower(), Path(names[unit]))
+        yield feature(FEE, name_of(label), Path(names[unit]))
         pattern = c.form.units[unit]
         marked = pattern._replace(words=pattern.words or (("marker", ""),))
         yield from _own(names[unit], marked, "slot-class")
-    yield from (feature(first, "precedes", Path(then)) for first, then in pairwise(names[1:]))
-    yield from (feature(FEE, x.lower(), ANY, "!=") for x in sorted(CORE - {*labels.values()}))
+    head = ("head",) * c.form.is_of_dependencies  # where one role may hold another
+    for first, then in pairwise(names[1:]):
+        yield feature(first, ".".join([*head, "precedes"]), Path(then, head))
+    yield from (feature(FEE, name_of(x), ANY, "!=") for x in sorted(CORE - {*labels.values()}))

@@ -18,7 +18,7 @@ from cxg.frames import Frame, FrameSet, Role
 UNREAD = {
     "gold_conll": "frame file names",
     "conll12": "CoNLL-2012's speakers, names, word senses and coreference",
-    **dict.fromkeys(DEPENDENCY_FORMATS, "lemmas, tags, features and dependency trees"),
+    **dict.fromkeys(("up1", "up2"), "multiword tokens, empty nodes, DEPS and MISC"),
 }
 _IN_EVERY_FORMAT = ("roleset", "predicate", "roles")
 
@@ -101,6 +101,7 @@ def _aspects(frameset: FrameSet, id: str) -> dict[str, object]:
         "a word is respelled": frameset.tokens,
         "the text's own spacing is lost": frameset.text,
         "the tree and tags are lost": frameset.sentence.tree,
+        "the dependency tree, lemmas or tags are lost": frameset.sentence.dependencies,
         "a roleset loses its sense number or is respelled": [frame.roleset for frame in frames],
         "a role is respelled or lost": [
             sorted((role.start, role.end, role.label) for role in frame.roles) for frame in frames

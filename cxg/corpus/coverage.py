@@ -53,6 +53,8 @@ def infer_coverage(corpus: Iterable[FrameSet]) -> Coverage:
     for gold in corpus:
         if gold.annotated is not None:
             return Coverage.MARKED
+        if gold.sentence.dependencies:  # whose tags do not say what a verb is
+            return Coverage.ALL
         if tree := gold.sentence.tree:
             predicates += len(gold.frames)
             others += sum(not _is_verb(tree.tags[frame.evoking_token]) for frame in gold)

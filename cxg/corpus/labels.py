@@ -8,6 +8,7 @@ MODIFIERS = "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD
 _PROPBANK = re.compile(
     rf"(?:C-)?V|(?:[CR]-)*ARG(?:[\dA](?:-DSP)?|M-(?:{'|'.join(MODIFIERS.split())}))"
 )
+PROPBANK_FEATURE = r"(?:[cr]-)*(?:v|arg[\dam](?:-\w+)?)"
 _ROLESET = re.compile(r"(.+)\.(\d+|[a-z]{2})", re.IGNORECASE)
 
 
@@ -39,6 +40,17 @@ def is_propbank_label(label: str) -> bool:
     (True, False)
     """
     return bool(_PROPBANK.fullmatch(label))
+
+
+@lru_cache(maxsize=10_000)
+def role_feature(label: str) -> str:
+    """The feature under which a word has a role. No inventory's label may hide another feature.
+
+    >>> role_feature("ARGM-TMP"), role_feature("Content")
+    ('argm-tmp', 'arg-content')
+    """
+    name = label.lower()
+    return name if re.fullmatch(PROPBANK_FEATURE, name) else "arg-" + re.sub(r"[^\w-]", "_", name)
 
 
 def roleset_name(name: str) -> str:

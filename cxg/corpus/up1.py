@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import IO
 
 from cxg.corpus import tables
+from cxg.corpus.dependencies import CONLLU, conllu_rows, with_dependencies
 from cxg.corpus.labels import short_label
 from cxg.files import StrPath, read_lines
 from cxg.frames import FrameSet
@@ -23,13 +24,14 @@ _FINNISH_ROLE = re.compile(r"(?:^|\|)([^|:]*):PBArg_?([^|]+)", re.IGNORECASE)
 
 
 def load(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
-    """Stream a file's words and frames. Its lemmas, tags and dependency trees are not read."""
+    """Stream a file's words, trees and frames."""
     return parse(read_lines(path, encoding), path)
 
 
 def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
     """The sentences of a file's lines."""
-    return _merged(map(_frameset, tables.read_tables(lines, path)))
+    found = tables.read_tables(lines, path)
+    return _merged(with_dependencies(_frameset(table), table, CONLLU) for table in found)
 
 
 def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
@@ -38,9 +40,9 @@ def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
         frames = tables.frames_by_token(frameset)
         columns = [tables.role_cells(frame, frameset, short_label) for frame in frames.values()]
         rows = []
-        for token, word in enumerate(frameset.tokens):
+        for token, row in enumerate(conllu_rows(frameset.sentence)):
             predicate = ["Y", frames[token].roleset] if token in frames else ["_", "_"]
-            rows.append([word, *"_" * 6, *predicate, *(column[token] for column in columns)])
+            rows.append([*row, *predicate, *(column[token] for column in columns)])
         tables.write_table(rows, file, sent_id=frameset.id, text=frameset.text)
 
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import IO
 
 from cxg.corpus import tables
+from cxg.corpus.dependencies import conllu_rows, named_columns, with_dependencies
 from cxg.corpus.jsonl import read_role
 from cxg.corpus.labels import long_label, short_label
 from cxg.files import StrPath, read_lines
@@ -32,21 +33,26 @@ def parse(lines: tables.Lines, path: StrPath) -> Iterator[FrameSet]:
             names = declared.upper().split()
         if "FORM" not in names:
             raise table.error(
-                "stand-off annotation without words: first merge it with its Universal"
-                " Dependencies treebank, by the tools of Universal PropBank"
+                "stand-off annotation without words: first give it those of its Universal"
+                " Dependencies treebank, with cxg corpus join"
             )
-        if missing := {"UP:PRED", "UP:ARGHEADS"} - set(names):
-            raise table.error(f"global.columns has no {' or '.join(sorted(missing))}")
-        if (width := table.width(len(names), "this file's header")) > len(names):
-            raise table.error(f"{width} columns, where this file's header has {len(names)}")
-        yield _frameset(table, names)
+        require_columns(table, names)
+        yield with_dependencies(read_frames(table, names), table, named_columns(names))
+
+
+def require_columns(table: tables.Table, names: list[str]) -> None:
+    """Refuse a table that has no place for frames, or other columns than its header names."""
+    if missing := {"UP:PRED", "UP:ARGHEADS"} - set(names):
+        raise table.error(f"global.columns has no {' or '.join(sorted(missing))}")
+    if (width := table.width(len(names), "this file's header")) > len(names):
+        raise table.error(f"{width} columns, where this file's header has {len(names)}")
 
 
 def dump(framesets: Iterable[FrameSet], file: IO[str]) -> None:
     """Write a table for each sentence."""
     file.write(f"# global.columns = {COLUMNS}\n")
     for frameset in framesets:
-        rows = [[word, *"_" * 9] for word in frameset.tokens]
+        rows = [[*row, *"_" * 3] for row in conllu_rows(frameset.sentence)]
         for token, frame in tables.frames_by_token(frameset).items():
             rows[token][-3:] = _cells(frame, frameset)
         tables.write_table(rows, file, sent_id=frameset.id, text=frameset.text)
@@ -60,7 +66,8 @@ def span_roles(frame: Frame, frameset: FrameSet) -> list[Role]:
     return sorted((read_role(span, frameset.sentence) for span in spans), key=lambda r: r.start)
 
 
-def _frameset(table: tables.Table, names: list[str]) -> FrameSet:
+def read_frames(table: tables.Table, names: list[str]) -> FrameSet:
+    """The words and frames of a table whose columns have these names."""
     sentence = table.sentence(names.index("FORM"))
     frames = []
     for token, row in enumerate(table.rows):

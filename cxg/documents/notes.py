@@ -85,11 +85,13 @@ class Notes(NamedTuple):
 
 
 class Noter:
-    """Applies a grammar's sets for documents, or else the bundled ones, and reads off the notes."""
+    """Applies a grammar's sets for documents, or the bundled ones if they suit, for notes."""
 
     def __init__(self, stages: Stages, traced: bool = False) -> None:
+        trees = getattr(stages.grammar, "trees", None)
+        is_english = not trees or trees.are_english_phrases
         has_own = any(each.documents for each in stages.grammar.sets.values())
-        self._stages = stages if has_own else _bundled()
+        self._stages = stages if has_own or not is_english else _bundled()
         self._sets = [name for name, each in self._stages.grammar.sets.items() if each.documents]
         self._traced = traced
 

@@ -7,7 +7,7 @@ Italian's function words.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import filterfalse, islice
 from pathlib import Path
@@ -61,6 +61,18 @@ def as_foreign(sentence: Sentence) -> FrameSet | None:
     """The record for a sentence that is in another language, if it is."""
     language = other_language(sentence)
     return FrameSet(sentence, extras={"language": language}) if language else None
+
+
+def is_foreign(sentences: Sequence[Sentence]) -> bool:
+    """Whether many of a corpus's first sentences are clearly not English."""
+    first = sentences[:30]
+    return 3 * sum([other_language(sentence) is not None for sentence in first]) > len(first)
+
+
+def language_of(sentences: Sequence[Sentence]) -> str:
+    """The ISO 639-1 code of a corpus's language, by its first sentences."""
+    text = " ".join([sentence.text for sentence in sentences[:200]])
+    return str(next(code for code, _ in _identifier().rank(text) if len(code) == 2))
 
 
 def are_english(names: Iterable[str]) -> bool:

@@ -1,6 +1,6 @@
 """From raw text to sentences of tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from cxg.english import prose
 from cxg.english.tokenizer import token_bounds
@@ -26,7 +26,9 @@ def split_sentences(text: str) -> Iterator[str]:
     return (sentence for _, sentence in prose.sentences([text]))
 
 
-def as_sentences(items: Iterable[Sentence | str]) -> Iterator[Sentence]:
+def as_sentences(
+    items: Iterable[Sentence | str], tokenise: Callable[[str, str], Sentence] = tokenise
+) -> Iterator[Sentence]:
     """Each string tokenised as one sentence, whose id is its place in the stream."""
     for number, item in enumerate(items, 1):
         if not isinstance(item, str | Sentence):

@@ -92,7 +92,7 @@ def question(gold: FrameSet, spec: BackendSpec) -> FrameSet:
         spec.parser.lower() != "gold"
     ):  # blank lemmas still mark a skeleton, for the backend to refuse
         blank = ("",) * len(sentence.tokens) if sentence.is_skeleton else None
-        sentence = replace(sentence, tree=None, lemmas=blank)
+        sentence = replace(sentence, tree=None, lemmas=blank, dependencies=None)
     given = gold.frames if spec.given_predicates else ()
     return FrameSet(sentence, tuple([Frame("", f.predicate, (), f.head) for f in given]))
 

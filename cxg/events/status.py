@@ -6,10 +6,16 @@ from functools import cache
 
 from cxg.comprehension.given import GivenFrames
 from cxg.documents.notes import Noter
+from cxg.errors import UsageError
 from cxg.fcg.units import InitialStructure
 from cxg.frames import FrameSet
 from cxg.grammar import storage
 from cxg.parser.parsers import load_parser
+
+NO_STATUS = (
+    "status and events need written constructions for the language and its trees, and the bundled"
+    " ones are for English constituency trees"
+)
 
 
 def with_status(framesets: Iterable[FrameSet]) -> Iterator[FrameSet]:
@@ -32,6 +38,8 @@ def with_notes(framesets: Iterable[FrameSet]) -> Iterator[FrameSet]:
 
 
 def _applied(frameset: FrameSet) -> tuple[FrameSet, list[InitialStructure]]:
+    if frameset.sentence.dependencies:
+        raise UsageError(NO_STATUS)
     parser = load_parser("gold" if frameset.sentence.tree else "bundled")
     framings = list(_given()(frameset, parser.parse([frameset.sentence])[0]))
     if not all(frame.status for frame in frameset):

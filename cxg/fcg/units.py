@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 WORD_FEATURES = ("lemma", "particle", "marker", "string")
+HEAD = "head"  # the class under which a word of a dependency tree fills a slot
 
 Value = Any  # a string, a unit, or a term: a tuple of a name and its arguments
 
@@ -107,7 +108,11 @@ def _later(unit: Unit) -> list[Unit]:
     while root.parent:
         root = root.parent
     others = [other for each in root.subtree() for other in (each, *each.near_misses, each.second)]
-    return [other for other in others if other and other.start >= unit.end]
+    later = [other for other in others if other and other.start >= unit.end]
+    if unit.head.slot_class != HEAD:
+        return later
+    inside = {*unit.subtree()}  # a phrase that stands where its head does may hold or be held
+    return [other for other in later if other not in inside and unit not in other.subtree()]
 
 
 def _word_beside(unit: Unit, sisters: Callable[[Unit], list[Unit]], end: int) -> list[Unit]:
@@ -169,6 +174,7 @@ class InitialStructure:
     near_misses: list[Unit] = field(default_factory=list)
     readings: dict[Unit, float] = field(default_factory=dict)  # with their log-odds, at most 0
     units: list[Unit] = field(default_factory=list)  # from the top down, then those that were made
+    evoking: list[Unit] | None = None  # the words that evoke a frame, if those are given
 
     def __post_init__(self) -> None:
         self.units = self.units or list(self.root.subtree())
@@ -203,7 +209,7 @@ class InitialStructure:
         inside = self.root.start <= token < self.root.end
         return self.words[token - self.root.start] if inside else None
 
-    def covering(self, start: int, end: int) -> Unit | None:
+    def covering(self, start: int, end: int, predicate: Unit | None = None) -> Unit | None:
         """The topmost unit with exactly this span, if it is a constituent or a near miss."""
         unit = self.word_at(start)
         found = None

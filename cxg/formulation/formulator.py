@@ -36,6 +36,11 @@ class Formulator:
     """Puts meanings into words. `engine` is the grammar's, if that has been compiled already."""
 
     def __init__(self, grammar: Grammar, parser: Parser, engine: Engine | None = None) -> None:
+        if grammar.trees.are_dependencies:
+            raise UsageError(
+                "formulation needs written constructions for the language, and those that there are"
+                f" build English constituency trees: this grammar is for {grammar.trees}"
+            )
         self.grammar, self.parser, self.clauses = grammar, parser, Clauses(grammar, parser)
         self.engine = engine or Engine(grammar)
         self.listens = True  # whether re-entrance is on

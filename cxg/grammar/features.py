@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from cxg.corpus.labels import PROPBANK_FEATURE
+
 UNITS = "units"  # the first set, which finishes de-rendering
 # The word classes by which the head of a role is found.
 NAME_CLASSES = (
@@ -30,10 +32,10 @@ FUNCTION_TAGS = (
 ROLE_VIEWS = ("defines", "verbnet", "role", "core-role", *FUNCTION_TAGS)  # they follow the frame
 FRAME_FEATURES = ("roleset", "constellation", *ROLE_VIEWS)
 
-_ROLE = re.compile(r"(?:[cr]-)*(?:v|arg[\dam](?:-\w+)?)")
+_ROLE = re.compile(rf"{PROPBANK_FEATURE}|arg-[\w-]+")
 
 
 @lru_cache(maxsize=1000)
 def is_role(feature: str) -> bool:
-    """Whether a feature is a role's label, such as `arg1` or `argm-tmp`."""
+    """Whether a feature is a role's label, such as `arg1`, `argm-tmp` or `arg-agent`."""
     return bool(_ROLE.fullmatch(feature))

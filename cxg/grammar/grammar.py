@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from cxg.constructions.construction import Construction, Kind
+from cxg.corpus.labels import role_feature
 from cxg.fcg.inventory import ConstructionInventory
 from cxg.frames import Roleset
+from cxg.grammar.tree_rules import TreeRules
 from cxg.grammar.weights import Weights
 
 
@@ -19,6 +22,16 @@ class Grammar(ConstructionInventory[Construction]):
     recipe: dict[str, Any] = field(default_factory=dict)  # options, and checksums of the corpora
     report: dict[str, Any] = field(default_factory=dict)  # what was read and what was skipped
     tree: dict[str, tuple[str, ...]] = field(default_factory=dict, kw_only=True)  # see `tree_rules`
+
+    @cached_property
+    def trees(self) -> TreeRules:
+        """Its language, its kind of tree, and how it de-renders one."""
+        return TreeRules(self.tree)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """The roles that its constructions give, by their features."""
+        return {role_feature(label): label for c in self.inventory.values() for _, label in c.roles}
 
     def counts(self) -> dict[str, int]:
         """How many constructions there are of each kind."""

@@ -56,8 +56,13 @@ def load(path: StrPath) -> Grammar:
 
 @cache
 def bundled_written() -> Grammar:
-    """Only the bundled grammar's written constructions, with what goes with them. It is quick."""
-    with _opened(BUNDLED_GRAMMAR) as (archive, _):
+    """`load_written` for the bundled grammar."""
+    return load_written(BUNDLED_GRAMMAR)
+
+
+def load_written(path: StrPath) -> Grammar:
+    """Only a grammar's written constructions, with what goes with them. It is quick."""
+    with _opened(path) as (archive, _):
         return _written(archive)
 
 
@@ -65,6 +70,8 @@ def with_units(grammar: Grammar) -> Grammar:
     """The grammar, with the bundled way of de-rendering if it evokes frames and has none."""
     if UNITS in grammar.sets or all(c.written for c in grammar.inventory.values()):
         return grammar
+    if grammar.trees.are_dependencies:
+        return replace(grammar, sets={UNITS: ConstructionSet(once=True)} | grammar.sets)
     english = bundled_written()
     first = {c.name: replace(c, frequency=0) for c in english.members(UNITS)}
     needed = {name for c in first.values() for name in word_classes(c)}

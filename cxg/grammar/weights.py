@@ -26,6 +26,7 @@ UNKNOWN, UNUSED = 0, 1  # the ids of a value that is hidden or new, and of a tem
 SCALE = 100  # weights are whole hundredths, so sums are exact and the same on every machine
 HEURISTICS = ("frequency", "locality", "network")
 ANY_FRAME = ""
+ANY_ROLE = "*"  # as a table's first label, its weights count for all the others
 
 
 class Packer:

@@ -144,6 +144,7 @@ def of_way(way: Way) -> dict[str, str]:
     return {
         "path": "↑".join(way.ups) + down,
         "short path": "↑".join(short) + down,
+        "relations": "↑".join(way.ups[1:-1]) + "↓" + "↓".join(way.downs),  # of a dependency tree
         "side": "left" if way.leftward else "right",
     }
 

@@ -13,7 +13,9 @@ from cxg.constructions.construction import Kind
 from cxg.frames import Roleset
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.weights import UNUSED, Keys
-from cxg.heuristics.attributes import AMOUNTS, MANY, Attributes, of_predicates, wordings
+from cxg.heuristics import attributes as phrase_attributes
+from cxg.heuristics.attributes import AMOUNTS, MANY, Attributes, wordings
+from cxg.heuristics.dependencies import DependencyAttributes
 from cxg.search.units import NONE, Ints, Units, ints
 
 Floats = NDArray[np.floating[Any]]
@@ -89,13 +91,15 @@ class Features:
     ) -> None:
         self.grammar, self.attributes, self.encode = grammar, attributes, encode
         self.held_out, weights = held_out, grammar.weights
+        own = DependencyAttributes(grammar.trees.scheme)
+        self._tree = own if grammar.trees.are_dependencies else phrase_attributes
         self._eventive = weights.eventive if weights else eventive_nouns(grammar, held_out)
         self._roleset = cache(lambda name: [*encode(of_roleset(name, grammar.rolesets.get(name)))])
         self._described = cache(lambda name: described_words(grammar.rolesets.get(name)))
 
     def _predicates(self, units: Units) -> Attributes:
         if "predicates" not in units.known:
-            units.known["predicates"] = of_predicates(units)
+            units.known["predicates"] = self._tree.of_predicates(units)
         attributes: Attributes = units.known["predicates"]
         if WORDING in self.attributes:  # few grammars ask for it
             return attributes | {WORDING: wordings(units)}

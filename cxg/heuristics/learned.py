@@ -14,7 +14,17 @@ import numpy as np
 
 from cxg.errors import CxgError
 from cxg.grammar.grammar import Grammar
-from cxg.grammar.weights import ANY_FRAME, HEURISTICS, SCALE, UNKNOWN, Keys, Packer, Table, Weights
+from cxg.grammar.weights import (
+    ANY_FRAME,
+    ANY_ROLE,
+    HEURISTICS,
+    SCALE,
+    UNKNOWN,
+    Keys,
+    Packer,
+    Table,
+    Weights,
+)
 from cxg.heuristics.features import Floats
 from cxg.heuristics.hints import SUREST, Hinter, scorer_of
 from cxg.heuristics.sense_features import SENSE_ATTRIBUTES, SenseFeatures
@@ -134,6 +144,7 @@ class _Model:
         self.table, self.pack = table, Packer(table.templates)
         if unknown := {*self.pack.attributes} - {*attributes}:
             raise CxgError(f"the grammar's weights use the unknown attribute {min(unknown)!r}")
+        self._is_shared = table.labels[:1] == [ANY_ROLE]
         self.mix, self._id = cache(self._mix), table.ids.get
 
     def encode(self, values: Iterable[str]) -> Iterable[int]:
@@ -149,11 +160,14 @@ class _Model:
                 own += np.add.reduce(
                     self.table.weights.take(rows[some : some + step], 0), 0, np.int32
                 )
+        if self._is_shared:
+            sums[:, 1:] += sums[:, :1]
         return sums / SCALE
 
     def terms(self, ids: Keys, column: int, heuristics: Floats) -> Terms:
         keys = self.pack(ids[:, None])[:, 0]
-        weights = self.table.weights.take(self.table.rows(keys), 0)[:, column : column + 1].sum(1)
+        rows = self.table.weights.take(self.table.rows(keys), 0)
+        weights = rows[:, column : column + 1].sum(1) + (rows[:, 0] if self._is_shared else 0)
         terms = {
             ", ".join(map(" = ".join, self.table.feature(key))): weight / SCALE
             for key, weight in zip(keys.tolist(), weights.tolist(), strict=True)

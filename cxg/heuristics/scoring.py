@@ -19,7 +19,7 @@ from cxg.heuristics.hints import stand_in
 from cxg.heuristics.learned import Learned, Terms, Values
 from cxg.heuristics.registry import LEARNED, Heuristic, parse_heuristic
 from cxg.search.candidates import Openings, Slots, Step
-from cxg.search.decoding import CORE_BITS, Option
+from cxg.search.decoding import Option, core_bit
 from cxg.search.index import Index
 
 HOPELESS = -3.0  # a slot that scores less is not even offered as an alternative
@@ -127,9 +127,9 @@ class Scorer:
             step = Step(slot, *where, roles[at], links, sense.roleset)
             given[at] += sum([weight * heuristic(step) for _, weight, heuristic in self.terms])
         tokens = [(1 << unit.end) - (1 << unit.start) for unit in units]
-        fields = zip(
-            slots, roles, given, tokens, map(CORE_BITS.get, labels, repeat(0)), strict=True
-        )
+        bits = self.index.core_bits  # which a stand-in is not among
+        core = [bits[s.name] if s.name in bits else core_bit(s, s.roles[0][1]) for s in slots]
+        fields = zip(slots, roles, given, tokens, core, strict=True)
         every: list[Option] = [*map(tuple.__new__, repeat(Option), fields)]  # sooner than `Option`
         starts = frames.searchsorted(np.arange(len(table.words) + 1)).tolist()
         options = [every[start:end] for start, end in pairwise(starts)]

@@ -10,6 +10,7 @@ import numpy as np
 
 from cxg.fcg.units import InitialStructure
 from cxg.grammar.weights import Keys
+from cxg.heuristics import dependencies
 from cxg.heuristics.attributes import AMOUNTS, MANY, PREDICATE
 from cxg.heuristics.features import ROLESET, STEM, WORDING, Features, Floats
 from cxg.search.candidates import Openings
@@ -25,6 +26,7 @@ _OWN = (
 SENSE_ATTRIBUTES = (
     *PREDICATE,
     WORDING,
+    *dependencies.PREDICATE,
     *_OWN,
     "object evokes",  # how often, as a noun
     "described words",  # how many of the sentence's the roleset's definition has
@@ -48,7 +50,8 @@ class SenseFeatures(Features):
         """The ids with a column for each opening, and the heuristics with a row for each."""
         units, size = openings.units, len(openings)
         shared = self._predicates(units)
-        markers, place = shared["first preposition"], units.place.tolist()
+        nothing = [NONE] * len(units.predicates)  # in a dependency tree
+        markers, place = shared.get("first preposition", nothing), units.place.tolist()
         stems, owner = [*map(_content_stems, units.structures)], units.owner
         numbers, overlaps, prepositions = [], list[int](), list[str]()
         for word, _, senses in openings.entries:
@@ -65,7 +68,7 @@ class SenseFeatures(Features):
         table = np.concatenate(numbers)
         counts = np.bincount(ints(overlaps), minlength=size).clip(max=MANY)
         counts[units.word[openings.word] == ""] = -1
-        shared = shared | {"object evokes": self._evokes(shared["object"])}
+        shared = shared | {"object evokes": self._evokes(shared.get("object", nothing))}
         ids = self._ids(shared, units.place[openings.word])
         ids |= zip(_OWN, table.T.astype(np.intp), strict=False)
         ids |= self._ids({"described words": [*AMOUNTS, ""]}, counts)

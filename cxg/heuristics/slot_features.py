@@ -9,7 +9,7 @@ import numpy as np
 from cxg.fcg.units import Unit
 from cxg.grammar.features import FUNCTIONS
 from cxg.grammar.weights import Keys
-from cxg.heuristics import attributes
+from cxg.heuristics import attributes, dependencies
 from cxg.heuristics.features import ROLESET, STEM, WORDING, Features, Floats
 from cxg.heuristics.registry import HALF_A_UNIT
 from cxg.search.candidates import Slots
@@ -19,6 +19,8 @@ from cxg.search.units import NONE, ints, rows_of
 SLOT_ATTRIBUTES = (
     *attributes.PREDICATE,
     WORDING,
+    *dependencies.PREDICATE,
+    *dependencies.UNIT,
     *ROLESET,
     *attributes.UNIT,
     "head evokes",  # how often, as a noun
@@ -76,7 +78,7 @@ class SlotFeatures(Features):
         ids |= zip(ROLESET, np.array([*map(self._roleset, rolesets)])[frame].T, strict=True)
 
         distinct, places = np.unique(unit, return_inverse=True)
-        own = attributes.of_units(units, distinct)
+        own = self._tree.of_units(units, distinct)
         ids |= self._ids(own | {"head evokes": self._evokes(own["head"])}, places)
 
         distinct, places = np.unique(slots.route, return_inverse=True)
@@ -84,7 +86,7 @@ class SlotFeatures(Features):
         ids |= zip(attributes.WAY, ways, strict=True)
         distinct, places = np.unique(heights * len(units.all) + words, return_inverse=True)
         heights, starts = np.divmod(distinct, len(units.all))
-        ids |= self._ids(attributes.of_turns(units, starts, heights), places)
+        ids |= self._ids(self._tree.of_turns(units, starts, heights), places)
 
         gaps = np.maximum(
             units.start[unit] - units.end[words], units.start[words] - units.end[unit]

@@ -62,3 +62,40 @@ SLOT_TEMPLATES = _templates("""
     near miss + short path; likelier class + short path
     role scorer; role scorer + short path; role scorer + role functions; role scorer + function
 """)
+
+# For dependency trees, in any language.
+DEPENDENCY_SENSE_TEMPLATES = _templates("""
+    predicate tag; lexical; roleset; roleset + lexical; roleset + predicate word
+    predicate tag + times seen; predicate tag + standing; standing + times seen
+    predicate tag + predicate relation; predicate morphology; predicate tag + dependents
+    predicate tag + predicate marker; predicate tag + bare after; predicate tag + ending
+    predicate tag + governor; predicate tag + previous tag + next tag; predicate tag + next word
+    lexical + predicate relation; lexical + main dependents
+    roleset + predicate tag; roleset + voice; roleset + predicate relation; roleset + governor
+    roleset + predicate marker; roleset + dependents; roleset + main dependents
+    roleset + previous word; roleset + next word; roleset + previous tag; roleset + next tag
+    roleset + bare before; roleset + bare after
+    roleset + dependent 1; roleset + dependent 2; roleset + dependent 3; roleset + dependent 4
+    roleset + dependent 5; roleset + marker 1; roleset + marker 2; roleset + marker 3
+    roleset + marker 4; roleset + marker 5
+    roleset + marked 1; roleset + marked 2; roleset + marked 3; roleset + marked 4
+    roleset + marked 5; roleset + marked 6; roleset + words 1; roleset + words 2
+    roleset + words 3; roleset + words 4; roleset + words 5; roleset + words 6
+""")
+DEPENDENCY_SLOT_TEMPLATES = _templates("""
+    path; class; relations; relations + voice; path + voice + marker; relations + marker
+    relations + marker + case; relations + head tag; relations + morphology; relations + head
+    relations + head word; inner head; marker; marker + inner head; marker + inner tag
+    relations + inner ending; relations + children; relations + first bare; relations + bare words
+    relations + rank + main dependents; path + left sister + right sister; path + distance
+    relations + word before; relations + word after; path + predicate relation + relation
+    relations + dependents; relations + marker + main dependents; path + marker 1 + voice
+    relations + marker 2 + marker; relations + predicate marker; relations + bare before
+    relations + bare after; relations + controller; path + turn + main dependents
+    relations + turn voice + voice; relations + host marker; relations + predicate morphology
+    relations + ending; marker + beginning; lemma + relations; lemma + marker
+    roleset; roleset + relations; roleset + class; roleset + marker; roleset + relations + marker
+    roleset + relations + voice; roleset + side + voice; roleset + inner head; roleset + inner tag
+    roleset + relations + main dependents; roleset + relations + host marker; relations + host
+    relations + long ending; relations + inner beginning; roleset + side + marker
+""")

@@ -9,7 +9,7 @@ from cxg.documents.reading import read
 from cxg.events.aliases import read_aliases, with_aliases
 from cxg.events.event import USUAL_KINDS, of_kinds, read_kinds
 from cxg.events.graph import graph, sketch
-from cxg.events.status import with_notes
+from cxg.events.status import with_notes, with_status
 from cxg.events.table import COLUMNS, event_rows
 from cxg.files import StrPath
 from cxg.frames import FrameSet
@@ -63,6 +63,7 @@ def _each(
     wanted, names = read_kinds(kinds), read_aliases(aliases or {})
     for (is_read, _), run in groupby(given, lambda f: (f.mentions is not None, text(f))):
         for frameset in run if is_read else read(with_notes(run), Memory()):
+            [frameset] = with_status([frameset])
             yield with_aliases(of_kinds(frameset, wanted), names)
 
 

@@ -1,7 +1,7 @@
 """The pipeline component that fills `doc._.frames`, `doc._.mentions` and `doc._.dates`.
 
 It reads a document's text as `cxg.load()` does, with cxg's own tokens, and its spans then widen to
-whole tokens of the pipeline. Only a tree from benepar brings the pipeline's tokens with it.
+whole tokens of the pipeline. Only the pipeline's own trees bring its tokens with them.
 """
 
 import warnings
@@ -20,22 +20,25 @@ from cxg.documents.reading import read
 from cxg.english import prose
 from cxg.english.text import tokenise
 from cxg.english.tokenizer import without_typography
+from cxg.errors import CxgError
 from cxg.frames import FrameSet
 from cxg.interop.spacy_frames import keep, rows, set_extensions
 from cxg.interop.trees import from_nltk
+from cxg.parser.spacy import dependencies_of
 from cxg.sentence import Sentence
 
 
 class Component:
     """The pipeline component that `make_component` makes."""
 
-    def __init__(self, spec: BackendSpec, takes_trees: bool) -> None:
+    def __init__(self, spec: BackendSpec, takes_trees: bool, takes_dependencies: bool) -> None:
         set_extensions()
         self._spec, self._takes_trees = spec, takes_trees
+        self._takes_dependencies = takes_dependencies
         self._backends = {spec: spec.load(noting=True)}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Component, (self._spec, self._takes_trees)
+        return Component, (self._spec, self._takes_trees, self._takes_dependencies)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -64,12 +67,16 @@ class Component:
 
     def _sentences(self, doc: Doc) -> Iterator[tuple[int, Sentence]]:
         """The pipeline's sentences, or ours if it has found none, and where each starts."""
+        if self._takes_dependencies and not doc.has_annotation("DEP"):
+            raise CxgError("this grammar is for dependency trees: add cxg after a parser")
         if not doc.has_annotation("SENT_START"):
             yield from ((offset, tokenise(text)) for offset, text in prose.sentences([doc.text]))
             return
         has_trees = hasattr(getattr(doc._, "_constituent_data", None), "starts")
         for span in doc.sents:
-            if has_trees and self._takes_trees:
+            if self._takes_dependencies:
+                sentence = _with_dependencies(span)
+            elif has_trees and self._takes_trees:
                 sentence = _with_benepars_tree(span)
             else:
                 sentence = tokenise(span.text)
@@ -115,10 +122,20 @@ def _with_benepars_tree(sentence: Span) -> Sentence:
         return trees
 
     words = [token for token in sentence if _is_visible(token)]
-    tokens = tuple([word.text for word in words])
-    offsets = tuple([word.idx - sentence.start_char for word in words])
     tree = from_nltk(nltk.Tree("TOP", subtrees(sentence))).tree if words else None
-    return Sentence("1", sentence.text, tokens, offsets, tree)
+    return replace(_of_words(sentence, words), tree=tree)
+
+
+def _with_dependencies(sentence: Span) -> Sentence:
+    """The same, under the pipeline's dependency tree."""
+    words = [token for token in sentence if _is_visible(token)]
+    tree = dependencies_of(words) if words else None
+    return replace(_of_words(sentence, words), dependencies=tree)
+
+
+def _of_words(sentence: Span, words: list[Token]) -> Sentence:
+    offsets = tuple([word.idx - sentence.start_char for word in words])
+    return Sentence("1", sentence.text, tuple([word.text for word in words]), offsets)
 
 
 def _is_visible(token: Token) -> bool:

@@ -1,9 +1,9 @@
 """The choices that the engine would face in a lesson, each with its right answer."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from cxg.constructions.construction import GUESSED_ROLESET
+from cxg.constructions.construction import is_guess
 from cxg.corpus.coverage import Coverage
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.heuristics.hints import DOUBTFUL, NO_ROLE, ProposalRoutes, beside_reading, proposable
@@ -39,7 +39,7 @@ def sense_rivals(
             if lesson.use.coverage is not Coverage.VERBS:
                 continue
             units = [unit for unit in units if unit.syn_class == "v"]  # it is known to be no verb
-        found = [each for each in entries(index, units) if GUESSED_ROLESET not in each[2].rolesets]
+        found = [each for each in entries(index, units) if not any(map(is_guess, each[2].rolesets))]
         answer = frame and (frame.word, bool(frame.particle), frame.roleset)
         right = [
             (unit, bool(lexical.roles), name) == answer
@@ -49,6 +49,24 @@ def sense_rivals(
         answered = any(right) or not (frame or word.start in annotated)
         if answered and len(right) > (not may_decline):
             yield Rivals(found, right, may_decline)
+
+
+def as_new(index: Index, word: Unit, held_out: Mapping[Any, int]) -> list[Entry]:
+    """The guess for a word, if the grammar would not know it without the sentences at hand."""
+    own = [each.construction for each in index.lexical(word)]
+    if any(c.frequency > held_out.get(c.name, 0) for c in own):
+        return []
+    return [(word, each, index.senses(word, each)) for each in index.for_any_word(word)]
+
+
+def guess_rivals(
+    index: Index, lesson: Lesson, structure: InitialStructure, held_out: Mapping[Any, int]
+) -> Iterator[Rivals]:
+    """At each word that is as good as new, a guess against no frame."""
+    annotated = {frame.evoking_token for frame in lesson.frames}
+    for word in structure.words if lesson.known is None else ():
+        if found := as_new(index, word, held_out):
+            yield Rivals(found, [word.start in annotated], True)
 
 
 def with_proposals(

@@ -54,15 +54,16 @@ class Examples:
     def __bool__(self) -> bool:
         return bool(self._chunks)
 
-    def features(self, evidence: NDArray[np.float64]) -> tuple[Ints, int]:
+    def features(self, evidence: NDArray[np.float64], most: int | None = None) -> tuple[Ints, int]:
         """Each row's features by number, and how many there are with the 0 that stands for none.
 
-        A feature is kept if the `evidence` of the rows that have it comes to at least 1.
+        A feature is kept if the `evidence` of the rows that have it comes to at least 1, and it is
+        among the `most` that have the most.
         """
         values = self.take("values")
         values[values >= MAX_VALUES] = UNKNOWN
         features = np.zeros((len(values), len(self.templates)), np.int32)
-        kept_keys, total = [], 1
+        kept_keys, sums, total = [], [], 1
         for template, columns in enumerate(self.packer.places.T):
             keys, known = np.full(len(values), template, np.int64), np.ones(len(values), bool)
             for column in columns:
@@ -70,11 +71,16 @@ class Examples:
                 keys = keys << VALUE_BITS | ids
                 known &= ids != UNKNOWN
             distinct, which = np.unique(keys[known], return_inverse=True)
-            kept = np.bincount(which, evidence[known], len(distinct)) >= 1
+            kept = (own := np.bincount(which, evidence[known], len(distinct))) >= 1
+            sums.append(own[kept])
             features[known, template] = (kept * (kept.cumsum() + total - 1))[which]
             kept_keys.append(distinct[kept])
             total += int(kept.sum())
         self._keys = np.concatenate(kept_keys)
+        if most and total > most:
+            kept = (own := np.concatenate(sums)) > np.sort(own)[-most]
+            numbers = np.append(0, kept * kept.cumsum()).astype(np.int32)
+            features, total, self._keys = numbers[features], int(kept.sum()) + 1, self._keys[kept]
         return features, total
 
     def table(self, fitted: Regression, labels: list[str], smallest: float) -> Table:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cxg.brackets import bracketed
-from cxg.comprehension.given import GivenFrames, shape_in
+from cxg.comprehension.given import GivenFrames, shape_by_slots, shape_in
 from cxg.constructions.construction import Construction, Kind, constellation, in_order, lexical
 from cxg.fcg.network import CategorialNetwork, Link
 from cxg.fcg.units import Unit
@@ -42,7 +42,10 @@ def with_instances(grammar: Grammar, corpus: Iterable[tuple[FrameSet, Sequence[P
             names = {word: frame.constructions for word, frame in framing.frames()}
             for frame in gold:
                 if word := framing.structure.word_at(frame.evoking_token):
-                    found = shape_in(framing.structure, frame)
+                    if grammar.trees.are_dependencies:
+                        found = shape_by_slots(framing.structure, frame, grammar)
+                    else:
+                        found = shape_in(framing.structure, frame)
                     tally.add(
                         gold, frame, word, found and constellation(found), names.get(word, ())
                     )

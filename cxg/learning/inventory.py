@@ -5,22 +5,26 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from typing import Any
 
 from cxg.constructions.construction import (
+    GUESSED_LEMMA,
     GUESSED_ROLESET,
     Construction,
+    Kind,
     lexical,
     proposal,
     sense,
     structure,
 )
 from cxg.constructions.forms import Words, smallest_form
+from cxg.fcg.dependencies import ancestors
 from cxg.fcg.network import CategorialNetwork, Link
-from cxg.fcg.units import Unit
+from cxg.fcg.units import HEAD, Unit
 from cxg.frames import Roleset
 from cxg.grammar.grammar import Grammar
 from cxg.learning.observations import HIDDEN_LEMMA, INCOMPLETE, Observation
 
 EXAMPLES = 3
 GUESS_WEIGHT = 2.0  # no corpus has examples of it to fit, and nearly every verb evokes a frame
+REPEATING = 1 / 3  # of a slot's roles: if so many repeat a nearer one's label, it is a modifier
 
 
 class Inventory:
@@ -31,6 +35,7 @@ class Inventory:
         self.constructions: dict[Hashable, Construction] = {}
         self.links: Counter[Link] = Counter()
         self.skipped: Counter[str] = Counter()
+        self._repeats: Counter[str] = Counter()
 
     def learn(
         self, frame: Observation, example: str, reached: Container[Unit] | None = None
@@ -51,8 +56,13 @@ class Inventory:
                 )
                 for label, unit in frame.roles
             ]
+            if frame.word.slot_class == HEAD:
+                self._count_repeats(structures)
         else:
             core = [(label, unit) for label, unit in frame.roles if "ARGM" not in label]
+            if frame.word.slot_class == HEAD:  # a role inside another is no leaf of their form
+                units = {unit for _, unit in core}
+                core = [role for role in core if units.isdisjoint(ancestors(role[1]))]
             others = [role for role in frame.roles if role not in core]
             structures = [
                 self._whole(frame.word, core),
@@ -86,6 +96,33 @@ class Inventory:
         )
         guess.weight = GUESS_WEIGHT
         self.links[word.name, guess.name] += 0
+
+    def add_guesses(self) -> None:
+        """The same for each class that evokes frames, with a roleset spelt as most others are."""
+        endings, classes = Counter[str](), set[str]()
+        words = {
+            c.name: c.form.units[0] for c in self.constructions.values() if c.kind is Kind.LEXICAL
+        }
+        senses = {c.name for c in self.constructions.values() if c.kind is Kind.SENSE}
+        for word, name in self.links:
+            if word in words and name in senses:
+                classes.add(words[word].syn_class)
+                endings["".join(name.rpartition(".")[1:]) if "." in name[1:-1] else ""] += 1
+        guess = self._known(sense, GUESSED_LEMMA + endings.most_common(1)[0][0], self.slots)
+        for syn_class in sorted(classes):
+            self.links[self._known(lexical, syn_class, None).name, guess.name] += 0
+
+    def free_repeats(self) -> None:
+        """Make modifiers of the slots that give a role again, as that of a second conjunct does."""
+        for slot in self.constructions.values():
+            if self._repeats[slot.name] > REPEATING * slot.frequency:
+                slot.kind = Kind.MODIFIER
+
+    def _count_repeats(self, slots: list[Construction]) -> None:
+        given = set()
+        for slot in sorted(slots, key=lambda slot: slot.form.size):
+            self._repeats[slot.name] += (label := slot.roles[0][1]) in given
+            given.add(label)
 
     def remove(self, constructions: Iterable[Construction]) -> None:
         """Forget argument structures or modifiers, with their links."""
@@ -138,7 +175,11 @@ class Inventory:
 
     def _modifier(self, word: Unit, label: str, unit: Unit) -> Construction:
         linked = unit.syn_class in ("pp", "sbar", "s") or not word.word
+        if word.slot_class == HEAD:
+            linked = bool(unit.marker)
         feature = "marker" if linked else "lemma" if unit.end - unit.start == 1 else "string"
         words: Words = ((feature, unit.feature(feature)),)
         form, (place,) = smallest_form(word, {unit: words})
-        return self._known(structure, form, ((place, label),), linked, False)
+        modifier = self._known(structure, form, ((place, label),), linked, False)
+        modifier.kind = Kind.MODIFIER
+        return modifier

@@ -46,5 +46,6 @@ class RecipeKeys(Table):
     roles: Annotated[str, one_of("core", "all")] = "all"
     exclude: Annotated[list[str], Listed] = []
     frames: Annotated[list[Located], Listed] = []
+    language: str | None = None
     written: Located | None = None
     blend: BlendKeys = Field(default_factory=BlendKeys)  # type: ignore[valid-type]

@@ -4,7 +4,8 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, groupby
+from functools import cached_property
+from itertools import chain, groupby, islice
 from random import Random
 from typing import Any
 
@@ -20,13 +21,14 @@ from cxg.grammar.features import UNITS
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.storage import with_units
 from cxg.grammar.weights import Blend
-from cxg.grammar.written import with_written
+from cxg.grammar.written import for_dependencies, with_written
 from cxg.learning.fitting import Fitter, Track
 from cxg.learning.instances import with_instances
 from cxg.learning.inventory import Inventory
 from cxg.learning.lessons import Lesson, Use
 from cxg.learning.observations import MISTAGGED, NO_TREE, RARE_SLOT, Observation
 from cxg.learning.prepositions import fit_prepositions
+from cxg.learning.scheme import learn_scheme
 from cxg.parser.parsing import Parse
 from cxg.search.index import Index
 from cxg.search.patterns import Route
@@ -37,6 +39,7 @@ Corpus = Iterable[tuple[FrameSet, Sequence[Parse]]]
 
 FOLDS = 5
 FOLD_RUN = 200  # sentences in a row, so that a document mostly stays in one fold
+SHORT_RUN = 25  # for dependency corpora, many of which are too small to fill the folds otherwise
 MIN_YIELD = 0.01  # of roles, among the units that a slot's path reaches
 ENOUGH_TREES = 1000  # annotated ones, to tell a path of English from a parser's mistake
 SKELETON_FRAMES = 300  # of one lemma, to fit on: more of "be" and "say" only cost time
@@ -66,11 +69,9 @@ class Learner:
         rolesets: Mapping[str, Roleset],
         track: Track,
         written: StrPath | None = None,
+        language: str | None = None,
     ) -> None:
-        nothing = Grammar({}, CategorialNetwork.of({}))
-        own = with_written(nothing, written) if written else nothing
-        self.derenderer = Derenderer(own) if UNITS in own.sets else english()
-        self.written = written
+        self.written, self.language = written, language
         self.slots, self.selection, self.rolesets, self.track = slots, selection, rolesets, track
         self.inventory = Inventory(slots, rolesets)
         self._lessons: list[Lesson] = []
@@ -78,11 +79,41 @@ class Learner:
         self._totals = Counter[str]()
         self._folds: list[Counter[Any]] = [Counter() for _ in range(FOLDS)]
         self._unmet = set(selection.excluded - AUXILIARIES)
+        self._dependency_corpora: list[tuple[list[tuple[FrameSet, Sequence[Parse]]], Use]] = []
+        self._scheme: dict[str, tuple[str, ...]] = {}
+
+    @cached_property
+    def derenderer(self) -> Derenderer:
+        """By the scheme that was learned, or by the written constructions, or the bundled ones."""
+        if self._scheme:
+            return Derenderer(for_dependencies(self._scheme, self.written))
+        nothing = Grammar({}, CategorialNetwork.of({}))
+        own = with_written(nothing, self.written) if self.written else nothing
+        return Derenderer(own) if UNITS in own.sets else english()
 
     def read(self, corpus: Corpus, use: Use) -> None:
-        """Take in one corpus. A parser's trees wait until the annotated ones are known."""
+        """Take in one corpus. Dependency trees wait for all, which show what their labels mean."""
+        first = [*islice(corpus := iter(corpus), FOLD_RUN)]
+        if any(parse.dependencies for _, parses in first for parse in parses):
+            self._dependency_corpora.append(([*chain(first, self.track(corpus, "Reading"))], use))
+        else:
+            self._read(chain(first, corpus), use, FOLD_RUN)
+
+    def _read_dependencies(self) -> None:
+        if self._totals:
+            raise CxgError("a grammar cannot learn from both constituency and dependency trees")
+        corpora, self._dependency_corpora = self._dependency_corpora, []
+        trees = [
+            (g, p.dependencies) for c, _ in corpora for g, own in c for p in own if p.dependencies
+        ]
+        self._scheme = learn_scheme(trees, self.language)
+        for corpus, use in corpora:
+            self._read(corpus, use, SHORT_RUN)
+
+    def _read(self, corpus: Corpus, use: Use, run: int) -> None:
+        """A parser's trees wait until the annotated ones are known."""
         # Sentences chosen for one word are no documents, and may well be sorted by that word.
-        run = 1 if use.coverage is Coverage.LISTED else FOLD_RUN
+        run = 1 if use.coverage is Coverage.LISTED else run
         use = use if self.slots else use._replace(new_to_parser=False)
         for gold, parses in self.track(corpus, "Reading sentences"):
             frames, fold = self.selection.frames(gold), self._totals["sentences"] // run % FOLDS
@@ -98,11 +129,13 @@ class Learner:
                     self._lessons.append(lesson)
             if self.slots and frames and not (gold.sentence.is_skeleton or use.model_labelled):
                 own = gold.sentence.tree  # as `cxg search` would take it, so that counts agree
-                trees = [Parse(own)] if own else [Parse(p.tree, p.offset) for p in parses]
+                trees = [Parse(own)] if own and not self._scheme else [*map(Parse.bare, parses)]
                 self._instances.append((replace(gold, frames=tuple(frames)), trees))
 
     def grammar(self, blend: Blend, further: Corpus = ()) -> Grammar:
         """The grammar of all that was read. The `further` sentences only show prepositions."""
+        if self._dependency_corpora:
+            self._read_dependencies()
         fitted = _thinned(self._lessons)
         if self.slots:
             self._settle_slots(fitted)
@@ -112,16 +145,18 @@ class Learner:
         if self._unmet:
             log.warning("the corpus has no %s to exclude", ", ".join(sorted(self._unmet)))
         inventory.add_aliases(excluded)
+        inventory.free_repeats()
         if self.slots and not excluded:
-            inventory.add_guess()
+            inventory.add_guesses() if self._scheme else inventory.add_guess()
         report = {**self._totals, "skipped": dict(sorted((+inventory.skipped).items()))}
-        grammar = replace(inventory.grammar(), report=report)
+        grammar = replace(inventory.grammar(), report=report, tree=self._scheme)
         if not self.slots:
             return with_units(grammar)
         grammar = with_written(grammar, self.written)
         weights = self._examples(grammar, fitted).fit(blend, self.track)
-        worded = self.track(chain(self._instances, further), "Weighing prepositions")
-        weights.prepositions = fit_prepositions(grammar, worded)
+        if not self._scheme:  # only English phrases are formulated
+            worded = self.track(chain(self._instances, further), "Weighing prepositions")
+            weights.prepositions = fit_prepositions(grammar, worded)
         grammar = replace(grammar, weights=weights)
         return with_instances(grammar, self.track(self._instances, "Counting constructions"))
 

@@ -37,7 +37,7 @@ def observe(frame: Frame, structure: InitialStructure, skipped: Counter[str]) ->
     complete = True
     taken = word.start, word.end
     for role in frame.roles:
-        unit = structure.covering(role.start, role.end)
+        unit = structure.covering(role.start, role.end, word)
         if role.label == "C-V" and unit is not None and unit is particle:
             takes_particle = True
         elif unit is None:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -11,6 +12,7 @@ from typing import Any
 from cxg.corpus import corpus_files, frame_files, is_dependency_corpus, read_corpus
 from cxg.corpus.coverage import Coverage, coverage_of
 from cxg.corpus.selection import Selection
+from cxg.english.language import is_foreign, language_of
 from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, checksum
 from cxg.frames import FrameSet
@@ -21,7 +23,8 @@ from cxg.learning.learner import Corpus, Learner
 from cxg.learning.lessons import Use
 from cxg.learning.rolesets import join
 from cxg.learning.tuning import HeldOut, tuned
-from cxg.parser.parsers import load_parser, parsed
+from cxg.parser.parsers import SHIPPED, is_spacy, load_parser, parsed
+from cxg.parser.parsing import own_parses
 
 log = logging.getLogger(__name__)
 
@@ -62,9 +65,12 @@ class Recipe:
     written: StrPath | None = None  # a folder of written constructions; else the bundled ones
     tune: Sequence[Source] = ()  # held-out corpora on which to tune the blend
     prepositions: Sequence[Source] = ()  # corpora from which only those are learned
+    language: str | None = None  # as in "fi"; by default it is told from the text
 
     def __post_init__(self) -> None:
         Selection.parse(self.roles, self.exclude)
+        if self.language is not None and not re.fullmatch("[A-Za-z]{2,3}", self.language):
+            raise UsageError(f"the language must be a code such as fi, not {self.language!r}")
         if self.constructions.lower() not in ("whole", "slots"):
             raise UsageError(f"constructions must be whole or slots, not {self.constructions!r}")
         if self.constructions.lower() == "whole" and (self.written or self.tune):
@@ -85,7 +91,7 @@ class Recipe:
             )
             blend = Blend(**vars(keys.blend))
             options = keys.constructions, keys.roles, keys.exclude, keys.frames
-            return cls(sources, *options, blend, keys.written, held_out, further)
+            return cls(sources, *options, blend, keys.written, held_out, further, keys.language)
 
     @property
     def releases(self) -> list[StrPath]:
@@ -102,10 +108,15 @@ class Recipe:
         rolesets, renamed = join(map(frame_files.load, self.releases))
         slots = self.constructions.lower() == "slots"
         selection = Selection.parse(self.roles, self.exclude)
-        learner = Learner(slots, selection, rolesets, track, self.written)
+        learner = Learner(
+            slots, selection, rolesets, track, self.written, self.language and self.language.lower()
+        )
         for source, record in zip(self.sources, corpora, strict=True):
             record |= _read(source, learner, renamed)
         grammar = learner.grammar(self.blend, _parsed(self.prepositions, renamed))
+        if not grammar.trees.are_dependencies and learner.language not in (None, "en"):
+            line = {"trees constituency": (f"language={learner.language}",)}
+            grammar = replace(grammar, tree=grammar.tree | line)
         grammar.recipe = {
             "constructions": self.constructions.lower(),
             "roles": self.roles.lower(),
@@ -139,6 +150,10 @@ def tune(
 def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[str, Any]:
     """Give a corpus to the learner, and say how it was taken."""
     name, (golds, parser) = source.path or "the corpus", with_parser(source, renamed)
+    first = list(islice(golds := iter(golds), GLANCE))
+    golds, learner.language = chain(first, golds), learner.language or _language(parser, first)
+    if parser.lower() in SHIPPED and learner.language not in (None, "en"):
+        raise InputError(f"the language is {learner.language}, and {parser} parses English", name)
     coverage = Coverage.ALL  # whole constructions learn nothing from a word without a frame
     if learner.slots:
         coverage = coverage_of(golds := list(golds), name, source.annotated)
@@ -157,12 +172,31 @@ def with_parser(source: Source, renamed: Mapping[str, str]) -> tuple[Iterable[Fr
     """A corpus's sentences, and the parser whose trees are taken."""
     golds, parser = _golds(source, renamed), source.parser
     first = list(islice(golds, GLANCE))
-    if parser.lower() == "gold" and first and not any(gold.sentence.tree for gold in first):
-        if first[0].annotated is None:  # one in brackets never has any
-            name = source.path or "the corpus"
-            log.warning("%s: has no trees, so the bundled parser makes them", name)
-        parser = "bundled"
+    name, sentences = source.path or "the corpus", [gold.sentence for gold in first]
+    lacks_trees = parser.lower() == "gold" and first and not any(map(own_parses, sentences))
+    parser = "bundled" if lacks_trees else parser
+    is_english = parser.lower() in SHIPPED or _spacys_language(parser) == "en"
+    if is_english and is_foreign(sentences):
+        cause = f"its language is {language_of(sentences)}, and the parser {parser} is for English"
+        raise InputError(f"{cause}: give a corpus with trees, or --parser spacy:MODEL", name)
+    makes_phrases = parser.lower() != "gold" and not is_spacy(parser)
+    if makes_phrases and source.path and is_dependency_corpus(source.path):
+        cause = "its roles are head words, which need dependency trees"
+        raise InputError(f"{cause}: its own, or those of --parser spacy:MODEL", name)
+    if lacks_trees and first[0].annotated is None:  # one in brackets never has any
+        log.warning("%s: has no trees, so the bundled parser makes them", name)
     return chain(first, golds), parser
+
+
+def _spacys_language(parser: str) -> str | None:
+    language = getattr(load_parser(parser), "language", None) if is_spacy(parser) else None
+    return None if language == "xx" else language  # which is spaCy's code for any
+
+
+def _language(parser: str, first: Sequence[FrameSet]) -> str | None:
+    """The parser's, or that of a text that is clearly not English."""
+    sentences = [gold.sentence for gold in first]
+    return _spacys_language(parser) or (language_of(sentences) if is_foreign(sentences) else None)
 
 
 def _golds(source: Source, renamed: Mapping[str, str]) -> Iterable[FrameSet]:
@@ -185,8 +219,5 @@ def provenance(source: Source) -> dict[str, Any]:
     assert path is not None
     if not Path(path).exists():
         raise InputError("No such file or directory", path)
-    if is_dependency_corpus(path):
-        cause = "its roles are head words, but a grammar learns spans: see cxg neural train"
-        raise InputError(cause, path)
     files = [file for file in corpus_files(path) if Path(file).is_file()]  # no pipes
     return {"name": Path(path).name, "sha256": checksum(*files) if files else None}

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from cxg.english.text import MAX_TOKENS
+from cxg.english.text import MAX_TOKENS, tokenise
 from cxg.errors import UsageError, require_extra
 from cxg.files import DATA
 from cxg.parser.parsing import GoldParser, Parse, Parser
@@ -18,7 +18,7 @@ SHIPPED = {"bundled": DATA / "parser", "fast": DATA / "parser-fast"}
 
 
 def load_parser(name: str) -> Parser:
-    """`bundled`, `fast`, `gold`, `benepar:MODEL`, or a folder that `cxg parser train` wrote."""
+    """`bundled`, `fast`, `gold`, `benepar:MODEL`, `spacy:MODEL`, or a trained parser's folder."""
     kind, _, model = name.partition(":")
     if name.lower() == "gold":
         return GoldParser()
@@ -29,12 +29,24 @@ def load_parser(name: str) -> Parser:
         from cxg.parser.benepar import BeneparParser
 
         return BeneparParser(model)
+    if is_spacy(name):
+        return _spacy(model)
     folder = parser_folder(name)
     if is_large_teacher(folder):
         raise UsageError(f"{name} is a large teacher: it is for cxg parser label, or --labeller")
     from cxg.parser.bundled import BundledParser
 
     return BundledParser(folder)
+
+
+def is_spacy(name: str) -> bool:
+    """Whether a parser's name is that of a spaCy pipeline, whose trees are dependency trees."""
+    return name.lower().startswith("spacy:")
+
+
+def tokeniser(parser: Parser) -> Callable[[str, str], Sentence]:
+    """What makes a sentence of a text and an id: the parser's own way, or else the English one."""
+    return getattr(parser, "tokenise", tokenise)
 
 
 def is_large_teacher(folder: Path) -> bool:
@@ -55,7 +67,7 @@ def parser_folder(name: str) -> Path:
             " from cxg parser train --preset fast"
         )
     raise UsageError(
-        f"unknown parser {name!r}: give bundled, fast, gold, benepar:MODEL or a folder"
+        f"unknown parser {name!r}: give bundled, fast, gold, benepar:MODEL, spacy:MODEL or a folder"
     )
 
 
@@ -64,6 +76,13 @@ def _shipped(folder: Path) -> Parser:
     from cxg.parser.bundled import BundledParser
 
     return BundledParser(folder)
+
+
+@cache
+def _spacy(model: str) -> Parser:
+    from cxg.parser.spacy import SpacyParser
+
+    return SpacyParser(model)
 
 
 def parsed(

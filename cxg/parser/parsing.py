@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cxg.errors import CxgError
-from cxg.sentence import Phrase, Sentence, Tree
+from cxg.sentence import Dependencies, Phrase, Sentence, Tree
 
 if TYPE_CHECKING:
     from cxg.parser.heads import RoleScorer
@@ -20,6 +20,17 @@ class Parse(NamedTuple):
     lemmas: tuple[str, ...] | None = None  # a skeleton's
     vectors: "RoleScorer | None" = None
     near_misses: tuple[Phrase, ...] = ()  # likely phrases that are not in the tree
+    dependencies: Dependencies | None = None  # of a whole sentence; `tree` then has only its tags
+    predicates: frozenset[int] | None = None  # the tokens that evoke a frame, if those are given
+
+    def bare(self) -> "Parse":
+        """Only its tree, without what else the parser offered."""
+        return Parse(self.tree, self.offset, dependencies=self.dependencies)
+
+    @classmethod
+    def of(cls, dependencies: Dependencies) -> "Parse":
+        """The parse that is this dependency tree."""
+        return cls(Tree(dependencies.tags, ()), dependencies=dependencies)
 
 
 class Parser(Protocol):
@@ -35,7 +46,14 @@ class GoldParser:
 
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
         """Each sentence's own tree, if it has one."""
-        return [[Parse(s.tree, lemmas=s.lemmas)] if s.tree else [] for s in sentences]
+        return [*map(own_parses, sentences)]
+
+
+def own_parses(sentence: Sentence) -> list[Parse]:
+    """The tree of either kind that a sentence came with, if any."""
+    if sentence.tree:
+        return [Parse(sentence.tree, lemmas=sentence.lemmas)]
+    return [Parse.of(sentence.dependencies)] if sentence.dependencies else []
 
 
 def whole_tree(parses: Sequence[Parse]) -> Tree | None:

@@ -18,14 +18,17 @@ from typing import NamedTuple, Protocol
 
 from cxg.constructions.construction import Construction
 from cxg.fcg.units import Unit
-from cxg.frames import CORE
 from cxg.search.patterns import Filled
 
-CORE_BITS = {label: 1 << place for place, label in enumerate(sorted(CORE))}
+_BITS: dict[str, int] = {}
 
 
 class Filling(Protocol):
     """Anything that gives roles."""
+
+    @property
+    def construction(self) -> Construction:
+        """The one that gives them."""
 
     @property
     def roles(self) -> Filled:
@@ -56,13 +59,18 @@ class Completion(NamedTuple):
 NO_COMPLETION = Completion(lambda chosen: None, 0.0, 0.0)
 
 
+def core_bit(construction: Construction, label: str) -> int:
+    """The bit that stands for a label, if the construction gives it as a core role, or else 0."""
+    return _BITS.setdefault(label, 1 << len(_BITS)) if construction.is_core(label) else 0
+
+
 def footprint(matches: Iterable[Filling]) -> tuple[int, int]:
     """The tokens and the core roles that matches take, as bits."""
     tokens = core = 0
     for match in matches:
         for label, unit in match.roles:
             tokens |= (1 << unit.end) - (1 << unit.start)
-            core |= CORE_BITS.get(label, 0)
+            core |= core_bit(match.construction, label)
     return tokens, core
 
 
@@ -158,9 +166,9 @@ def _search(options: list[Option], count: int, completion: Completion) -> Iterat
             push((*chosen, place), resume[place], score, tokens | option.tokens, core | option.core)
 
 
-def share_among_rivals(label: str, unit: Unit, options: Sequence[Option]) -> float:
+def share_among_rivals(own: Option, label: str, unit: Unit, options: Sequence[Option]) -> float:
     """A role's softmax share among the options that it shuts out, and taking none of them."""
-    tokens, core = (1 << unit.end) - (1 << unit.start), CORE_BITS.get(label, 0)
+    tokens, core = (1 << unit.end) - (1 << unit.start), own.core & _BITS.get(label, 0)
     top, agreeing, total = 0.0, 0.0, 1.0  # the sums are divided by the exponential of `top`
     for _, roles, score, own_tokens, own_core in options:
         if own_tokens & tokens or own_core & core:

@@ -10,14 +10,14 @@ from dataclasses import replace
 from operator import attrgetter
 
 from cxg.constructions.construction import ANY_WORD, Construction, Kind, Shape, in_order, shape_of
-from cxg.constructions.forms import Alternatives, Form, Way, Words, choice_of
+from cxg.constructions.forms import ANY_PHRASE, Alternatives, Form, Way, Words, choice_of
 from cxg.english.british import known_spelling
 from cxg.fcg.match import members
 from cxg.fcg.units import Unit
 from cxg.frames import PREDICATE
 from cxg.grammar.features import RULED_OUT
 from cxg.grammar.grammar import Grammar
-from cxg.search.decoding import fit_together
+from cxg.search.decoding import core_bit, fit_together
 from cxg.search.patterns import Filled, Match, Patterns, Reached, Route
 
 _WORDS = attrgetter("words")
@@ -46,6 +46,7 @@ class Index:
         self.root = Route()
         self.optional = Patterns(grammar)  # modifiers, and slots with conditions of their own
         self.slot_routes: list[Route] = []
+        self.core_bits: dict[str, int] = {}  # of each slot on those routes, by its name
         self.constellations: dict[Shape, Construction] = {}
         self._lexical: dict[str, dict[str | None, list[Construction]]] = {}  # by class and lemma
         self._linked: dict[Kind, dict[str | None, list[Construction]]] = {k: {} for k in Kind}
@@ -123,6 +124,7 @@ class Index:
                 route.row = len(self.slot_routes)
                 self.slot_routes.append(route)
             route.slots.append(construction)
+            self.core_bits[construction.name] = core_bit(construction, construction.roles[0][1])
         elif construction.slot or construction.kind is Kind.MODIFIER:
             self.optional.add(construction, routes)
         else:
@@ -167,13 +169,17 @@ class Index:
         reached: Reached = []
         waiting = []
         route, below = self.root.ups.get(predicate.syn_class), predicate
-        while route and (above := below.parent) and (route := route.ups.get(above.slot_class)):
-            for unit in (*above.children, *above.near_misses):
-                if unit.end <= predicate.start:
-                    if down := route.lefts.get(unit.slot_class):
+        while route and (above := below.parent):
+            turns = route.ups.get(ANY_PHRASE), (route := route.ups.get(above.slot_class))
+            for turn in filter(None, turns):
+                for unit in (*above.children, *above.near_misses):
+                    if unit is below:  # which in a dependency tree stands where its head does
+                        continue
+                    if unit.end <= predicate.start:
+                        if down := turn.lefts.get(unit.slot_class):
+                            waiting.append((down, unit))
+                    elif unit.start >= predicate.end and (down := turn.rights.get(unit.slot_class)):
                         waiting.append((down, unit))
-                elif unit.start >= predicate.end and (down := route.rights.get(unit.slot_class)):
-                    waiting.append((down, unit))
             below = above
         for down, unit in waiting:
             if down.way:
@@ -200,7 +206,11 @@ class Index:
             return []
         own = by_lemma.get(word.lemma)
         found = own and self._matches(own, word)
-        return found or (self._matches(by_lemma[None], word) if None in by_lemma else [])
+        return found or (self.for_any_word(word) if None in by_lemma else [])
+
+    def for_any_word(self, word: Unit) -> list[Match]:
+        """The lexical constructions that take any word of this one's class."""
+        return self._matches(self._lexical.get(word.syn_class, {}).get(None, ()), word)
 
     def senses(self, word: Unit, lexical: Match) -> Senses:
         """How a word may go on from one of its lexical constructions."""

@@ -11,7 +11,7 @@ import cxg
 from cxg.comprehension.derender import english
 from cxg.comprehension.engine import Engine
 from cxg.comprehension.trace import steps_of
-from cxg.constructions.construction import Kind, shape
+from cxg.constructions.construction import Kind, proposal, shape
 from cxg.fcg.match import match
 from cxg.fcg.plain import explore
 from cxg.fcg.units import Unit
@@ -265,7 +265,12 @@ def options(draw):
     labels = draw(st.permutations(["ARG0", "ARG1", "ARGM-TMP", "ARGM-TMP"]))
     spans = zip(labels, edges[::2], edges[1::2], strict=False)
     roles = tuple((label, Unit("NP", "np", start, end)) for label, start, end in spans)
-    return Option(None, roles, draw(st.integers(-3, 9)), *footprint([Match(None, roles)]))
+    return Option(
+        None,
+        roles,
+        draw(st.integers(-3, 9)),
+        *footprint([Match(proposal("v", "ARG0", "np", True), roles)]),
+    )
 
 
 @settings(max_examples=300)

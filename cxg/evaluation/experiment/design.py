@@ -156,7 +156,7 @@ def _systems(given: ExperimentKeys) -> list[System]:
     systems = [] if len(untrained) == len(corpora) else _grid(given)
     if systems and untrained:
         raise Mistake(f"{untrained[0]} needs a train, as the other corpora have", untrained[0])
-    systems += [_system(name, table, list(corpora)) for name, table in given.systems.items()]
+    systems += [_system(name, table, given) for name, table in given.systems.items()]
     names = Counter(system.name for system in systems)
     if twice := [name for name, count in names.items() if count > 1]:
         raise Mistake(f"two systems are named {twice[0]}", "heuristics")
@@ -190,11 +190,13 @@ def _grid(given: ExperimentKeys) -> list[System]:
         name = re.sub(r"[^,]*[/\\]", "", heuristic)  # a file goes by its name alone
         name = f"{kind}/{name}" if len(kinds) > 1 else name
         name = name if ":" in name else name.lower()
-        systems.append(System(name, BackendSpec(heuristic=heuristic), kind))
+        spec = BackendSpec(heuristic=heuristic, given_predicates=given.given_predicates)
+        systems.append(System(name, spec, kind))
     return systems
 
 
-def _system(name: str, given: SystemKeys, corpora: list[str]) -> System:
+def _system(name: str, given: SystemKeys, whole: ExperimentKeys) -> System:
+    corpora = list(whole.corpora)
     options = given.model_dump(exclude={"predictions", "corpus", "learned_from"}, exclude_none=True)
     corpus = given.corpus and choice(given.corpus, corpora, "systems", name, "corpus")
     if given.predictions is not None and options:
@@ -202,6 +204,8 @@ def _system(name: str, given: SystemKeys, corpora: list[str]) -> System:
     if given.predictions is not None and not corpus and len(corpora) > 1:
         raise Mistake(f'say which corpus {name} predicts: corpus = "..."', "systems", name)
     try:
+        if whole.given_predicates and given.predictions is None:
+            options.setdefault("given_predicates", True)
         spec = BackendSpec(**options)
         return System(name, spec, None, given.predictions, corpus or None, given.learned_from)
     except UsageError as error:

@@ -7,6 +7,7 @@ from concurrent.futures import as_completed
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ from cxg.files import DATA, as_paths
 from cxg.frames import Record
 from cxg.grammar.storage import BUNDLED_GRAMMAR
 from cxg.heuristics.registry import BUILT_IN, LEARNED, parse_heuristic
+from cxg.parser.parsers import is_spacy
 
 Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[Iterable[Any], str, int, int], Iterable[Any]]  # items, stage, to do, kept
@@ -224,4 +226,8 @@ def _is_users(heuristic: str | None) -> bool:
 def _parser_files(parser: str) -> tuple[str, ...]:
     if parser.lower() in ("gold", "bundled"):
         return (str(DATA / "parser"),) if parser.lower() == "bundled" else ()
-    return (re.sub(r"(?i)^benepar:", "", parser),)
+    model = re.sub(r"(?i)^(benepar|spacy):", "", parser)
+    if is_spacy(parser) and not Path(model).exists():  # an installed pipeline
+        spec = find_spec(model) if model.isidentifier() else None
+        return tuple(spec.submodule_search_locations or ()) if spec else ()
+    return (model,)

@@ -48,6 +48,7 @@ class ExperimentKeys(Table):
     roles: Annotated[list[Annotated[str, one_of("core", "all")]], _SOME, Listed] = ["all"]
     exclude: Annotated[list[str], Listed] = []
     heuristics: Annotated[list[Expanded], _SOME, Listed] = [""]
+    given_predicates: bool = False
     title: str | None = None
     metric: Annotated[str, one_of(*METRICS, "conll09")] = "span"
     baseline: str | None = None

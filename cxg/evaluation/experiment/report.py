@@ -4,11 +4,12 @@ import logging
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from cxg.corpus import verbatlas
+from cxg.corpus import is_dependency_corpus, verbatlas
 from cxg.evaluation.experiment import figures, page, style, training, typesetting
 from cxg.evaluation.experiment.design import Design
 from cxg.evaluation.experiment.grid import Grid, Outcome, Progress
@@ -17,6 +18,7 @@ from cxg.evaluation.experiment.tables import Tables, tabulate
 from cxg.evaluation.pairing import SKELETON_NOTE
 from cxg.evaluation.significance import LEVEL
 from cxg.files import inert, replacing
+from cxg.parser.parsers import is_spacy
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ def run(
         atlas = verbatlas.load(design.verbatlas) if design.verbatlas else None
         for folder in ("cache", "tables", "latex", "markdown", "figures"):
             (output / folder).mkdir(parents=True, exist_ok=True)
+        design = _with_own_trees(design)
         outcomes = Grid(design, output / "cache", jobs, progress).run()
         data = {
             name: training.training_data(design.systems_on(name), corpus.train)
@@ -66,6 +69,18 @@ def run(
     return results
 
 
+def _with_own_trees(design: Design) -> Design:
+    """What is learned from dependency trees is tested on such, unless the file names a parser."""
+    corpora = dict(design.corpora)
+    for name, corpus in corpora.items():
+        if corpus.train and "parser" not in corpus.model_fields_set:
+            if is_spacy(corpus.train_parser):
+                corpora[name] = corpus.model_copy(update={"parser": corpus.train_parser})
+            elif Path(corpus.train).exists() and is_dependency_corpus(corpus.train):
+                corpora[name] = corpus.model_copy(update={"parser": "gold"})
+    return replace(design, corpora=corpora)
+
+
 def _frames(outcomes: Sequence[Outcome], atlas: Mapping[str, verbatlas.Mapped]) -> dict[str, str]:
     rows = (row for outcome in outcomes for row in outcome.analysis["breakdown"])
     rolesets = {value for _, aspect, value, *_ in rows if aspect == "roleset"}
@@ -83,6 +98,8 @@ def _method(outcomes: Sequence[Outcome], design: Design) -> str:
         parts.append(
             f"They learn from {Path(corpus.train).name}, with {_trees(corpus.train_parser)}."
         )
+    if any(outcome.cell.system.spec.backend == "neural" for outcome in outcomes):
+        parts.append("The neural model gets only the words: no lemmas, tags or trees.")
     if design.verbatlas:
         parts.append("Frames are those of VerbAtlas (CC BY-NC-SA 4.0), which lacks some rolesets.")
     else:
@@ -99,9 +116,10 @@ def _trees(parser: str) -> str:
 def _warnings(outcomes: Sequence[Outcome], design: Design) -> Iterator[str]:
     if outcomes[0].skeleton:
         yield SKELETON_NOTE
-    for system, refused in {o.cell.system: o.refused for o in outcomes}.items():
-        if system.spec.given_predicates:
-            yield f"{system.name} is given the gold predicates"
+    systems = {outcome.cell.system: outcome.refused for outcome in outcomes}
+    if given := [system.name for system in systems if system.spec.given_predicates]:
+        yield f"{', '.join(given)} {'are' if given[1:] else 'is'} given the gold predicates"
+    for system, refused in systems.items():
         if refused:
             yield f"{system.name} refused {refused} of the sentences, which count as missed"
     corpus = outcomes[0].cell.corpus

@@ -5,6 +5,7 @@ They carry no version, since a change to this file changes every key of the cach
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from cxg.frames import Frame, FrameSet, Role
 from cxg.parser.heads import Heads, RoleScorer
 from cxg.parser.parsing import Parse
-from cxg.sentence import Phrase, Sentence, Tree
+from cxg.sentence import Dependencies, Phrase, Sentence, Tree
 
 _VECTORS = ("fences", "words", "evokes")
 
@@ -29,13 +30,14 @@ def frameset_line(frameset: FrameSet) -> str:
     tree = sentence.tree and [sentence.tree.tags, sentence.tree.phrases]
     row = [sentence.id, sentence.tokens, tree, sentence.lemmas, frames, frameset.error]
     marked = [] if frameset.annotated is None else [sorted(frameset.annotated)]
-    return json.dumps([*row, *marked], separators=(",", ":")) + "\n"
+    return json.dumps([*row, sentence.dependencies, *marked], separators=(",", ":")) + "\n"
 
 
 def frameset(line: str) -> FrameSet:
     """The frameset of such a line."""
-    id, tokens, tree, lemmas, rows, error, *marked = json.loads(line)
+    id, tokens, tree, lemmas, rows, error, columns, *marked = json.loads(line)
     sentence = Sentence.from_tokens(tokens, id, tree and _tree(*tree), lemmas and tuple(lemmas))
+    sentence = replace(sentence, dependencies=_dependencies(columns))
     span = sentence.span
     frames = [
         Frame(roleset, span(start, end), tuple([Role(r, span(a, b)) for r, a, b in roles]), head)
@@ -59,7 +61,7 @@ def framesets(path: Path) -> Iterator[FrameSet]:
 def save_parses(path: Path, sentences: Sequence[list[Parse]], with_vectors: bool) -> None:
     """Vectors take 6 kB a token, and only the learned heuristic reads them."""
     rows = [
-        [[p.tree.tags, p.tree.phrases, p.offset, p.near_misses] for p in parses]
+        [[p.tree.tags, p.tree.phrases, p.offset, p.near_misses, p.dependencies] for p in parses]
         for parses in sentences
     ]
     arrays: dict[str, Any] = {"trees": np.frombuffer(json.dumps(rows).encode(), np.uint8)}
@@ -81,8 +83,10 @@ def load_parses(path: Path, heads: Heads | None = None) -> list[list[Parse]]:
             vectors = (RoleScorer(heads, *each) for each in zip(*parts, strict=True))
     return [
         [
-            Parse(_tree(tags, phrases), offset, None, next(vectors, None), _phrases(missed))
-            for tags, phrases, offset, missed in parses
+            Parse(
+                _tree(tags, phrases), offset, None, next(vectors, None), _phrases(missed)
+            )._replace(dependencies=_dependencies(columns))
+            for tags, phrases, offset, missed, columns in parses
         ]
         for parses in rows
     ]
@@ -101,6 +105,10 @@ class Replay:
 
 def _tree(tags: list[str], phrases: Iterable[Any]) -> Tree:
     return Tree(tuple(tags), _phrases(phrases))
+
+
+def _dependencies(columns: list[list[Any]] | None) -> Dependencies | None:
+    return Dependencies._make(map(tuple, columns)) if columns else None
 
 
 def _phrases(phrases: Iterable[Any]) -> tuple[Phrase, ...]:

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from cxg.api import load
 from cxg.backends import BackendSpec, Predict
+from cxg.comprehension.suiting import require_suited
 from cxg.corpus import frame_files, is_dependency_corpus, read_corpus
 from cxg.corpus.coverage import on_marked_words
 from cxg.corpus.selection import Selection
@@ -115,8 +116,9 @@ def predict(output: Path, corpus: Path, shards: tuple[Path, ...], spec: BackendS
     backend: Predict
     if shards:
         grammar = load(spec.grammar, heuristic=spec.heuristic, parser=replay, patch=spec.patch)
-        backend = lambda inputs: grammar.pipe(each.sentence for each in inputs)  # noqa: E731
-        if grammar.grammar.weights and not spec.parser.lower().startswith("benepar:"):
+        require_suited(grammar.grammar, spec.parser)
+        backend = spec.predictor(grammar)
+        if grammar.grammar.weights and not spec.parser.lower().startswith(("benepar:", "spacy:")):
             heads = getattr(load_parser(spec.parser), "heads", None)
     else:
         backend = spec.load()

@@ -36,10 +36,10 @@ FUNCTIONS = "functions"  # in a roleset's line, between its roles and their func
 Lines = Iterable[tuple[int, str]]
 
 
-def load(path: StrPath, attributes: Attributes = ((), ())) -> Grammar:
+def load(path: StrPath, attributes: Attributes = ((), ()), base: Grammar | None = None) -> Grammar:
     """The grammar that a text describes, or a folder's texts in the order of their names."""
     files = [(file, read_lines(file)) for file in text_files(path)]
-    return edited_by_all(Grammar({}, CategorialNetwork.of({})), files, attributes)
+    return edited_by_all(base or Grammar({}, CategorialNetwork.of({})), files, attributes)
 
 
 def text_files(path: StrPath) -> list[StrPath]:

@@ -30,7 +30,9 @@ def _lines(grammar: Grammar) -> Iterator[str]:
     if grammar.classes or grammar.sets:
         yield "\n# Written constructions, in their sets"
     for key, rule in grammar.tree.items():
-        yield " ".join([key, *[word if "=" in word else quote(word) for word in rule]])
+        yield " ".join(
+            [*map(quote, key.split(" ")), *[word if "=" in word else quote(word) for word in rule]]
+        )
     for name, members in sorted(grammar.classes.items()):
         yield " ".join(["class", name, *map(_member, sorted(members))])
     for name, flags in grammar.sets.items():

@@ -44,6 +44,7 @@ def counted(engine: Engine, cases: Sequence[Case], skipped: Counter[str], track:
     rare = [slot for slot in stray if slot.name not in old.inventory and not slot.is_proposal]
     skipped[RARE_SLOT] += sum(slot.frequency for slot in rare)
     inventory.remove(rare)
+    inventory.free_repeats()
     new = inventory.grammar()
     for slot in new.inventory.values():
         if old.weights and slot.slot:  # one that the grammar has keeps its own weight
@@ -98,5 +99,5 @@ def _with_instances(new: Grammar, old: Grammar, cases: Iterable[Case]) -> Gramma
     written = {name: c for name, c in old.inventory.items() if c.written}
     both = replace(old, inventory=new.inventory | written, network=new.network)
     return with_instances(
-        both, ((gold, [Parse(p.tree, p.offset) for p in parses]) for gold, parses, _ in cases)
+        both, ((gold, [*map(Parse.bare, parses)]) for gold, parses, _ in cases)
     )

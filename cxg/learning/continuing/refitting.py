@@ -9,6 +9,8 @@ import numpy as np
 from cxg.comprehension.engine import Engine
 from cxg.comprehension.search import Search
 from cxg.corpus.coverage import Coverage
+from cxg.fcg.units import HEAD, Unit
+from cxg.frames import Role
 from cxg.grammar.grammar import Grammar
 from cxg.heuristics.features import WORDING, Floats
 from cxg.heuristics.hints import scorer_of
@@ -128,9 +130,13 @@ class _Collector:
         starts, ends = np.array([(unit.start, unit.end) for unit in units]).T
         bounds = slots.frame.searchsorted(np.arange(len(found) + 1))
         for answer, own in zip(found, map(slice, bounds, bounds[1:]), strict=True):
-            roles = answer.frame.roles if answer.frame else ()
-            for role in [role for role in roles if role.label in self.grid.labels]:
-                column = self.grid.labels.index(role.label)
+            roles: list[tuple[str, Role | Unit]] = []
+            if answer.observed and answer.word.slot_class == HEAD:  # a role stands at its head
+                roles += answer.observed.roles
+            elif answer.frame:
+                roles += [(role.label, role) for role in answer.frame.roles]
+            for label, role in [each for each in roles if each[0] in self.grid.labels]:
+                column = self.grid.labels.index(label)
                 same = (starts[own] == role.start) & (ends[own] == role.end) & settled[own]
                 offers = np.where(same, scores[own, column], -np.inf)
                 if offers.max(initial=-np.inf) > -OVERRULED:
