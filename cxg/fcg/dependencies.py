@@ -23,7 +23,7 @@ class DependencyStructure(InitialStructure):
         if not (words := [word for at in range(start, end) if (word := self.word_at(at))]):
             return None
         word = min(words, key=lambda word: len([*ancestors(word)])) if words[1:] else words[0]
-        return word if predicate and word.parent in ancestors(predicate) else word.parent
+        return word if predicate and word.parent in [*ancestors(predicate)] else word.parent
 
     def stretch(self, unit: Unit, apart: Container[Unit]) -> tuple[int, int]:
         """The unbroken tokens round a unit's head that depend on it, and on no word of `apart`."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from cxg.english.text import tokenise
@@ -42,7 +43,7 @@ class SpacyParser:
         return Doc(self.nlp.vocab, [*tokens], sent_starts=starts)
 
 
-def relations_of(nlp: spacy.Language) -> list[str]:
+def relations_of(nlp: Language) -> list[str]:
     """Those that a pipeline's parsers can give."""
     parsers = [name for name in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(name).assigns]
     labels = [label for name in parsers for label in getattr(nlp.get_pipe(name), "labels", ())]

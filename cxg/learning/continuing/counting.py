@@ -98,6 +98,4 @@ def _on_paths(answer: Answer) -> set[Unit]:
 def _with_instances(new: Grammar, old: Grammar, cases: Iterable[Case]) -> Grammar:
     written = {name: c for name, c in old.inventory.items() if c.written}
     both = replace(old, inventory=new.inventory | written, network=new.network)
-    return with_instances(
-        both, ((gold, [*map(Parse.bare, parses)]) for gold, parses, _ in cases)
-    )
+    return with_instances(both, ((gold, [*map(Parse.bare, parses)]) for gold, parses, _ in cases))
