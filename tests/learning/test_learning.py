@@ -70,7 +70,7 @@ def test_a_slot_grammar_gets_the_written_constructions_and_counts_their_instance
         features[("function", "indirect-object"), ("voice", "active"), ("class", "NP")]["ARG2"] > 0
     )
     [frame] = cxg.Comprehender(grammar).comprehend("She sends Peter a letter.")
-    assert frame.constructions == (constellation, "ditransitive")
+    assert frame.constructions == (constellation, "double-object", "ditransitive")
 
 
 def test_skeletons_teach_verbs_and_structures(corpora):
