@@ -1,26 +1,35 @@
 """Counting what the corpora show of whole frames: constellations, and the named constructions.
 
 Each is linked to the words and senses that it occurs with, a named one also to the constellations
-that are its instances, and each keeps a few short sentences. Skeletons are passed over, since the
-words that they hide are what tells one construction from another.
+that are its instances, and each keeps a few short sentences. A word or a slot keeps one. Skeletons
+are passed over, since the words that they hide are what tells one construction from another.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from cxg.brackets import bracketed
 from cxg.comprehension.given import GivenFrames, shape_by_slots, shape_in
-from cxg.constructions.construction import Construction, Kind, constellation, in_order, lexical
+from cxg.constructions.construction import (
+    Construction,
+    Kind,
+    constellation,
+    in_order,
+    lexical,
+    name_of,
+)
+from cxg.constructions.forms import smallest_form
 from cxg.fcg.network import CategorialNetwork, Link
-from cxg.fcg.units import Unit
+from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsing import Parse
 
 EXAMPLES = {Kind.CONSTELLATION: 2, Kind.WRITTEN: 6}
 BEST_LENGTH, LONGEST = 8, 20  # of an example, in tokens
+LONGEST_OF_A_PART = 16  # words and slots are many, and their examples add to every file
 
 _PROSE = re.compile(r"[A-Z][A-Za-z ,'-]* [.?!]")  # no addresses, numbers or fragments
 
@@ -49,6 +58,8 @@ def with_instances(grammar: Grammar, corpus: Iterable[tuple[FrameSet, Sequence[P
                     tally.add(
                         gold, frame, word, found and constellation(found), names.get(word, ())
                     )
+                    if len(gold.tokens) <= LONGEST_OF_A_PART:
+                        tally.illustrate(gold, frame, _parts(frame, word, framing.structure))
     return tally.grammar()
 
 
@@ -64,6 +75,7 @@ class _Tally:
         self.frequencies: Counter[str] = Counter()
         self.links: Counter[Link] = Counter()
         self.examples: defaultdict[str, dict[str, _Example]] = defaultdict(dict)  # by roleset
+        self.illustrations: dict[str, _Example] = {}  # of words and slots
 
     def add(
         self,
@@ -84,20 +96,31 @@ class _Tally:
         ]
         self.links.update((name, owner) for name in names for owner in owners)
         if len(gold.tokens) <= LONGEST:
-            poor = not _PROSE.fullmatch(" ".join(gold.tokens)), abs(len(gold.tokens) - BEST_LENGTH)
+            poor = _poorness(gold)
             for kept in (self.examples[name] for name in names):
                 if frame.roleset not in kept or poor < kept[frame.roleset][0]:
                     kept[frame.roleset] = poor, gold.id, bracketed(gold.sentence, frame)
+
+    def illustrate(self, gold: FrameSet, frame: Frame, names: Iterable[str]) -> None:
+        kept, poor = self.illustrations, _poorness(gold)
+        for name in names:
+            if name not in kept or poor < kept[name][0]:
+                kept[name] = poor, gold.id, bracketed(gold.sentence, frame)
 
     def grammar(self) -> Grammar:
         base = self.base
         counted = {
             n for n, c in base.inventory.items() if c.written or c.kind is Kind.CONSTELLATION
         }
-        kept = [c for name, c in base.inventory.items() if name not in counted]
+        kept = [self._illustrated(c) for name, c in base.inventory.items() if name not in counted]
         links = {(a, b): n for a, b, n in base.network.links() if counted.isdisjoint((a, b))}
         inventory = in_order([*kept, *map(self._counted, self.constructions.values())])
         return replace(base, inventory=inventory, network=CategorialNetwork.of(links | self.links))
+
+    def _illustrated(self, construction: Construction) -> Construction:
+        if not (found := self.illustrations.get(construction.name)):
+            return construction
+        return replace(construction, examples=(found[1],), sentences=(found[2],))
 
     def _counted(self, construction: Construction) -> Construction:
         name = construction.name
@@ -112,6 +135,20 @@ class _Tally:
             examples=tuple([id for _, id, _ in best]),
             sentences=tuple([text for _, _, text in best]),
         )
+
+
+def _poorness(gold: FrameSet) -> tuple[bool, int]:
+    return not _PROSE.fullmatch(" ".join(gold.tokens)), abs(len(gold.tokens) - BEST_LENGTH)
+
+
+def _parts(frame: Frame, word: Unit, structure: InitialStructure) -> Iterator[str]:
+    """The names of a frame's lexical construction and slots."""
+    yield _lexical_name(frame, word)
+    for role in frame.roles:
+        unit = structure.covering(role.start, role.end)
+        if unit and not unit.start <= word.start < unit.end:
+            form, (place,) = smallest_form(word, {unit: ()})
+            yield name_of(form, ((place, role.label),))
 
 
 def _lexical_name(frame: Frame, word: Unit) -> str:

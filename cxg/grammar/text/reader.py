@@ -183,6 +183,7 @@ class _Reader:
             self.hand_written.append(construction.name)
             if old := draft.inventory.get(construction.name):
                 construction.frequency, construction.examples = old.frequency, old.examples
+                construction.sentences = old.sentences
         elif construction.frequency and self.version < 3:  # its values were all one word
             units = [unit.with_values(str) for unit in construction.form.units]
             construction.form = construction.form._replace(units=tuple(units))
