@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from cxg import Frame, FrameSet, Role, Sentence
 from cxg.batch.rendering import render
 from cxg.brackets import Malformed, bracketed, read
-from cxg.workbench.search import Hit
+from cxg.workbench.concordance import Hit
 
 AWKWARD = "ab:#[]<>\\.é"
 

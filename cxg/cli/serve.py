@@ -72,6 +72,7 @@ def command(
     from cxg.workbench.grammars import open_grammar, protect
     from cxg.workbench.patch_file import PatchFile
     from cxg.workbench.review import Review, reviewable
+    from cxg.workbench.sources import Reader
     from cxg.workbench.web.app import create_app
     from cxg.workbench.web.guard import Hosts
     from cxg.workbench.workspace import Workspace
@@ -88,11 +89,13 @@ def command(
         if patch and patch != "-" and not Path(patch).exists():
             print(f"{patch} is new: it is written when you first keep a change.", file=sys.stderr)
         loaded = with_patch(base, file.text, file.path) if file and file.text else base
+        stored = [each for each in patches or () if Path(each).is_file()]
+        reader = Reader(BackendSpec(grammar=grammar, patch=stored, heuristic=heuristic))
         workspace = Workspace(
             Comprehender(loaded, heuristic=heuristic, parser=parser),
             " + ".join(filter(None, [grammar or "bundled grammar", *earlier, patch])),
             heuristic,
-            [Corpus.read(path) for path in corpus or ()],
+            [Corpus.read(path, reader) for path in corpus or ()],
             selection,
             BackendSpec(backend="neural", model=model, encoder=encoder),
             (base, file) if file else None,

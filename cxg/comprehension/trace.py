@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from cxg.comprehension.applications import matched, merges
 from cxg.comprehension.search import Analysis, Search
@@ -10,6 +11,7 @@ from cxg.fcg.plain import Application
 from cxg.frames import Record
 from cxg.heuristics.learned import Terms
 from cxg.heuristics.registry import LEARNED
+from cxg.heuristics.scoring import Offers
 from cxg.search.candidates import Step
 from cxg.search.decoding import Option, clash
 from cxg.search.patterns import Match
@@ -22,7 +24,7 @@ def trace(
     search: Search, analysis: Analysis, applied: Sequence[Application], losers: Sequence[Analysis]
 ) -> Record:
     """`score` is the steps' scores less `par`. Each step's is the sum of its `shares`."""
-    explainer = _Explainer(search, analysis)
+    explainer = Explainer(search, analysis)
     return {
         "alternatives": [
             {
@@ -71,15 +73,32 @@ def _step(search: Search, analysis: Analysis, option: Option) -> Step:
     return step
 
 
-class _Explainer:
+class Explainer:
     """Says of each step of an analysis what its score is made of, and what came closest to it."""
 
     def __init__(self, search: Search, analysis: Analysis) -> None:
         self.search, self.scorer, self.analysis = search, search.scorer, analysis
         self.steps = steps_of(search, analysis)
-        self.offers = search.offers([analysis.row], -math.inf)  # so that each role has a rival
-        options = search.modifiers(analysis.row) + self.offers.options[0]
-        self.options = sorted(options, key=lambda option: -option.score)
+
+    @cached_property
+    def offers(self) -> Offers:
+        """Every slot that matches, however low it scores, so that each role has a rival."""
+        return self.search.offers([self.analysis.row], -math.inf)
+
+    @cached_property
+    def options(self) -> list[Option]:
+        """Those and the modifiers, the best first."""
+        options = self.search.modifiers(self.analysis.row) + self.offers.options[0]
+        return sorted(options, key=lambda option: -option.score)
+
+    def margins(self, step: Step | None, rival: Step | None, row: int) -> list[Record]:
+        """What most sets a step apart from a rival that follows the opening in this row."""
+        own, against = (
+            self.scorer.shares(each) | self._terms(each, after) if each else {}
+            for each, after in ((step, self.analysis.row), (rival, row))
+        )
+        margins = {name: own.get(name, 0.0) - against.get(name, 0.0) for name in own | against}
+        return _listed(margins)[:DECIDING_FEATURES]
 
     def __call__(self, place: int, application: Application) -> Record:
         step, row = self.steps[place], self.analysis.row
@@ -96,11 +115,8 @@ class _Explainer:
 
         in_opening = place < len(self.analysis.opening)
         rival, row = self._rival_in_opening(step) if in_opening else (self._rival_option(step), row)
-        own = self.scorer.shares(step) | terms
-        against = self.scorer.shares(rival) | self._terms(rival, row) if rival else {}
-        margins = {name: own.get(name, 0.0) - against.get(name, 0.0) for name in own | against}
         runner_up = outline(rival) if rival else {"construction": None, "roles": [], "score": 0.0}
-        runner_up["decided_by"] = _listed(margins)[:DECIDING_FEATURES]
+        runner_up["decided_by"] = self.margins(step, rival, row)
         if runner_up["score"] > step.score:
             runner_up["why"] = self._why_it_lost(rival, step)
         return record | {"runner_up": runner_up}

@@ -8,7 +8,7 @@ To add a feature:
 1. Give its attribute a line in one of the dictionaries here: `"label above":
    units.label[units.parent[rows]]` in `of_units`, say.
 2. Name it in `cxg.heuristics.templates`, alone or with one or two others.
-3. Learn the grammar again.
+3. Say what it means in `cxg.workbench.glosses`, and learn the grammar again.
 
 A stored grammar relies on what its attributes meant, so add a new one rather than change one.
 """

@@ -28,6 +28,29 @@ def attractions(matching: Counter[str], everywhere: Counter[str]) -> list[Attrac
     return sorted(found, key=lambda attraction: (-attraction.strength, attraction.lemma))
 
 
+class Preference(NamedTuple):
+    """How strongly one lemma of a pattern sets two corpora apart: a distinctive collexeme."""
+
+    lemma: str
+    prefers: str  # "corpus" or "against"
+    observed: int  # its hits in the corpus
+    against: int  # and in the other one
+    expected: float  # in the corpus
+    strength: float
+
+
+def preferences(own: Counter[str], other: Counter[str]) -> list[Preference]:
+    """The lemmas whose share of the hits differs in two corpora, the most distinctive first."""
+    both, matches = own + other, own.total()
+    total = both.total()
+    found = [
+        Preference(lemma, side, own[lemma], other[lemma], n * matches / total, strength)
+        for side, hits in (("corpus", own), ("against", other))
+        for lemma, _, _, n, strength in attractions(hits, both)
+    ]
+    return sorted(found, key=lambda preference: (-preference.strength, preference.lemma))
+
+
 def _strength(observed: int, frequency: int, matches: int, total: int) -> float:
     """The hypergeometric tail in logarithms, since a typical verb's p is too small for a float."""
     others = total - frequency

@@ -2,15 +2,19 @@
 
 import re
 from dataclasses import replace
+from difflib import get_close_matches
 
-from cxg.constructions.construction import Construction, Kind
+from cxg.constructions.construction import GUESSED_ROLESET, Construction, Kind
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
 from cxg.grammar.text.entries import write_entry
+from cxg.workbench.mending import mended
 from cxg.workbench.names import bare, known, meant
-from cxg.workbench.naming import is_named
+from cxg.workbench.naming import is_named, named_constructions
 from cxg.workbench.portraits import portrait
+
+SUGGESTIONS = 3
 
 
 def find(grammar: Grammar, query: str = "", kind: Kind | None = None) -> list[Construction]:
@@ -28,6 +32,20 @@ def find(grammar: Grammar, query: str = "", kind: Kind | None = None) -> list[Co
     return found
 
 
+def suggestions(grammar: Grammar, query: str) -> list[str]:
+    """Queries that are spelt nearly as this one is, and that find something."""
+    typed, wholes = bare(query).lower(), named_constructions(grammar)
+    words = {c.name.partition("(")[0] for c in grammar.inventory.values() if c.kind is Kind.LEXICAL}
+    names = grammar.inventory if re.search(r"[.(]", typed) else words
+    near = [name for name in names if abs(len(name) - len(typed)) < 3]
+    close = [
+        mended(typed, wholes),
+        *get_close_matches("-".join(typed.split()), wholes, 2, 0.75),
+        *get_close_matches("_".join(typed.split()), near, SUGGESTIONS, 0.75),
+    ]
+    return [each for each in dict.fromkeys(close) if each != typed and find(grammar, each)]
+
+
 def _names(stem: str, construction: Construction) -> bool:
     return construction.name == stem or construction.name.startswith((f"{stem}(", f"{stem}."))
 
@@ -41,7 +59,7 @@ def _having(grammar: Grammar, query: str, kind: Kind | None) -> list[Constructio
         ]
     is_pattern = len(words) > 1  # in which v is the predicate, and not the word "v"
     is_word = query.isalpha()  # which names no structure, though one may start with v(v)
-    spelled = r"\+".join(r"v\(\w+\)" if is_pattern and w == "v" else re.escape(w) for w in words)
+    spelled = r"[+-]".join(r"v\(\w+\)" if is_pattern and w == "v" else re.escape(w) for w in words)
     names_it = re.compile(rf"{spelled}($|[.(@])", re.IGNORECASE).match
 
     def rank(c: Construction) -> tuple[bool, bool, int, str]:
@@ -103,12 +121,17 @@ def definition(construction: Construction) -> str:
 
 
 def _pattern(construction: Construction) -> str | None:
-    """Its name, unless a pattern would read a lemma in it as the predicate's sign."""
+    """Its name, unless a pattern would read that otherwise. One for any word has none."""
     if construction.written or construction.is_proposal:
         return construction.name if is_named(construction) else None
     lemma, _, syn_class = construction.name.partition("(")
-    is_sign = construction.kind is Kind.LEXICAL and lemma in ("v", "rel")
-    return f"v({syn_class}={lemma}" if is_sign else construction.name
+    if construction.kind is not Kind.LEXICAL:
+        return None if construction.roleset == GUESSED_ROLESET else construction.name
+    if lemma == "*":
+        return None
+    # A pattern's lemma is its roleset's, which for "decision" is "decide".
+    is_own = syn_class == "v)" and lemma not in ("v", "rel")
+    return construction.name if is_own else f"v({syn_class[:-1]}:{lemma})"
 
 
 def summary(grammar: Grammar) -> Record:

@@ -6,14 +6,16 @@ from cxg.comprehension.applications import lineage
 from cxg.comprehension.engine import Engine, Window
 from cxg.comprehension.framing import Framing
 from cxg.comprehension.search import Analysis
-from cxg.comprehension.trace import outline
+from cxg.comprehension.trace import Explainer, outline
 from cxg.constructions.construction import Kind
 from cxg.fcg.units import Unit
-from cxg.frames import FrameSet, Record
+from cxg.frames import Frame, FrameSet, Record
 from cxg.grammar.grammar import Grammar
 from cxg.parser.parsing import Parse
 from cxg.workbench.drawn_units import DrawnUnits
+from cxg.workbench.glosses import glossed
 from cxg.workbench.names import readings
+from cxg.workbench.questions import Question, answer
 from cxg.workbench.replay import searched_steps, written_steps
 
 ANALYSES = 6
@@ -29,19 +31,20 @@ def explain(
     word: int | None,
     opened: int,
     listed: int,
+    question: Question | None = None,
 ) -> Record:
-    """The search for the word at this place, or else for the one whose frame covers the most.
+    """The search for the word at this place, or else for the main predicate.
 
     Of its analyses, only the one at the place `opened` is given step by step, with the
-    `listed` best constructions that it passed over.
+    `listed` best constructions that it passed over, and the `answer` to a question.
     """
     sentence = frameset.sentence
     [windows] = engine.windows([(sentence, parses)], count=ANALYSES)
     words, search = [each for w in windows for each in w.structure.words], windows[0].search
     searched = [each.start for each in words if search.rows(each)]
-    covered = {f.predicate.start: sum(r.end - r.start for r in f.roles) for f in frameset}
-    if word is None:
-        word = max(covered, key=covered.__getitem__, default=next(iter(searched), 0))
+    covered = {frame.predicate.start: _prominence(frame) for frame in frameset}
+    main = max(covered, key=covered.__getitem__, default=next(iter(searched), 0))
+    word = main if word is None else word
     candidates = sorted({*searched, *covered, *(w.start for w in words if engine.index.lexical(w))})
     window = next(window for window in windows if window.structure.word_at(word))
     walk = _Walk(engine, window, word, listed)
@@ -50,13 +53,26 @@ def explain(
         ranked = [Analysis(walk.word)]
     analyses = [walk.analysis(each, place == opened) for place, each in enumerate(ranked)]
     why = why_no_frame(engine.grammar, frameset, walk.word, word in candidates, analyses)
+    answered = None
+    if question:
+        asked = ranked[opened] if opened < len(ranked) else Analysis(walk.word)
+        answered = answer(window, walk.word, asked, question)
+        answered["decided_by"] = glossed(answered.get("decided_by", ()))
     return {
         "word": word,
+        "main": main,
+        "answer": answered,
         "candidates": candidates,
         "units": walk.units.records,
         "analyses": analyses,
         "why_no_frame": why,
     }
+
+
+def _prominence(frame: Frame) -> tuple[bool, int]:
+    """The main predicate is the verb whose roles cover the most, if any verb heads a clause."""
+    is_verb = any("@" not in name for name in frame.constructions)
+    return is_verb, sum(role.end - role.start for role in frame.roles)
 
 
 class _Walk:
@@ -96,8 +112,9 @@ class _Walk:
         return record
 
     def _passed_over(self, analysis: Analysis) -> Record:
-        options = self.window.search.options.get(analysis.row, [])
-        unused = sorted((o for o in options if o not in analysis.chosen), key=lambda o: -o.score)
+        options = Explainer(self.window.search, analysis).options if analysis.opening else []
+        taken = [option[:2] for option in analysis.chosen]
+        unused = [option for option in options if option[:2] not in taken]
         listed = [*map(outline, unused[: self.listed])]
         return {"passed_over": listed, "passed_over_total": len(unused)}
 
@@ -122,7 +139,7 @@ def why_no_frame(
     if best := next((analysis for analysis in analyses if analysis["frame"]), None):
         return (
             f"“{token}” evokes no frame, because its best sense, {best['frame']['roleset']}, "
-            f"scores {best['score']:.2f}, which does not beat evoking none."
+            f"scores {best['score']:.2f}, which does not beat the 0 of evoking none."
         )
     if matched:
         return f"A lexical construction matches “{token}”, but no linked structure and sense do."

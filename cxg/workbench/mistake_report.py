@@ -14,13 +14,22 @@ from cxg.workbench.corpora import NOT_GOLD, Corpus
 from cxg.workbench.mistakes import ComparedFrame, Comparison, Mistake
 from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named, named_constructions
-from cxg.workbench.patterns import Term, parse_pattern, role_term, roleset_name, roleset_pattern
+from cxg.workbench.patterns import (
+    Term,
+    parse_pattern,
+    refuse_a_slip,
+    role_term,
+    roleset_name,
+    roleset_pattern,
+)
 from cxg.workbench.vocabulary import Vocabulary
 
 FLAWLESS = (
     "The grammar makes no mistake at all. If it wrote this corpus or was learned from it, "
     "these scores say nothing of its accuracy."
 )
+NOBODY = "(none)"  # what a mistake counts against if no construction made it
+LINKED = 3  # of the constructions that a filter names
 UNSCORED = "The predicate's own words are not scored as a role."
 
 
@@ -31,6 +40,7 @@ class Filters(NamedTuple):
     roleset: str = ""
     construction: str = ""
     kind: str = ""
+    by: str = ""  # the very name of the construction that a mistake counts against, or `NOBODY`
 
 
 def report(
@@ -46,12 +56,14 @@ def report(
     for compared in comparison.frames:
         if any(evokes(frame.roleset) for frame in compared.sides):
             concerned = [m for m in compared.mistakes if not role or _concerns(m, compared, role)]
-            applied.update(_applications(compared, concerned, role))
             in_full = chosen is None or not wholes.isdisjoint(compared.applied)
+            for name, times in _applications(compared, concerned, role).items():
+                applied[name] += times * (in_full or name in (chosen or ()))
             kept = [
                 mistake
                 for mistake in concerned
                 if filters.kind in ("", mistake.kind)
+                and filters.by in ("", mistake.construction or NOBODY)
                 and (in_full or mistake.construction in (chosen or ()))
             ]
             if kept:
@@ -68,9 +80,11 @@ def report(
             for name, count in made.most_common()
         ],
         "constructions_total": len(made),
+        "unattributed": len(mistakes) - made.total(),
+        "chosen": sorted(chosen or ())[:LINKED],
         "total": len(wrong),
         "frames": [_record(compared, corpus) for compared in wrong[page]],
-        "hint": None if wrong else _hint(comparison, role, roleset),
+        "hint": None if wrong else _hint(comparison, role, roleset) or _faultless(applied, chosen),
         "warning": NOT_GOLD if corpus.is_output else FLAWLESS if flawless else None,
     }
 
@@ -78,14 +92,13 @@ def report(
 def _constructions(grammar: Grammar, text: str) -> Collection[str]:
     """Those that the text names, in full or without a tree, or else those that fit it."""
     inventory, name = grammar.inventory, bare(text)
-    for exact in filter(
-        None, [known(grammar, name), named_constructions(grammar).get(name.lower())]
-    ):
-        if exact.kind is not Kind.LEXICAL:
-            return {exact.name}
+    whole = named_constructions(grammar).get("-".join(name.lower().split()))
+    if exact := known(grammar, name) or whole:
+        return {exact.name}
     try:
         pattern = parse_pattern(name)
     except UsageError:
+        refuse_a_slip(name, named_constructions(grammar))
         return set(named(name, inventory, "construction"))
 
     def fits(construction: Construction) -> bool:
@@ -103,7 +116,7 @@ def _constructions(grammar: Grammar, text: str) -> Collection[str]:
 
 def _names_frames(construction: Construction) -> bool:
     """Such a one gives no role, so it stands for all mistakes of the frames that it is in."""
-    return construction.kind is Kind.CONSTELLATION or is_named(construction)
+    return construction.kind in (Kind.CONSTELLATION, Kind.LEXICAL) or is_named(construction)
 
 
 def _concerns(mistake: Mistake, compared: ComparedFrame, role: Term) -> bool:
@@ -135,6 +148,15 @@ def _hint(comparison: Comparison, role: Term | None, roleset: str) -> str | None
         {each.label for frame in frames for each in frame.roles}, {f.roleset for f in frames}
     )
     return (vocabulary.absent_role(role) if role else None) or vocabulary.absent_roleset(roleset)
+
+
+def _faultless(applied: Counter[str], chosen: Collection[str] | None) -> str | None:
+    if chosen is None:
+        return None
+    if not (times := sum(applied[name] for name in chosen)):
+        return "That construction applies to none of these frames."
+    often = "once" if times == 1 else f"{times:,} times"
+    return f"That construction applies {often} here, with no such mistake."
 
 
 def _record(compared: ComparedFrame, corpus: Corpus) -> Record:

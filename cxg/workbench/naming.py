@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from threading import Lock
 
 from cxg.comprehension.given import GivenFrames, shape_in
 from cxg.constructions.construction import Construction, constellation
@@ -26,11 +27,14 @@ class Namer:
 
     def __init__(self, grammar: Grammar) -> None:
         self.names, self._given = named_constructions(grammar), GivenFrames(grammar)
+        self._turn = Lock()  # a page may ask for several searches at once
 
     def __call__(self, frameset: FrameSet, parses: Sequence[Parse]) -> list[Frame]:
         """The frames, each with its constellation and its named constructions."""
         frames = list(frameset)
-        for framing in self._given(frameset, parses):
+        with self._turn:
+            framings = [*self._given(frameset, parses)]
+        for framing in framings:
             named = {word: frame.constructions for word, frame in framing.frames()}
             for place, frame in enumerate(frames):
                 if word := framing.structure.word_at(frame.evoking_token):

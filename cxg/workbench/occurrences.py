@@ -42,6 +42,7 @@ class Entry:
     def __init__(self, frameset: FrameSet) -> None:
         self.frameset = frameset
         self.occurrences = [_occurrence(frame) for frame in frameset]
+        self.is_recorded = any(frame.constructions for frame in frameset)
         self._fillers: dict[int, list[Filler]] = {}
         self._named: tuple[Namer, list[Frame]] | None = None
 
@@ -51,8 +52,7 @@ class Entry:
         A skeleton has none, since it hides the words that tell them apart.
         """
         frameset, sentence = self.frameset, self.frameset.sentence
-        is_recorded = any(frame.constructions for frame in frameset)
-        if is_recorded or sentence.is_skeleton or not (parse or sentence.tree):
+        if self.is_recorded or sentence.is_skeleton or not (parse or sentence.tree):
             return frameset.frames[place]
         if not self._named or self._named[0] is not namer:
             self._named = namer, namer(frameset, self._parses)

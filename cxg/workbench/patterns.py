@@ -5,7 +5,7 @@ the pattern has `...` or names none. Without a `v`, each is only something that 
 """
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from cxg.corpus.labels import long_label
 from cxg.errors import UsageError
 from cxg.grammar.text.notation import CLASSES, ROLE
+from cxg.workbench.mending import mended
 from cxg.workbench.spelling import did_you_mean, mistyped_role
 
 PREDICATE = "V"
@@ -68,6 +69,21 @@ class Pattern:
         """What the roleset's whole name must match."""
         return roleset_pattern(self.lemma) if self.lemma else None
 
+    def for_any_word(self) -> "Pattern | None":
+        """Without the lemma or word that it asks of the predicate, or None if that was all.
+
+        An ending, as in `*.LV` or `v=*ing`, names no word.
+        """
+        terms = [
+            term._replace(cue=None, words=None)
+            if term.label == PREDICATE and not re.search(r"=\W*\*", term.text)
+            else term
+            for term in self.terms
+        ]
+        rest = replace(self, terms=tuple(terms), lemma=self.lemma * self.lemma.startswith("*"))
+        has_more = self.constructions or any(term.label != PREDICATE for term in terms)
+        return rest if has_more or rest == self else None
+
     def fits(self, name: str) -> bool:
         """Whether a construction's name has these terms."""
         if self.tree and not name.endswith(f"@{self.tree}"):
@@ -118,7 +134,7 @@ def leaves_of(name: str) -> tuple[Term, ...]:
     return tuple(Term(label.upper(), c, cue or None) for label, c, cue in _LEAF.findall(name))
 
 
-def parse_pattern(text: str, named: Container[str] = ()) -> Pattern:
+def parse_pattern(text: str, named: Collection[str] = ()) -> Pattern:
     """A pattern from its text, in any letter case. A word in `named` is that construction.
 
     >>> pattern = parse_pattern("A0(np) give.01 arg2(pp:to)")
@@ -127,7 +143,35 @@ def parse_pattern(text: str, named: Container[str] = ()) -> Pattern:
     """
     if len(text) > MAX_LENGTH:
         raise UsageError(f"a pattern may have at most {MAX_LENGTH} characters")
-    text = re.sub("[“”]", '"', text).strip().lower().removesuffix("-cxn")
+    try:
+        return _read(_plain(text, named), named)
+    except UsageError:
+        refuse_a_slip(text, named)
+        raise
+
+
+def refuse_a_slip(text: str, named: Collection[str] = ()) -> None:
+    """Raise an error that names the pattern that was meant, if a small repair gives one."""
+    typed = _plain(text, named)
+    if (meant := mended(typed, named)) != " ".join(typed.split()):
+        try:
+            _read(_plain(meant, named), named)
+        except UsageError:
+            return
+        raise UsageError(f"cannot read the pattern {text.strip()!r}{did_you_mean(meant)}")
+
+
+def _plain(text: str, named: Collection[str]) -> str:
+    """In lower case, with hyphens in the names of constructions and a space before `...`."""
+    parts = re.sub("[“”]", '"', text).strip().lower().removesuffix("-cxn").split('"')
+    for name in named:
+        if "-" in name:
+            spaced = r"(?<![^\s+,])" + r"[\s_-]+".join(map(re.escape, name.split("-"))) + r"\b"
+            parts[::2] = [re.sub(spaced, name.replace("\\", r"\\"), part) for part in parts[::2]]
+    return re.sub(r"(?<=[\w)\"])(?=(?:\.\.\.|…)$)", " ", '"'.join(parts))
+
+
+def _read(text: str, named: Collection[str]) -> Pattern:
     if (full := _TREE.fullmatch(text)) and (terms := leaves_of(text)):
         if full[2].startswith(("active[", "passive[")):
             return Pattern(tuple([Term(term.label) for term in terms]), constructions=(text,))
@@ -179,16 +223,15 @@ def roleset_pattern(name: str) -> re.Pattern[str]:
     return re.compile(_wildcards(name) + ("" if "." in name else r"(\.\w+)?"), re.IGNORECASE)
 
 
-_EXAMPLES = "try 'arg0(np) v arg1(np)', 'ditransitive', 'give.01' or 'arg1=money'"
+_EXAMPLES = "try 'arg0(np) v arg1(np)', 'double-object', 'give.01' or 'arg1=money'"
 
 
 def _with_term(pattern: Pattern, match: re.Match[str]) -> Pattern:
     head, syn_class = match["head"], match["class"]
     if syn_class not in (None, *CLASSES):
-        advice = did_you_mean("".join(get_close_matches(syn_class, CLASSES, 1)))
-        raise UsageError(
-            f"unknown class {syn_class!r}{advice or ': give one like np, pp, sbar, v or n'}"
-        )
+        advice = did_you_mean("".join(get_close_matches(syn_class, CLASSES, 1, 0.7)))
+        usual = f": give one like np, sbar, v or n, or pp:{syn_class} for a preposition"
+        raise UsageError(f"unknown class {syn_class!r}{advice or usual}")
     filler = match["quoted"] or match["single"] or match["words"]
     words = None
     if filler and filler.split():
@@ -217,7 +260,9 @@ def _with_term(pattern: Pattern, match: re.Match[str]) -> Pattern:
         for word in (pattern.lemma, head):
             if role := mistyped_role(word):
                 raise UsageError(f"{word!r} is no role{did_you_mean(role)}")
-        raise UsageError(f"{head!r} is no role, and a pattern has at most one roleset: {_EXAMPLES}")
+        joined = f"a verb and its particle are one, as in {pattern.lemma}_{head}, or "
+        advice = joined * (pattern.lemma + head).isalpha() + _EXAMPLES
+        raise UsageError(f"{head!r} is no role, and a pattern has at most one roleset: {advice}")
     if syn_class:  # a lexical construction, such as give(v)
         terms = (*pattern.terms, term._replace(label=PREDICATE))
         return replace(pattern, terms=terms, lemma=head, ordered=True)

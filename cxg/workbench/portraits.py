@@ -17,7 +17,7 @@ def portrait(grammar: Grammar, construction: Construction) -> Record:
     for name, weight in links.items():
         if other := grammar.inventory.get(name):
             is_sense = other.kind is Kind.SENSE
-            linked[other.kind][name.rpartition(".")[0] or name if is_sense else name] += weight
+            linked[other.kind][lemma_of(name) if is_sense else name] += weight
     return {
         "verbs": ranked("lemma", linked[Kind.SENSE]),
         "instances": ranked("name", linked[Kind.CONSTELLATION]),
@@ -25,6 +25,11 @@ def portrait(grammar: Grammar, construction: Construction) -> Record:
         "builds_on": _sources(grammar, construction),
         "marked": list(construction.sentences),
     }
+
+
+def lemma_of(roleset: str) -> str:
+    """A roleset without its sense number."""
+    return roleset.rpartition(".")[0] or roleset
 
 
 def ranked(key: str, counts: Mapping[str, int]) -> list[Record]:
@@ -37,8 +42,11 @@ def _sources(grammar: Grammar, construction: Construction) -> dict[str, list[str
     """For each feature that it matches on, the other written constructions that give it."""
     conditional = construction.written.conditional if construction.written else ()
     sources: dict[str, dict[str, None]] = {name: {} for each in conditional for name in each.path}
+    says = bool(sources) and grammar.sets[construction.set].formulation  # or else comprehends
     for other in grammar.inventory.values() if sources else ():
-        for given in other.written.contributing if other.written else ():
+        if not other.written or grammar.sets[other.set].formulation > says:
+            continue
+        for given in other.written.contributing:
             if given.path[-1] in sources and other is not construction:
                 sources[given.path[-1]][other.name] = None
     return {feature: list(names) for feature, names in sources.items() if names}

@@ -13,6 +13,7 @@ from cxg.frames import Record
 from cxg.grammar.features import is_role
 from cxg.search.candidates import Step
 from cxg.workbench.drawn_units import DrawnUnits, Features
+from cxg.workbench.glosses import glossed
 
 State = dict[Unit, Features]  # the units whose features differ from those that they now have
 
@@ -46,7 +47,15 @@ def searched_steps(
     merged = written_steps(applied, units)
     for step, own, whole in zip(steps_of(search, analysis), traced, merged, strict=True):
         so_far, added = added, _figure_22(added, step, roleset, units)
-        yield own | {"matched": whole["matched"], "before": so_far, "after": added}
+        yield _in_words(own) | {"matched": whole["matched"], "before": so_far, "after": added}
+
+
+def _in_words(step: Record) -> Record:
+    shares = [{"feature": name, "weight": share} for name, share in step["shares"].items()]
+    said: Record = {"parts": glossed(shares), "features": glossed(step.get("features", ()))}
+    if rival := step.get("runner_up"):
+        said["runner_up"] = rival | {"decided_by": glossed(rival["decided_by"])}
+    return step | said
 
 
 def _matched(

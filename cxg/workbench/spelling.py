@@ -5,6 +5,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from cxg.workbench.meanings import SHARED_ROLES
+from cxg.workbench.mending import mended
 
 PROPBANK_ROLES = (*(f"ARG{number}" for number in range(7)), *SHARED_ROLES)
 _MODIFIERS = [label for label in SHARED_ROLES if label.startswith("ARGM-")]
@@ -19,13 +20,13 @@ def is_propbank_role(label: str) -> bool:
 def role_meant(text: str, labels: Collection[str] = ()) -> str | None:
     """The nearest role among PropBank's and these, in a pattern's lower case.
 
-    >>> [role_meant(text) for text in ("agr2", "argm-temp", "argm-time", "tmp", "banana")]
-    ['arg2', 'argm-tmp', 'argm-tmp', 'argm-tmp', None]
+    >>> [role_meant(text) for text in ("agr2", "argo", "argm-temp", "argm-time", "tmp", "banana")]
+    ['arg2', 'arg0', 'argm-tmp', 'argm-tmp', 'argm-tmp', None]
     """
     spellings = {f"argm-{SHARED_ROLES[label]}": label for label in _MODIFIERS}
     spellings |= {label.removeprefix("ARGM-").lower(): label for label in _MODIFIERS}
     spellings |= {label.lower(): label for label in (*PROPBANK_ROLES, *labels)}
-    close = get_close_matches(text.lower(), spellings, 1, 0.7)
+    close = get_close_matches(mended(text.lower()), spellings, 1, 0.7)
     return spellings[close[0]].lower() if close else None
 
 
@@ -41,10 +42,10 @@ def mistyped_role(word: str) -> str | None:
 
 def padded(roleset: str) -> str:
     """
-    >>> padded("give.1"), padded("give.001"), padded("give")
-    ('give.01', 'give.01', 'give')
+    >>> padded("give.1"), padded("give.001"), padded("give.o1"), padded("give")
+    ('give.01', 'give.01', 'give.01', 'give')
     """
-    return re.sub(r"(?<=\D\.)0*(\d{1,2})$", lambda sense: sense[1].zfill(2), roleset)
+    return re.sub(r"(?<=\D\.)[0o]*(\d{1,2})$", lambda sense: sense[1].zfill(2), roleset)
 
 
 def lemmas_of(word: str) -> list[str]:

@@ -30,6 +30,7 @@ from cxg.workbench.mistake_report import Filters, report
 from cxg.workbench.mistakes import Analysed, Comparison, analysed
 from cxg.workbench.parse_cache import CachingParser
 from cxg.workbench.patch_file import PatchFile
+from cxg.workbench.questions import Question
 
 NEURAL = BackendSpec(backend="neural")
 NOT_ON_GOLD = (
@@ -97,11 +98,11 @@ class Workspace:
             "trouble": self.editor.trouble,
         }
 
-    def corpus(self, place: int) -> Corpus:
+    def corpus(self, place: int, field: str = "corpus") -> Corpus:
         """The corpus at this place among those loaded."""
         if place >= len(self.corpora):
             cause = f"corpus {place} is not loaded: start cxg serve with --corpus FILE"
-            raise NoSuch("corpus", cause)
+            raise NoSuch(field, cause)
         return self.corpora[place]
 
     def sentences(self, source: str | int) -> list[Sentence]:
@@ -143,6 +144,7 @@ class Workspace:
         word: int | None,
         analysis: int,
         listed: int,
+        question: Question | None = None,
     ) -> Record:
         """A sentence's record, and the search for one of its words."""
         if (word or 0) >= len(sentence.tokens):
@@ -152,7 +154,8 @@ class Workspace:
             if frameset.error:
                 raise CxgError(frameset.error)
             [parses] = self._parser(typed).parse([sentence])
-            explained = explain(self._engine(heuristic), frameset, parses, word, analysis, listed)
+            engine = self._engine(heuristic)
+            explained = explain(engine, frameset, parses, word, analysis, listed, question)
         return {"record": frameset.to_record(), **explained}
 
     def paraphrases(

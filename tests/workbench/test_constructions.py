@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import cxg
+from cxg.brackets import read
 from cxg.cli.main import app
 from cxg.constructions.construction import Kind
 from cxg.errors import CxgError
@@ -16,12 +17,13 @@ from cxg.grammar.patch import patched
 from cxg.grammar.written import with_written
 from cxg.learning.instances import with_instances
 from cxg.parser.parsing import GoldParser
-from cxg.workbench.constructicon import describe, find
+from cxg.workbench.constructicon import describe, find, suggestions
 from cxg.workbench.diff import compare_grammars
 from cxg.workbench.naming import Namer, named_constructions
 from cxg.workbench.network import words_sharing
 from cxg.workbench.search import Concordancer, search
 from cxg.workbench.units import units_of
+from cxg.workbench.verbs import verb
 
 DOUBLE_OBJECT = "arg0(np)+v(v)+arg2(np)+arg1(np)@active[_,_,_,_]"
 
@@ -54,6 +56,34 @@ def test_verbs_and_instances_are_counted_as_a_search_counts_them(counted, golds)
             assert {each["name"]: each["count"] for each in record["instances"]} == wholes
 
 
+def test_words_and_slots_keep_a_sentence_in_which_they_apply(counted, golds):
+    corpus, namer, ids = Concordancer(golds), Namer(counted), {gold.id for gold in golds}
+    parts = [c for c in counted.inventory.values() if c.slot or c.kind is Kind.LEXICAL]
+    illustrated = [c for c in parts if c.sentences and c.examples[0] in ids]
+    assert {"say(v)", "v(v)+arg1(np)@vp[_,_]"} <= {c.name for c in illustrated}
+    for construction in [c for c in illustrated if c.slot]:
+        hits = corpus.search(construction.name, namer=namer).hits
+        marked = read(*construction.sentences)
+        found = {(hit.frameset.id, hit.frame.roleset) for hit in hits}
+        assert (*construction.examples, marked.predicate.name) in found, construction.name
+
+
+def test_every_verb_of_a_named_construction_lists_it_with_the_same_count(bundled):
+    grammar = bundled.grammar
+    for name in ("ditransitive", "caused-motion", "way"):
+        for row in describe(grammar, grammar.inventory[name])["verbs"]:
+            named = verb(grammar, row["lemma"], [], namer=None)["named"]
+            assert {"name": name, "count": row["count"]} in named
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("ditransitve", "ditransitive"), ("cuased motion", "caused-motion"), ("pursuade", "persuade")],
+)
+def test_a_misspelt_name_gets_a_suggestion(bundled, typed, meant):
+    assert not find(bundled.grammar, typed) and suggestions(bundled.grammar, typed)[0] == meant
+
+
 def test_the_two_commands_print_the_same_verbs(toy_corpus, tmp_path):
     toy = list(cxg.read_corpus(toy_corpus))
     parses = GoldParser().parse([gold.sentence for gold in toy])
@@ -64,7 +94,7 @@ def test_the_two_commands_print_the_same_verbs(toy_corpus, tmp_path):
     def run(*arguments):
         return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
 
-    shown = run("inspect", path, "--find", "double object")
+    shown = run("inspect", path, "--find", "ditransitive")
     found = run("search", "Ditransitive", str(toy_corpus), "-g", path)
     assert "Verbs: give 1, tell 1" in shown and "Lemmas: give 1, tell 1" in found
     for part in ("frequency 2", "X causes Y to receive Z", "recipient: ?y", DOUBLE_OBJECT):
@@ -73,7 +103,11 @@ def test_the_two_commands_print_the_same_verbs(toy_corpus, tmp_path):
     record = json.loads(run("inspect", path, "--find", "ditransitive", "--json"))["construction"]
     results = json.loads(run("search", "ditransitive", str(toy_corpus), "-g", path, "--json"))
     assert record["verbs"] == results["lemmas"]
-    assert results["hits"][0]["frame"]["constructions"] == [DOUBLE_OBJECT, "ditransitive"]
+    assert results["hits"][0]["frame"]["constructions"] == [
+        DOUBLE_OBJECT,
+        "double-object",
+        "ditransitive",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +155,7 @@ def test_our_own_output_is_found_by_the_names_that_it_records(bundled):
 
 
 def test_descriptions_are_searched_and_a_word_is_not_a_clause_construction(bundled):
-    assert find(bundled.grammar, "double object")[0].name == "ditransitive"
+    assert find(bundled.grammar, "double object")[0].name == "double-object"
     assert find(bundled.grammar, "Caused motion")[0].name == "caused-motion"
     assert words_sharing(bundled.grammar, "caused motion")[0].weight > 0
 

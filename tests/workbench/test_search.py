@@ -45,6 +45,9 @@ def numbers(results):
         ("arg0(np) v", [6, 9]),
         ("arg0(np) v arg2 ...", [0, 1, 2, 3, 4, 5, 10]),
         ("arg0(np) give(v) arg2(np) arg1(np)", [3]),
+        ("v arg2(np) arg1(np)...", [0, 3]),
+        ("Double Object", [0, 3]),
+        ("caused motion tell", [1]),
         ("v arg0", []),
         ("arg2(np) arg0", [0, 3]),
         ("v argm", [6, 9]),
@@ -88,6 +91,21 @@ def test_a_bad_pattern_is_refused(toy, pattern):
         ("agr1=story", "did you mean arg1?"),
         ("argm-temp", "did you mean argm-tmp?"),
         ("argm-location(pp)", "did you mean argm-loc?"),
+        ("arg0(np v", "did you mean arg0(np) v?"),
+        ("arg0(np v arg1(np", "did you mean arg0(np) v arg1(np)?"),
+        ('arg1="money', 'did you mean arg1="money"?'),
+        ('arg0="my sister v', 'did you mean arg0="my sister" v?'),
+        ("arg2(pp to)", "did you mean arg2(pp:to)?"),
+        ("arg2(for)", "pp:for"),
+        ("arg0 np v", "did you mean arg0(np) v?"),
+        ("'arg0[np] v ..'", "did you mean arg0(np) v ...?"),
+        ("argo", "did you mean arg0?"),
+        ("v argl(np)", "did you mean arg1?"),
+        ("argm tmp", "did you mean argm-tmp?"),
+        ("give.o1", "did you mean give.01?"),
+        ("give 01", "did you mean give.01?"),
+        ("give up", "as in give_up"),
+        ("cuased motion", "did you mean caused-motion?"),
         ("tmp", "did you mean argm-tmp?"),
         ("give.1", "did you mean give.01?"),
         ("arg2(pron)", "write arg2(np)"),
@@ -95,9 +113,9 @@ def test_a_bad_pattern_is_refused(toy, pattern):
         ("arg0 v(vp)", "a predicate is a word"),
     ],
 )
-def test_a_mistyped_pattern_says_what_to_change(toy_corpus, pattern, advice):
-    refusal = CliRunner().invoke(app, ["search", pattern, str(toy_corpus)]).exception
-    assert isinstance(refusal, UsageError) and advice in str(refusal)
+def test_a_mistyped_pattern_says_what_to_change(toy, pattern, advice):
+    with pytest.raises(UsageError, match=re.escape(advice)):
+        toy.search(pattern)
 
 
 @pytest.mark.parametrize(
@@ -105,14 +123,17 @@ def test_a_mistyped_pattern_says_what_to_change(toy_corpus, pattern, advice):
     [
         ("gave", "did you mean give?"),
         ("give.02", "did you mean give.01?"),
+        ("ditransitive intransitive", "No frame has both ditransitive and intransitive"),
+        ("ditransitive way", "No frame has the construction way."),
+        ("ditransitive run", "No frame of run fits, but of other words’ frames 2 would"),
         ("argm-neg", "has the role ARGM-NEG"),
         ("arg0(np) arg2(pp:too)", "fail on arg2(pp:too)"),
         ("v arg2(np) arg1(np)", "unless the pattern has ..."),
     ],
 )
-def test_a_search_that_finds_nothing_says_why(toy_corpus, pattern, hint):
-    result = CliRunner().invoke(app, ["search", pattern, str(toy_corpus)])
-    assert "0 of 11 frames" in result.stdout and hint in result.stdout
+def test_a_search_that_finds_nothing_says_why(toy, pattern, hint):
+    results = toy.search(pattern)
+    assert results.frames == 0 and hint in results.hint
 
 
 def test_another_inventorys_names_are_no_slips(toy_corpus):
@@ -134,11 +155,12 @@ def test_the_limit_of_roles_leaves_out_the_predicate():
         parse_pattern("v" + " arg" * 13)
 
 
-def test_the_helps_pattern_finds_double_objects_without_a_subject(toy_corpus):
+def test_the_helps_pattern_finds_the_double_object_alone(bundled):
     shown = " ".join(CliRunner().invoke(app, ["search", "--help"]).stdout.split())
-    gold = next(cxg.read_corpus(toy_corpus))
-    order = replace(gold, frames=(replace(gold.frames[0], roles=gold.frames[0].roles[1:]),))
-    assert search(re.search("'(v .*?)'", shown)[1], [gold, order]).frames == 2
+    wanted = ["Give me a call.", "Get me the best deal.", "She baked Peter a cake."]
+    others = ["He told Reuters that it rained.", "Thank you guys.", "She gave it to him."]
+    hits = search(re.search("'(.*?)'", shown)[1], bundled.pipe(wanted + others)).hits
+    assert [hit.frameset.text for hit in hits] == wanted
 
 
 @given(st.lists(st.sampled_from([*'v ()[]@+:=*".,_\\', "arg0", "(np)", "run.01"])).map("".join))
@@ -211,11 +233,13 @@ def test_annotations_without_trees_are_parsed(toy_corpus):
 def test_the_command_gives_a_concordance_counts_and_verbs(toy_corpus, cxg_command):
     lines = cxg_command("search", DITRANSITIVE, toy_corpus).stdout.splitlines()
     assert (
-        lines[0].strip() == "[ARG0 I] <tell> [ARG2 my sister] [ARG1 a story]  toy:0  ditransitive"
+        lines[0].strip()
+        == "[ARG0 I] <tell> [ARG2 my sister] [ARG1 a story]  toy:0  double-object,ditransitive"
     )
     assert lines[0].index("<") == lines[1].index("<")
     assert "2 of 11 frames match, in 2 of 11 sentences." in lines
     assert lines[-2].split() == ["tell", "1", "0.36", "2", f"{-math.log10(19 / 55):.2f}"]
     record = json.loads(cxg_command("search", "run", toy_corpus, "--json", "-n", 1).stdout)
     assert (record["frames"], len(record["hits"])) == (4, 1)
+    assert "did you mean give?" in cxg_command("search", "gave", toy_corpus).stdout
     assert "cannot read" in cxg_command("search", "arg0(np", toy_corpus, status=2).stderr

@@ -1,6 +1,8 @@
 """Routes over a loaded corpus: the grammar's errors on it, and search."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from cxg.frames import Record
 from cxg.workbench.mistake_report import Filters
@@ -18,12 +20,13 @@ def errors(
     roleset: Words = "",
     construction: Words = "",
     kind: MistakeKind | None = None,
+    by: Words = "",
     offset: Place = 0,
     limit: Limit = 20,
     listed: Limit = 15,
 ) -> Record:
     """Gold against predicted. Until `done` reaches `sentences`, those two are all there is."""
-    filters = Filters(role, roleset, construction, kind or "")
+    filters = Filters(role, roleset, construction, kind or "", by)
     return workspace.errors(corpus, filters, slice(offset, offset + limit), listed)
 
 
@@ -33,9 +36,11 @@ def search(
     pattern: Words,
     corpus: Place = 0,
     roleset: Words = "",
+    against: Annotated[int | None, Query(ge=0)] = None,
     offset: Place = 0,
     limit: Limit = 50,
 ) -> Record:
     """The frames that fit a pattern, their rolesets, and the words most attracted to it."""
-    page = slice(offset, offset + limit)
-    return workspace.corpus(corpus).search(pattern, roleset, page, workspace.edition.namer)
+    page, namer = slice(offset, offset + limit), workspace.edition.namer
+    other = None if against is None else workspace.corpus(against, "against")
+    return workspace.corpus(corpus).search(pattern, roleset, page, namer, other)

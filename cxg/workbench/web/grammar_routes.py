@@ -6,12 +6,14 @@ from fastapi import APIRouter, Query
 
 from cxg.constructions.construction import Kind
 from cxg.frames import Record
-from cxg.workbench.constructicon import describe, find, form_units, lookup, outline
+from cxg.workbench.constructicon import describe, find, form_units, lookup, outline, suggestions
 from cxg.workbench.corpora import sentences_among
 from cxg.workbench.gallery import example_frames, gallery
+from cxg.workbench.glosses import heuristic_meanings
 from cxg.workbench.meanings import meanings
 from cxg.workbench.names import see_also
 from cxg.workbench.surroundings import surroundings
+from cxg.workbench.verbs import verb
 from cxg.workbench.web.parameters import Held, Limit, Place, Words
 
 router = APIRouter()
@@ -20,7 +22,7 @@ router = APIRouter()
 @router.get("/grammar")
 def summary(workspace: Held) -> Record:
     """What is loaded. The first heuristic is the default."""
-    return workspace.summary()
+    return workspace.summary() | {"heuristic_meanings": heuristic_meanings(workspace.heuristics)}
 
 
 @router.get("/meanings")
@@ -41,7 +43,12 @@ def constructions(
     grammar = workspace.grammar
     found = find(grammar, query, kind)
     page = [outline(grammar, each) for each in found[offset : offset + limit]]
-    return {"total": len(found), "constructions": page, "see_also": see_also(grammar, query)}
+    return {
+        "total": len(found),
+        "constructions": page,
+        "see_also": see_also(grammar, query),
+        "suggestions": [] if found else suggestions(grammar, query),
+    }
 
 
 @router.get("/named")
@@ -59,6 +66,12 @@ def construction(workspace: Held, name: Words) -> Record:
         "frames": example_frames(workspace.grammar, found),
         "sentences": sentences_among(workspace.corpora, found.examples),
     }
+
+
+@router.get("/verb")
+def verb_in_full(workspace: Held, lemma: Words) -> Record:
+    """A roleset lemma with its senses, and the constructions that it occurs in."""
+    return verb(workspace.grammar, lemma, workspace.corpora, workspace.edition.namer)
 
 
 @router.get("/network")

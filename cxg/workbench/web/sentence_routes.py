@@ -11,6 +11,7 @@ from cxg.events.entities import mentions_in
 from cxg.events.event import USUAL_KINDS, events, of_kinds
 from cxg.events.table import event_rows
 from cxg.frames import Record
+from cxg.workbench.questions import Question
 from cxg.workbench.web.parameters import MOST, Held
 from cxg.workbench.workspace import sentence_at
 
@@ -59,6 +60,7 @@ class Explanation(Source):
     word: int | None = Field(None, ge=0)
     analysis: int = Field(0, ge=0)
     listed: int = Field(12, ge=0, le=MOST)
+    question: Question | None = None
 
 
 class Word(Source):
@@ -122,6 +124,7 @@ def explain(asked: Explanation, workspace: Held) -> Record:
         asked.word,
         asked.analysis,
         asked.listed,
+        asked.question,
     )
     if asked.corpus is None:
         return explained | {"sentences": [sentence.text for sentence in sentences]}

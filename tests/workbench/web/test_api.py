@@ -196,7 +196,7 @@ def test_every_route_is_documented(toy, pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "workbench.md").read_text(encoding="utf-8")
     paths = toy("openapi.json")["paths"]
     routes = [f"`{method.upper()} {path}`" for path in paths for method in paths[path]]
-    assert len(routes) == 23
+    assert len(routes) == 24
     assert [route for route in routes if route not in manual] == []
 
 

@@ -10,23 +10,23 @@ def test_the_constructicon_starts_from_the_named_constructions(page, visit, engl
     card = page.locator(".card", has=page.get_by_role("link", name="ditransitive", exact=True))
     expect(card).to_contain_text("X causes Y to receive Z")
     expect(card.locator(".predicate")).to_have_count(1)
-    card.get_by_role("link").click()
+    card.locator("h2 a").click()
     expect(page.locator(".example")).to_have_count(len(bundled.inventory["ditransitive"].sentences))
     expect(page.locator(".example .meaning").first).to_be_visible()
     expect(page.locator(".verbs")).to_contain_text("give")
     page.locator(".instances a").first.click()
     expect(page.locator("figcaption")).to_contain_text("constellation")
     page.get_by_role("link", name="Find it in a corpus").click()
-    expect(page.locator(".hit .named").first).to_have_text("ditransitive")
+    expect(page.locator(".hit .named").first).to_contain_text("ditransitive")
 
 
 def test_a_frame_shows_its_construction_status_and_paraphrases(page, visit, english):
     visit(english, "comprehend", text=GIFT)
     frame = page.locator(".frame.current").first
-    expect(frame.locator(".facts > .chip")).to_have_text("ditransitive")
+    expect(frame.locator(".facts > .chip")).to_have_text(["double-object", "ditransitive"])
     expect(frame.locator(".status")).to_have_text("negated by “not”")
     expect(frame.locator(".paraphrases")).to_contain_text("given a book to Peter")
-    auxiliary = page.locator(".frames .frame").first
+    auxiliary = page.locator(".frames .frame", has_text="auxiliary").last
     auxiliary.get_by_text("Paraphrases").click()
     expect(auxiliary.locator(".paraphrases")).to_contain_text("None: ")
 

@@ -45,7 +45,7 @@ def test_search_says_what_to_change(page, visit, toy):
 
 def test_search_explains_its_dots_and_a_roleset_keeps_the_pattern(page, visit, toy):
     visit(toy, "search")
-    expect(page.locator(".examples a").first).to_have_text("v arg2(np) arg1(np) ...")
+    expect(page.locator(".examples a").first).to_have_text("double-object")
     expect(page.get_by_text("... allows further core roles")).to_be_visible()
     visit(toy, "search", pattern="arg0=i+v+arg3(np)+arg1")
     expect(page.locator(".hit")).to_have_count(2)
@@ -150,6 +150,7 @@ def test_every_view_fits_a_phone(page, visit, english):
         ("comprehend", {"corpus": 0, "sentence": 1, "role": "V:0:1"}, ".steps"),
         ("constructicon", {}, ".gallery"),
         ("constructicon", {"name": "ditransitive"}, ".construction"),
+        ("constructicon", {"verb": "give"}, ".verb"),
         ("teach", {"corpus": 0, "sentence": 1, "from": 0}, ".editor"),
         ("network", {}, ".starts"),
         ("network", {"category": "give"}, ".similar"),

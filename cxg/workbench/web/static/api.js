@@ -36,10 +36,12 @@ async function remembered(route, options) {
 
 async function ask(route, options) {
   const response = await fetch(`api/${route}`, options).catch(() => {
-    throw new Error("The server does not answer. Is cxg serve still running?");
+    const silence = new Error("The server does not answer. Is cxg serve still running?");
+    throw Object.assign(silence, { mayPass: true });
   });
   if (response.ok) return response.json();
   const refusal = await response.json().catch(() => ({}));
+  const { field, line } = refusal;
   const cause = refusal.error ?? `The server failed (${response.status}): see its terminal.`;
-  throw Object.assign(new Error(cause), { field: refusal.field, line: refusal.line });
+  throw Object.assign(new Error(cause), { field, line, mayPass: !refusal.error });
 }

@@ -6,20 +6,20 @@ import { differences, doubtLegend, frameAt, frameLine, roleKey } from "./frames.
 import { count, link, note, section, url } from "./widgets.js";
 
 /** `systems` are a `name` and a `record` each. The first is the one whose search is on show. */
-export async function framesSection(params, source, systems, current) {
+export async function framesSection(params, source, systems, { word: current, main }) {
   const frames = systems.flatMap(({ record }) => record.frames);
-  const words = [...new Set(frames.map((f) => f.predicate.start))].sort((a, b) => a - b);
-  const keys = {
-    [words.findLast((word) => word < current)]: "[",
-    [words.find((word) => word > current)]: "]",
-  };
+  const words = inOrder(frames, main);
+  const place = words.indexOf(current);
+  const keys = { [words[place - 1]]: "[", [words[place + 1]]: "]" };
   const { tokens } = systems[0].record;
   async function row(word) {
     const all = systems.map(({ record }) => frameAt(record, word));
-    const chosen = { ...params, word, analysis: null, step: null, role: null };
+    const chosen = { ...params, word, analysis: null, step: null, role: null, sense: null };
+    const isAsked = (part) =>
+      params.role === roleKey(part) && (!part.shown || part.shown === params.sense);
     const asking = (part) => ({
-      href: url("comprehend", { ...chosen, role: roleKey(part) }),
-      "aria-current": word === current && params.role === roleKey(part),
+      href: url("comprehend", { ...chosen, role: roleKey(part), sense: part.shown }),
+      "aria-current": word === current && isAsked(part),
       "data-reveal": ".why, .verdict",
     });
     const { text, corpus, sentence } = source;
@@ -28,17 +28,19 @@ export async function framesSection(params, source, systems, current) {
       frameFacts(
         all[0],
         link("teach", { text, corpus, sentence, word }, "Correct it"),
+        link("comprehend", chosen, { "data-reveal": ".walk" }, "See its search"),
         await paraphrases({ ...source, word }, word === current && !all[0].auxiliary),
       );
     return html(
       "div.frame",
-      word === current && [{ class: "current" }, { class: "focal" }],
+      word === current && { class: "current" },
       html(
         "div.evoker",
         link(
           "comprehend",
           chosen,
-          { "data-key": keys[word], "data-reveal": "body", "aria-current": word === current },
+          { "data-key": keys[word], "data-reveal": ".frame.current" },
+          { "aria-current": word === current },
           tokens[word],
         ),
       ),
@@ -57,10 +59,16 @@ export async function framesSection(params, source, systems, current) {
   if (!words.length) return section("Frames", note("No word evokes a frame."));
   const counted = ({ name, record }) =>
     (systems.length > 1 ? `${name}: ` : "") + count(record.frames.length, "frame");
-  // Once a word is chosen, the list makes room for its search.
-  const rows = await Promise.all(words.map(row));
-  const list = html("div.frames", { class: params.word && "scrolls" }, rows);
+  const list = html("div.frames", await Promise.all(words.map(row)));
   return section(systems.map(counted).join(" · "), list, doubtLegend(frames));
+}
+
+/** The predicates' places: the main one first, and last the auxiliaries and others without roles. */
+function inOrder(frames, main) {
+  const telling = frames.filter(({ roles, auxiliary }) => roles.length && !auxiliary);
+  const rank = (word) => (word === main ? 0 : frameAt({ frames: telling }, word) ? 1 : 2);
+  const words = new Set(frames.map(({ predicate }) => predicate.start));
+  return [...words].sort((a, b) => rank(a) - rank(b) || a - b);
 }
 
 /** The first system is set against all the others, and each of those against the first. */

@@ -4,11 +4,13 @@ import { post } from "./api.js";
 import { framesSection } from "./comparison.js";
 import { html } from "./dom.js";
 import { learnMeanings } from "./meanings.js";
+import { questionIn } from "./reasons.js";
 import { searchSection } from "./steps.js";
-import { MOST } from "./tables.js";
-import { button, choice, examples, failure, link, note, queryForm } from "./widgets.js";
+import { awaiting, button, choice, examples, failure, link, note, queryForm } from "./widgets.js";
 
 const NEURAL = "neural";
+const LOADING = "Asking the neural model. The first time, it takes up to a minute to load.";
+const PASSED_OVER = 200; // constructions to list
 const EXAMPLES = [
   "Sarah gives Peter a new watch.",
   "The old bridge was torn down after the council decided to build a tunnel.",
@@ -33,7 +35,7 @@ export function sentenceField(text) {
   return html("label.field.wide", html("span", "Sentence"), html("textarea", typing, text));
 }
 
-export function form(params, { heuristics }) {
+export function form(params, { heuristics, heuristic_meanings: meanings }) {
   const text = params.corpus ? corpusText : (params.text ?? "");
   /** The place in the sentence stays while the text does. A choice leaves a draft unsent. */
   function address(fields, isChoice) {
@@ -45,6 +47,7 @@ export function form(params, { heuristics }) {
   const tick = (value) =>
     html(
       "label.tick",
+      { title: `${value} ${meanings[value]}` },
       html(
         "input",
         { type: "checkbox", name: "compare", id: `compare-${value}`, value },
@@ -75,8 +78,21 @@ export function form(params, { heuristics }) {
           tick,
         ),
       ),
+      html(
+        "details.heuristics",
+        html("summary", "What these mean"),
+        html("p", "A heuristic scores the constructions that compete for a word."),
+        html("ul", Object.entries(meanings).map(([name, does]) => html("li", html("b", name), ` ${does}.`))),
+      ),
     ),
   );
+}
+
+/** What the address is about, from the most particular to the most general. */
+export function sight({ step, role, analysis, word }) {
+  const wanted = [step && ".step", role && ".why", analysis && ".walk"];
+  wanted.push(word && ".verdict, .frames .current", ".failure, .sentences, main section");
+  return wanted.filter(Boolean).join();
 }
 
 export async function results(params, { heuristics }) {
@@ -92,7 +108,8 @@ export async function results(params, { heuristics }) {
   }
   corpusText = "";
   const { word, analysis } = params;
-  const explained = await post("explain", { ...source, heuristic, word, analysis, listed: MOST });
+  const asked = { heuristic, word, analysis, listed: PASSED_OVER, question: questionIn(params) };
+  const explained = await post("explain", { ...source, ...asked });
   const { record, gold, sentences = [] } = explained;
   corpusText = record.text;
 
@@ -102,9 +119,10 @@ export async function results(params, { heuristics }) {
   const failures = [];
   for (const name of compared(params).filter((each) => each !== heuristic)) {
     const option = name === NEURAL ? { backend: name } : { heuristic: name };
-    await post("comprehend", { ...source, ...option }).then(
+    const answer = post("comprehend", { ...source, ...option });
+    await (name === NEURAL ? awaiting(LOADING, answer) : answer).then(
       ([other]) => systems.push({ name, record: other }),
-      (error) => failures.push(failure({ message: `${name}: ${error.message}` })),
+      (error) => failures.push(failure({ ...error, message: `${name}: ${error.message}` })),
     );
   }
   const frames = systems.flatMap((system) => system.record.frames);
@@ -113,7 +131,7 @@ export async function results(params, { heuristics }) {
     sentences.length > 1 && sentenceTabs("comprehend", params, sentences),
     failures,
     record.language && note(`This sentence has no frames: it is taken for “${record.language}”.`),
-    await framesSection(params, { ...source, heuristic }, systems, explained.word),
+    await framesSection(params, { ...source, heuristic }, systems, explained),
     !record.language && (await searchSection(params, explained)),
   ];
 }
@@ -125,7 +143,8 @@ export function sentenceTabs(view, params, sentences) {
       view,
       { text, heuristic, compare, sentence },
       { "aria-current": sentence === Number(current), title: words },
+      { class: sentence === Number(current) && "focal", "data-reveal": ".sentences" },
       `${sentence + 1}. ${words}`,
     );
-  return html("nav.tabs.sentences", { "aria-label": "Sentences" }, sentences.map(tab));
+  return html("nav.tabs.sentences.scrolls", { "aria-label": "Sentences" }, sentences.map(tab));
 }

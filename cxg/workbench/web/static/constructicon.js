@@ -4,12 +4,15 @@ import { get } from "./api.js";
 import { html } from "./dom.js";
 import { buildsOn, gallery, marked, usage } from "./gallery.js";
 import { learnMeanings } from "./meanings.js";
+import { hit } from "./search.js";
 import { drawConstruction } from "./structures.js";
 import { MOST, longTable, paged, pager, table } from "./tables.js";
 import { drawTree } from "./tree.js";
+import { verbPage } from "./verb.js";
 import * as ui from "./widgets.js";
 
 const PAGE = 25;
+const SHOWN = 3; // hits from each corpus
 
 export function form(params, { constructions }) {
   const kinds = Object.entries(constructions).map(([kind, n]) => [
@@ -26,26 +29,34 @@ export function form(params, { constructions }) {
   );
 }
 
+export const sight = ({ name, verb, query, kind, page }) =>
+  query || kind || page ? (name ? ".details" : ".inventory") : (name || verb) && "body";
+
 export async function results(params, grammar) {
   const { query, kind } = params;
+  const back = html("p.back", ui.link("constructicon", {}, "← The named constructions"));
+  if (params.verb) return [back, await verbPage(params.verb, grammar).catch(ui.failure)];
   const named = !query && !kind && !params.page && (await gallery());
   if (named && !params.name) {
     return [named, html("p", ui.link("constructicon", { page: 1 }, "All constructions →"))];
   }
-  if (named) {
-    const back = ui.link("constructicon", {}, "← The named constructions");
-    return [html("p.back", back), await details(params.name, grammar).catch(ui.failure)];
-  }
+  if (named) return [back, await details(params.name, grammar).catch(misspelt(params.name))];
   const ask = (page) => get("constructions", { query, kind, ...page });
   const found = await paged(params, PAGE, ask, ({ total }) => total);
   const chosen = params.name ?? found.constructions[0]?.name;
-  if (!chosen) return ui.note("No construction matches.");
+  if (!chosen) {
+    return [
+      back,
+      ui.note(`No ${kind ? `${ui.kindName(kind)} ` : ""}construction matches.`),
+      ui.seeAlso("constructicon", "query", found.suggestions, "Did you mean"),
+    ];
+  }
   const row = ({ name, frequency, description }) => [
     [
       ui.link(
         "constructicon",
         { ...params, name },
-        { "aria-current": name === chosen, "data-reveal": "body" },
+        { "aria-current": name === chosen },
         ui.name(name),
       ),
       description && html("span.quiet", ` ${description}`),
@@ -59,16 +70,25 @@ export async function results(params, grammar) {
       { class: "inventory" },
       ui.seeAlso("constructicon", "query", found.see_also),
       table(["name", "#frequency"], found.constructions.map(row)),
-      pager("constructicon", params, found),
+      pager("constructicon", params, found, ".inventory"),
     ),
-    html("div", await details(chosen, grammar).catch(ui.failure)),
+    html("div.details", await details(chosen, grammar).catch(misspelt(chosen))),
   );
 }
+
+/** A name that is refused leads to what a query for it finds, or would with another spelling. */
+const misspelt = (query) => async (error) => {
+  const { total, suggestions } = await get("constructions", { query, limit: 0 });
+  return [ui.failure(error), ui.seeAlso("constructicon", "query", total ? [query] : suggestions, "Look for")];
+};
 
 async function details(name, { corpora }) {
   const construction = await get("construction", { name });
   await learnMeanings(construction.frames.map(({ frame }) => frame));
   const { kind, category, description, weight, slot, units, text, pattern } = construction;
+  const { neighbours = {} } = category ? await get("network", { category, limit: MOST, listed: 0 }) : {};
+  const senses = kind === "lexical" ? (neighbours.sense?.links ?? []).map((each) => each.category) : [];
+  const lemmas = [...new Set((kind === "sense" ? [construction.name] : senses).map(lemmaOf))];
   const facts = [
     description && kind !== "written" && `“${description}”`,
     slot && "A slot: it combines freely with others.",
@@ -81,19 +101,39 @@ async function details(name, { corpora }) {
       ui.note(facts.filter(Boolean).join(" ")),
       buildsOn(construction.builds_on),
       units.length > 1 && formTree(units),
-      corpora.length > 0 &&
-        html(
-          "p.onward",
-          pattern && ui.link("search", { pattern }, "Find it in a corpus →"),
+      html(
+        "p.onward",
+        lemmas.map((lemma) => ui.verbLink(lemma, `The constructions of ${lemma} →`)),
+        Object.keys(neighbours).length > 0 &&
+          ui.link("network", { category }, "See it in the network →"),
+        corpora.length > 0 &&
           (pattern || kind !== "written") &&
-            ui.link("errors", { construction: construction.name }, "See its mistakes →"),
-        ),
+          ui.link("errors", { construction: construction.name }, "See its mistakes →"),
+      ),
       html("div.caption", "in the text format"),
       html("pre", text),
     ),
     ui.section("Examples", examples(construction)),
-    usage(construction, corpora.length > 0) || ui.section("Links", await links(category)),
+    usage(construction) || ui.section("Links", links(neighbours)),
+    pattern &&
+      corpora.length > 0 &&
+      ui.section(
+        "In the loaded corpora",
+        { class: "loaded" },
+        corpora.map((corpus, place) => ui.later("Counting …", occurrences(pattern, corpus, place))),
+      ),
   ];
+}
+
+const lemmaOf = (roleset) => roleset.replace(/(?<=.)\.[^.]*$/, "");
+
+/** A link to its search only where that finds something. */
+async function occurrences(pattern, { name }, corpus) {
+  const { frames, hits } = await get("search", { pattern, corpus, limit: SHOWN });
+  if (!frames) return ui.note(`It does not occur in ${name}.`);
+  await learnMeanings(hits.map(({ frame }) => frame));
+  const text = `Find it in a corpus: ${ui.count(frames, "frame")} of ${name} →`;
+  return [html("p", ui.link("search", { pattern, corpus }, text)), hits.map((each) => hit(each, corpus))];
 }
 
 function formTree(units) {
@@ -112,35 +152,29 @@ function formTree(units) {
 
 function examples({ examples: ids, sentences, frames }) {
   if (frames.length) return frames.map((example) => marked(example));
-  if (!ids.length) return ui.note("The grammar keeps none for it.");
   const shown = ({ corpus, sentence, text }) =>
     html("li", ui.link("comprehend", { corpus, sentence }, text));
-  const absent = ids.filter((id) => !sentences.some((each) => each.id === id));
-  return [
-    sentences.length > 0 && html("ul.examples", sentences.map(shown)),
-    absent.length > 0 && [
-      html(
-        "ul",
-        absent.map((id) => html("li", html("code", id))),
-      ),
-      ui.note(
-        "For this kind a grammar keeps only ids. To read them, load its corpus with ",
-        html("code", "--corpus"),
-        ".",
-      ),
+  if (sentences.length) return html("ul.examples", sentences.map(shown));
+  return ui.note(
+    "The grammar keeps no sentence for it.",
+    ids.length > 0 && [
+      " To read those that it was learned from, load their corpus with ",
+      html("code", "--corpus"),
+      ".",
     ],
-  ];
+  );
 }
 
-async function links(category) {
-  const { neighbours = {} } = category ? await get("network", { category, limit: MOST, listed: 0 }) : {};
-  const row = (each) => [
-    ui.link("network", { category: each.category }, ui.name(each.category)),
-    ui.number(each.weight),
-  ];
-  const tables = Object.entries(neighbours).map(([kind, { total, links: heaviest }]) =>
-    longTable([`${ui.kindName(kind)} (${ui.number(total)})`, "#weight"], heaviest, row, total),
-  );
+function links(neighbours) {
+  const tables = Object.entries(neighbours).map(([kind, { total, links: heaviest }]) => {
+    const isWhole = kind === "written" || kind === "constellation"; // named as its category is
+    const row = ({ category, weight }) => [
+      isWhole ? ui.constructionLink(category) : ui.link("network", { category }, ui.name(category)),
+      ui.number(weight),
+    ];
+    const title = kind === "written" ? "named construction" : ui.kindName(kind);
+    return longTable([`${title} (${ui.number(total)})`, "#weight"], heaviest, row, total);
+  });
   if (!tables.length) return ui.note("It has no links in the categorial network.");
-  return [html("div.pair", tables), ui.link("network", { category }, "See them in the network →")];
+  return html("div.pair", tables);
 }

@@ -10,6 +10,7 @@ import * as ui from "./widgets.js";
 
 const PAGE = 20;
 const CULPRITS = ["construction", "#mistakes", "#applied"];
+const NOBODY = "(none)"; // as the server calls it
 const KINDS = [
   ...["wrong label", "wrong span", "spurious role", "missed role"],
   ...["wrong sense", "spurious frame", "missed frame"],
@@ -28,10 +29,12 @@ export const form = (params, grammar) =>
     ui.button("Filter"),
   );
 
+export const sight = () => ".failure, .wrongs";
+
 export async function results(params, { corpora }) {
   if (!corpora.length) return ui.noCorpus("set the grammar against gold frames");
-  const { corpus = 0, role, roleset, construction, kind } = params;
-  const filters = { corpus, role, roleset, construction, kind, listed: MOST };
+  const { corpus = 0, role, roleset, construction, kind, by } = params;
+  const filters = { corpus, role, roleset, construction, kind, by, listed: MOST };
   async function ask() {
     const page = (paging) => get("errors", { ...filters, ...paging });
     const found = await paged(params, PAGE, page, ({ total }) => total);
@@ -50,21 +53,31 @@ function report(params, found) {
     ...["precision", "recall", "f1"].map((rate) => counts[rate].toFixed(1)),
   ];
   const culprit = ({ construction, mistakes: made, applied }) => [
-    narrowed({ construction }, ui.name(construction)),
+    narrowed({ by: construction }, ui.name(construction)),
     ui.number(made),
     ui.number(applied),
   ];
-  const filtered = ["role", "roleset", "construction", "kind"].some((key) => params[key]);
+  const filtered = ["role", "roleset", "construction", "kind", "by"].some((key) => params[key]);
   return html(
     "div.columns",
     warning && ui.warning(warning),
     html(
       "div",
-      constructions.length > 0 &&
+      total > 0 &&
         ui.section(
           "Constructions that cause the most mistakes",
           { class: "culprits" },
-          longTable(CULPRITS, constructions, culprit, found.constructions_total),
+          constructions.length > 0 &&
+            longTable(CULPRITS, constructions, culprit, found.constructions_total),
+          found.unattributed > 0 &&
+            html(
+              "p.note.unattributed",
+              "No construction answers for ",
+              narrowed({ by: NOBODY }, ui.count(found.unattributed, "mistake")),
+              ` of the ${ui.number(mistakes)}: a role or a frame was missed, since none applied.`,
+            ),
+          (params.construction || params.roleset) &&
+            ui.note("“Applied” counts only in the frames of the roleset and construction above."),
           params.role && ui.note(`“Applied” counts where it gave ${params.role}, or should have.`),
         ),
       total > 0 &&
@@ -82,8 +95,22 @@ function report(params, found) {
     ),
     ui.section(
       `${ui.count(mistakes, "mistake")} in ${ui.count(total, "frame")}`,
+      { class: "wrongs" },
       hint && ui.note(hint),
-      filtered && html("p", ui.link("errors", { corpus: params.corpus }, "Clear the filters")),
+      params.by &&
+        html(
+          "p.filter",
+          "Only those that count against ",
+          params.by === NOBODY ? "no construction" : ui.constructionLink(params.by),
+          ". ",
+          narrowed({ by: null }, "Show the others too"),
+        ),
+      filtered &&
+        html(
+          "p.onward",
+          ui.link("errors", { corpus: params.corpus }, "Clear the filters"),
+          found.chosen.map((name) => ui.link("constructicon", { name }, "See ", ui.name(name), " →")),
+        ),
       frames.map((wrong) => wrongFrame(wrong, params.corpus ?? 0)),
       doubtLegend(frames.map(({ predicted }) => predicted)),
       pager("errors", params, found),

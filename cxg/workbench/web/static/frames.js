@@ -5,7 +5,8 @@ import { meaningOf } from "./meanings.js";
 
 const CONTEXT = 5; // words kept on either side of a frame, and of a long gap in it
 const SURE = 0.7; // below this confidence, a role is drawn as doubtful
-const WIDEST_GLOSS = 24; // letters
+const WIDEST_GLOSS = 26; // letters
+const GUESSED = "guessed: the grammar does not know this verb";
 
 export function roleClass(label) {
   const [, core] = label.match(/^(?:[RC]-)?(?:ARG)?(V|\d|A)\b/) ?? [];
@@ -26,9 +27,9 @@ export const namedOf = ({ constructions = [] }) => constructions.filter((n) => !
 
 function parts(frame) {
   if (!frame) return [];
-  const { predicate, roleset, confidence, description, roles } = frame;
-  const all = [{ ...predicate, label: "V", shown: roleset, confidence, description }, ...roles];
-  return all.map((part) => ({ ...part, roleset }));
+  const { predicate, roleset, confidence, description, guessed, roles } = frame;
+  const evoker = { ...predicate, label: "V", shown: roleset, confidence, description, guessed };
+  return [evoker, ...roles].map((part) => ({ ...part, roleset }));
 }
 
 const isDoubtful = ({ confidence }) => confidence != null && confidence < SURE;
@@ -75,14 +76,14 @@ export function frameLine(tokens, frame, options = {}) {
 }
 
 function role(tokens, part, differs, linked, terse) {
-  const meaning = meaningOf(part.roleset, part.label) || part.description;
+  const meaning = part.guessed ? GUESSED : meaningOf(part.roleset, part.label) || part.description;
   const confidence = part.confidence != null && `confidence ${percent(part.confidence)}`;
   const title = [meaning, part.construction, confidence].filter(Boolean).join("\n");
   const label = (differs ? "≠ " : "") + (part.shown ?? part.label);
   const doubt = isDoubtful(part) && html("span.doubt", `${percent(part.confidence)} sure`);
   const gloss = !terse && meaning;
   // The label sits on as many words as it is wide, and the others may wrap.
-  const width = Math.max(1.2 * label.length, Math.min(0.7 * (gloss || "").length, WIDEST_GLOSS));
+  const width = Math.max(1.2 * label.length, Math.min(0.8 * (gloss || "").length, WIDEST_GLOSS));
   const [first, rest] = [[], tokens.slice(part.start, part.end)];
   while (rest.length && first.join(" ").length < width) first.push(rest.shift());
   return html(
@@ -92,6 +93,7 @@ function role(tokens, part, differs, linked, terse) {
     { class: differs && "differs" },
     { class: doubt && "doubtful" },
     { class: part.shown && "predicate" },
+    { class: part.guessed && "guessed" },
     html(
       "span.first",
       html("span.heading", html("span.label", label), doubt),

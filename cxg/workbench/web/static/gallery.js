@@ -20,31 +20,29 @@ const withoutTree = (name) => name.split("@")[0].replaceAll("+", " ");
 export async function gallery() {
   const named = await get("named");
   await learnMeanings(named.flatMap(({ frames }) => frames.map(({ frame }) => frame)));
+  const verb = ({ lemma, count }, at) => [at > 0 && " · ", ui.verbLink(lemma), ` ${ui.number(count)}`];
   const card = ({ name, description, frequency, verbs, instances, frames }) =>
     html(
       "section.card",
       html(
         "h2",
-        ui.link("constructicon", { name }, { "data-reveal": "body" }, name),
+        ui.link("constructicon", { name }, name),
         html("span.quiet", ui.count(frequency, "frame")),
       ),
       html("p.gloss", description),
       frames.map((example) => marked(example, true)),
       instances.map((each) => html("p.quiet", "mostly ", html("code", withoutTree(each.name)))),
-      html("p.quiet", verbs.map(({ lemma, count }) => `${lemma} ${ui.number(count)}`).join(" · ")),
+      html("p.quiet", verbs.map(verb)),
     );
   return named.length > 0 && html("div.gallery", named.map(card));
 }
 
-export function usage({ verbs, instances, instance_of: named, pattern }, canSearch) {
-  const verb = ({ lemma, count }) => [
-    canSearch && pattern ? ui.link("search", { pattern, roleset: lemma }, lemma) : lemma,
-    ui.number(count),
-  ];
+export function usage({ verbs, instances, instance_of: named }) {
+  const verb = ({ lemma, count }) => [ui.verbLink(lemma), ui.number(count)];
   const whole = ({ name, count }) => [ui.constructionLink(name), ui.number(count)];
   const listed = (title, items, row, kind) =>
     items.length > 0 &&
-    html("div", { class: kind }, longTable([`${title} (${items.length})`, "#frames"], items, row));
+    html("div", { class: kind }, longTable([`${title} (${ui.number(items.length)})`, "#frames"], items, row));
   return (
     verbs.length > 0 &&
     ui.section(

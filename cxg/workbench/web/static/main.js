@@ -8,6 +8,7 @@ import * as errors from "./errors.js";
 import * as network from "./network.js";
 import * as review from "./review.js";
 import * as search from "./search.js";
+import { centre, reveal } from "./sight.js";
 import * as teach from "./teach.js";
 import * as text from "./text.js";
 import { count, failure, go, url, warning } from "./widgets.js";
@@ -16,12 +17,15 @@ const VIEWS = new Map(
   Object.entries({ comprehend, constructicon, network, errors, search, teach, text, review }),
 );
 // What only an address can get wrong. If the server refuses one, the view is shown without it.
-const DISPENSABLE = ["corpus", "sentence", "word", "analysis", "heuristic", "kind"];
+const DISPENSABLE = ["corpus", "against", "sentence", "word", "analysis", "heuristic", "kind"];
 const main = document.querySelector("main");
 let latest = 0;
 let shown = null;
 let drawnFrom = null; // the state of the patch that the page shows
-let revealing = null; // a selector for what the link last followed wants in sight
+let grammar = null; // as last known, so that a form can be drawn while the server is silent
+// A selector for what the last link wants in sight. With "" the page stays put, and with null the
+// view's `sight` says what its address is about.
+let revealing = null;
 
 async function render() {
   const turn = ++latest;
@@ -30,22 +34,24 @@ async function render() {
   const params = Object.fromEntries(new URLSearchParams(rest));
   const given = Object.keys(params).length;
   main.ariaBusy = "true";
-  let parts;
+  const { form, results, sight } = VIEWS.get(view);
+  let found;
   try {
-    const grammar = await get("grammar");
+    grammar = await get("grammar");
     const size = Object.values(grammar.constructions).reduce((sum, n) => sum + n, 0);
     document.querySelector("#grammar").textContent =
       `${grammar.name} · ${count(size, "construction")}`;
-    const { form, results } = VIEWS.get(view);
-    const found = await withoutRefused(params, () => results(params, grammar));
-    parts = [grammar.trouble && failure(new Error(grammar.trouble)), form(params, grammar), found];
+    const trouble = grammar.trouble && failure(new Error(grammar.trouble));
+    found = [trouble, await withoutRefused(params, () => results(params, grammar))];
     drawnFrom = stateOf(grammar);
   } catch (error) {
-    parts = [failure(error)];
+    found = failure(error);
   }
   if (turn !== latest) return;
   if (Object.keys(params).length < given) history.replaceState(null, "", url(view, params));
-  show(view, parts.flat(Infinity).filter(Boolean));
+  show(view, [grammar && form(params, grammar), found].flat(Infinity).filter(Boolean));
+  if (history.state?.scrolled == null) reveal(revealing ?? sight?.(params));
+  revealing = null;
 }
 
 const stateOf = ({ revision, trouble }) => `${revision} ${trouble}`;
@@ -54,8 +60,10 @@ const stateOf = ({ revision, trouble }) => `${revision} ${trouble}`;
 async function catchUp() {
   if (document.hidden || !drawnFrom) return;
   forget();
-  const grammar = await get("grammar").catch(() => null);
-  if (grammar && stateOf(grammar) !== drawnFrom) go(location.hash);
+  const now = await get("grammar").catch(() => null);
+  if (!now || stateOf(now) === drawnFrom) return;
+  revealing = "";
+  go(location.hash);
 }
 
 /** Drops from `params` whatever the server refuses and the view can do without. */
@@ -90,21 +98,6 @@ function show(view, parts) {
   const twin = same && twinOf(focused);
   if (!focused.isConnected || !same) (twin || main).focus({ preventScroll: true });
   scrollTo(0, history.state?.scrolled ?? (same ? scrolled : 0));
-  reveal();
-}
-
-function reveal() {
-  const wanted = revealing && document.querySelector(revealing);
-  const fits = wanted?.offsetHeight < innerHeight && wanted !== document.body;
-  wanted?.scrollIntoView({ block: fits ? "nearest" : "start" });
-  revealing = null;
-}
-
-function centre(element) {
-  const box = element.closest(".scrolls");
-  const [inner, outer] = [element, box].map((each) => each.getBoundingClientRect());
-  box.scrollLeft = inner.x - outer.x + (inner.width - outer.width) / 2;
-  box.scrollTop = inner.y - outer.y + Math.min(inner.height - outer.height, 0) / 2;
 }
 
 /** What stands in the new page for the element that had the focus in the old one. */
@@ -129,14 +122,17 @@ function shortcut(event) {
 function leave(event) {
   const link = event.target.closest("a");
   if (!link) return;
-  revealing = link.dataset.reveal;
-  if (link.hash === location.hash) reveal();
-  else history.replaceState({ scrolled: scrollY }, ""); // for the back button
+  const wanted = link.dataset.reveal ?? (link.closest("header") ? "" : null);
+  if (link.hash === location.hash) return reveal(wanted);
+  revealing = wanted;
+  history.replaceState({ scrolled: scrollY }, ""); // for the back button
 }
 
 history.scrollRestoration = "manual";
 addEventListener("click", leave);
 addEventListener("focus", catchUp);
+addEventListener("change", ({ target }) => target.matches("[type=checkbox]") && (revealing = ""));
+addEventListener("submit", () => history.replaceState(null, ""), true);
 addEventListener("hashchange", render);
 addEventListener("input", ({ target }) => target.matches("textarea") && fit(target));
 addEventListener("keydown", shortcut);

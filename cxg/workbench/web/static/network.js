@@ -27,6 +27,8 @@ export const form = (params) =>
     ui.button("Show"),
   );
 
+export const sight = () => "main section";
+
 export async function results(params, grammar) {
   if (!params.category?.trim()) return invitation(grammar);
   const limit = Math.min(Math.max(parseInt(params.limit) || LIMIT, 1), MOST);
@@ -48,7 +50,7 @@ export async function results(params, grammar) {
       html(
         "p.onward",
         construction && ui.link("constructicon", { name: category }, "See its construction →"),
-        cut && limit < MOST && ui.link("network", longer, { id: "more" }, "Show more links"),
+        cut && limit < MOST && ui.link("network", longer, { id: "more", "data-reveal": "" }, "Show more links"),
       ),
     ),
     similar.length > 0 && similarWords(similar, found.similar_total),

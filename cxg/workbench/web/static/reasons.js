@@ -7,7 +7,9 @@ import { table } from "./tables.js";
 import { constructionLink, note, score, section } from "./widgets.js";
 
 const FEATURES = 8;
-const OFFERS = 3;
+export const TIES = "A tie goes to the more frequent sense, or else by the inventory’s order.";
+
+export const isTie = (one, other) => Math.abs(one.score - other.score) < 1e-9;
 
 export const filled = (roles, tokens) =>
   roles.map(({ label, start, end }) =>
@@ -26,36 +28,35 @@ export const reasons = (step, tokens) =>
 const weights = (heading, features) =>
   table(
     [heading, "#weight"],
-    features.map((f) => [html("code", f.feature), score(f.weight)]),
+    features.map(({ feature, said, weight }) => [html("span", { title: feature }, said), score(weight)]),
   );
 
-function shares({ shares: parts, features = [], score: total }) {
+function shares({ parts, features, score: total }) {
   const [strongest, rest] = [features.slice(0, FEATURES), features.slice(FEATURES)];
   return html(
     "div",
     html("h3", `Why it scores ${score(total)}`),
-    Object.keys(parts).join() !== "learned" &&
-      table(
-        ["share", "#score"],
-        Object.entries(parts).map(([part, value]) => [part, score(value)]),
-      ),
+    parts.some(({ feature }) => feature !== "learned") && weights("part of the score", parts),
     strongest.length > 0 && weights("learned feature", strongest),
     rest.length > 0 &&
       html("details", html("summary", `${rest.length} weaker features`), weights("feature", rest)),
   );
 }
 
-function rival({ kind, runner_up: runnerUp }, tokens) {
+function rival(step, tokens) {
+  const { kind, runner_up: runnerUp } = step;
+  const tied = isTie(step, runnerUp);
   const { construction, roles, score: total, decided_by: deciding = [], why } = runnerUp;
   const nothing = kind === "sense" ? "Evoking no frame" : "Giving these words no role";
   return html(
     "div",
-    html("h3", `Its closest rival scores ${score(total)}`),
+    html("h3", `Its closest rival ${tied ? "ties with it, at" : "scores"} ${score(total)}`),
     html(
       "div.rival",
       construction ? constructionLink(construction) : nothing,
       filled(roles, tokens),
       why && html("p", why),
+      tied && html("p", `The rest of the frame may tell them apart. ${TIES}`),
     ),
     construction && deciding.length > 0 && weights("what told them apart", deciding),
   );
@@ -77,35 +78,43 @@ export function stepBehind(role, steps) {
   return giving((r) => roleKey(r) === roleKey(role)) ?? giving((r) => overlap(r, role));
 }
 
-export function whySection(role, analysis, tokens) {
-  const { frame, passed_over: passedOver } = analysis;
+/** What the address asks of the server: why a word has, or lacks, a role or a sense. */
+export function questionIn({ role, sense }) {
+  const { label, start, end } = askedRole(role, { length: Number.MAX_SAFE_INTEGER }) || {};
+  if (label === "V") return sense ? { name: sense } : null;
+  return label ? { name: label, start, end } : null;
+}
+
+export function whySection(role, sense, analysis, { record: { tokens }, answer }) {
+  const frame = analysis?.frame;
   const words = `“${tokens.slice(role.start, role.end).join(" ")}”`;
   const step = stepBehind(role, allSteps(analysis));
-  const isFrame = role.label === "V";
-  const given = isFrame ? frame : frame.roles.find((each) => roleKey(each) === roleKey(role));
-  const label = isFrame ? frame.roleset : role.label;
-  const meaning = meaningOf(frame.roleset, role.label);
+  const isSense = role.label === "V";
+  const label = isSense ? (sense ?? frame?.roleset) : role.label;
+  if (!label) return null;
+  const given = isSense
+    ? frame?.roleset === label && frame
+    : frame?.roles.find((each) => roleKey(each) === roleKey(role));
+  const meaning = meaningOf(isSense ? label : frame?.roleset, role.label);
   const sure = given?.confidence != null && `, with a confidence of ${percent(given.confidence)}`;
+  const [has, lacks] = isSense ? ["evokes", "does not evoke"] : ["is", "is not"];
   return section(
-    `Why ${words} ${given ? (isFrame ? "evokes" : "is") : "is not"} ${label}`,
+    `Why ${words} ${given ? has : lacks} ${label}`,
     { class: "why" },
     meaning && html("p.quiet", `${label}: ${meaning}`),
+    given?.guessed && html("p", "The grammar does not know this verb, so the roleset is a guess."),
     given
-      ? step && html("p", "It comes from ", constructionLink(step.construction), sure, ".")
-      : whyNot(role, step, passedOver, tokens),
-    step && reasons(step, tokens),
+      ? step && [
+          html("p", "It comes from ", constructionLink(step.construction), sure, "."),
+          reasons(step, tokens),
+        ]
+      : whyNot(answer, step, tokens),
   );
 }
 
-function whyNot(role, step, passedOver, tokens) {
-  const offers = passedOver.filter(({ roles }) => roles.some((r) => roleKey(r) === roleKey(role)));
-  const offer = ({ construction, score: total }) =>
-    html("p", constructionLink(construction), ` offers it, and scores only ${score(total)}.`);
-  return [
-    offers.length
-      ? offers.slice(0, OFFERS).map(offer)
-      : note("Under this sense, no slot or modifier that matched gives these words that role."),
-    step &&
-      html("div", "Instead, ", constructionLink(step.construction), filled(step.roles, tokens)),
-  ];
-}
+const whyNot = ({ offer, why, decided_by: deciding }, step, tokens) => [
+  offer && offer.kind !== "sense" && html("p", constructionLink(offer.construction), ` offers it, and scores ${score(offer.score)}.`),
+  html("p", why.replaceAll(/-(?=\d+\.\d\d)/g, "−")),
+  step && html("div", "Instead, ", constructionLink(step.construction), filled(step.roles, tokens)),
+  deciding.length > 0 && weights("what counts for the winner, against this", deciding),
+];

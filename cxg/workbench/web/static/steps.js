@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { html } from "./dom.js";
 import { frameLine } from "./frames.js";
-import { allSteps, askedRole, filled, reasons, stepBehind, whySection } from "./reasons.js";
+import { TIES, allSteps, askedRole, filled, isTie, reasons, stepBehind, whySection } from "./reasons.js";
 import { sentenceTree } from "./sentence-tree.js";
 import { drawConstruction, unitBox } from "./structures.js";
 import { longTable } from "./tables.js";
@@ -17,7 +17,7 @@ export async function searchSection(params, explained) {
   const here = (changes, ...parts) => link("comprehend", { ...params, ...changes }, ...parts);
   const analysis = analyses.find((each) => each.steps);
   const steps = allSteps(analysis);
-  const role = analysis?.frame && askedRole(params.role, tokens);
+  const role = askedRole(params.role, tokens);
   const asked = role && stepBehind(role, steps);
   const fillsRole = ({ roles }) => roles.some(({ label }) => label !== "V"); // not just a particle
   const opening = asked || analysis?.steps.find(fillsRole) || analysis?.steps.at(-1);
@@ -26,7 +26,7 @@ export async function searchSection(params, explained) {
   const toggle = folded ? ["whole", "Show the whole tree"] : ["folded", "Fold unmatched phrases"];
 
   return [
-    role && whySection(role, analysis, tokens),
+    role && whySection(role, params.sense, analysis, explained),
     section(
       `Search for “${tokens[word]}”`,
       { class: "walk" },
@@ -37,7 +37,7 @@ export async function searchSection(params, explained) {
         html(
           "div",
           sentenceTree(explained, shaping(analysis, step), step, folded),
-          html("p.toggle", here({ tree: toggle[0] }, { id: "fold" }, toggle[1])),
+          html("p.toggle", here({ tree: toggle[0] }, { id: "fold", "data-reveal": "" }, toggle[1])),
         ),
         step && stepList(analysis, step, tokens, here),
       ),
@@ -54,8 +54,8 @@ const shaping = (analysis, step) => [...new Set([...(analysis?.steps ?? []), ste
 function wordPicker({ record, candidates, word }, here) {
   const pick = (token, place) =>
     here(
-      { word: place, analysis: null, step: null, role: null },
-      { id: `word-${place}`, "aria-current": place === word, "data-reveal": ".verdict" },
+      { word: place, analysis: null, step: null, role: null, sense: null },
+      { id: `word-${place}`, "aria-current": place === word, "data-reveal": ".verdict, .walk" },
       { class: candidates.includes(place) && "candidate" },
       token,
     );
@@ -68,11 +68,13 @@ function wordPicker({ record, candidates, word }, here) {
 
 function verdict({ text, corpus, sentence }, explained, analysis, here) {
   const { word, analyses, why_no_frame: whyNoFrame } = explained;
-  const winner = here({ analysis: null, step: null }, "See the winner.");
+  const winner = here({ analysis: null, step: null }, { "data-reveal": ".walk" }, "See the winner.");
   const said = (...parts) => html("p.verdict", parts);
   const teach = link("teach", { text, corpus, sentence, word }, "Teach it one.");
   if (analysis === analyses[0]) return whyNoFrame && said(whyNoFrame, " ", teach);
-  return said(analysis ? "This analysis lost. " : "There is no such alternative. ", winner);
+  if (!analysis) return said("There is no such alternative. ", winner);
+  const tied = `This analysis ties with the winner. ${TIES} `;
+  return said(isTie(analysis, analyses[0]) ? tied : "This analysis lost. ", winner);
 }
 
 function stepList(analysis, current, tokens, here) {
@@ -83,7 +85,7 @@ function stepList(analysis, current, tokens, here) {
       "li",
       here(
         { step: place + 1 },
-        { "aria-current": step === current },
+        { "aria-current": step === current, "data-reveal": ".step h2" },
         { "data-key": { 1: "n", "-1": "p" }[place - steps.indexOf(current)] },
         html("span.place", place + 1),
         html("div", name(step.construction), filled(step.roles, tokens)),
@@ -111,7 +113,7 @@ function stepList(analysis, current, tokens, here) {
     "div.steps",
     written("Before the search", earlier, false),
     list("Steps", searched),
-    par !== 0 && sum("less par, the best that this sense’s slots can add", -par),
+    par !== 0 && sum("less the most that slots could add, so that senses compete alone", -par),
     sum("score", total),
     written("After the search", later, true),
   );
@@ -157,11 +159,16 @@ function analysesSection(analyses, current, tokens, here) {
       html(
         "div.evoker",
         here(
-          { analysis: place, step: null, role: null },
+          { analysis: place, step: null, role: null, sense: null },
           { "data-reveal": ".walk" },
           place ? `Alternative ${place}` : "Winner",
         ),
-        html("div.quiet", `score ${score(analysis.score)}`, lacking(analysis.frame, winner.frame)),
+        html(
+          "div.quiet",
+          `score ${score(analysis.score)}`,
+          place > 0 && isTie(analysis, winner) && ", a tie",
+          lacking(analysis.frame, winner.frame),
+        ),
       ),
       analysis.frame
         ? frameLine(tokens, analysis.frame, { rivals: frames, against: [winner.frame] })

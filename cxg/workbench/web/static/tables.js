@@ -56,7 +56,7 @@ export async function paged(params, limit, ask, totalOf) {
   return { ...(found.page > last ? await turnTo(last) : found), last };
 }
 
-export function pager(view, params, { page, last }, top = "body") {
+export function pager(view, params, { page, last }, top = null) {
   const turn = (to, key, text) =>
     link(
       view,

@@ -22,6 +22,8 @@ export function form(params) {
   );
 }
 
+export const sight = ({ entity }) => (entity ? "" : ".reading");
+
 export async function results(params) {
   const { text, date } = params;
   if (!text?.trim()) return [note("Paste a text, or try one:"), examples("text", "text", EXAMPLES)];

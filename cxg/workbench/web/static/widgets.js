@@ -15,7 +15,24 @@ export const score = (value) => value.toFixed(2).replace("-", "−");
 
 export const kindName = (kind) => kind.replace("_", " ");
 
-export const failure = (error) => html("p.failure", { role: "alert" }, error.message);
+export function failure({ message, mayPass }) {
+  const retry = { type: "button", onclick: () => go(location.hash) };
+  return html("p.failure", { role: "alert" }, message, mayPass && html("button", retry, "Try again"));
+}
+
+/** Says what the page is waiting for, if that takes more than a moment. */
+export async function awaiting(message, promise) {
+  const notice = html("p.awaiting", { role: "status" }, message);
+  document.body.append(notice);
+  return promise.finally(() => notice.remove());
+}
+
+/** A note that gives way to what the promise brings, so that the page need not wait for it. */
+export function later(message, promise) {
+  const holder = html("div", { "aria-busy": true }, note(message));
+  promise.catch(failure).then((parts) => holder.replaceWith(html("div", parts)));
+  return holder;
+}
 
 export const warning = (text) => html("p.warning", { role: "status" }, text);
 
@@ -30,6 +47,8 @@ export function name(text) {
 }
 
 export const constructionLink = (text) => link("constructicon", { name: text }, name(text));
+
+export const verbLink = (verb, text = verb) => link("constructicon", { verb }, text);
 
 /** Draws an address from fresh answers, even if it is the one on show. */
 export function go(address) {
@@ -105,11 +124,11 @@ export const noCorpus = (purpose) =>
 export const button = (text) => html("button", { id: "send" }, text);
 
 /** Other things that a query may have meant, as "saw" may be see(v). */
-export const seeAlso = (view, key, names) =>
+export const seeAlso = (view, key, names, lead = "See also") =>
   names.length > 0 &&
   html(
     "p.onward.also",
-    "See also",
+    lead,
     names.map((each) => link(view, { [key]: each }, name(each))),
   );
 
