@@ -145,7 +145,7 @@ def _parts(frame: Frame, word: Unit, structure: InitialStructure) -> Iterator[st
     """The names of a frame's lexical construction and slots."""
     yield _lexical_name(frame, word)
     for role in frame.roles:
-        unit = structure.covering(role.start, role.end)
+        unit = structure.covering(role.start, role.end, word)
         if unit and not unit.start <= word.start < unit.end:
             form, (place,) = smallest_form(word, {unit: ()})
             yield name_of(form, ((place, role.label),))

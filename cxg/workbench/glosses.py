@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from cxg.frames import Record
+from cxg.heuristics.dependencies import BAGS, RANKED
 from cxg.search.units import NONE
 from cxg.workbench.meanings import SHARED_ROLES
 
@@ -134,6 +135,33 @@ _SENTENCES: dict[Callable[[str], str], dict[str, str]] = {
         "word before": "the word before the phrase is {}",
         "word after": "the word after the phrase is {}",
         "controller": "the word that controls the predicate is {}",
+        # Of dependency trees.
+        "predicate relation": "the predicate’s relation is {}",
+        "predicate marker": "the predicate is marked by {}",
+        "predicate morphology": "the predicate’s morphology is {}",
+        "beginning": "the predicate’s lemma starts with {}",
+        "governor tag": "the tag of the predicate’s governor is {}",
+        "dependents": "the relations of the predicate’s dependents are {}",
+        "main dependents": "the predicate’s main relations are {}",
+        "bare before": "the one-word dependents before the predicate are {}",
+        "bare after": "the one-word dependents after the predicate are {}",
+        **{
+            f"dependent {n}": "a dependent’s relation and word are {}" for n in range(1, RANKED + 1)
+        },
+        **{f"marker {n}": "a dependent’s relation and marker are {}" for n in range(1, RANKED + 1)},
+        **{f"marked {n}": "some dependents’ markers are {}" for n in range(1, BAGS + 1)},
+        **{f"words {n}": "some dependents’ words are {}" for n in range(1, BAGS + 1)},
+        "relation": "the phrase’s relation is {}",
+        "case": "the phrase’s case is {}",
+        "morphology": "the phrase’s morphology is {}",
+        "head word": "the phrase’s head is spelt {}",
+        "long ending": "the lemma of the phrase’s main word ends in {}",
+        "inner beginning": "the phrase’s main word starts with {}",
+        "first bare": "the phrase’s first one-word dependent is {}",
+        "bare words": "the one-word dependents after the phrase’s head are {}",
+        "host": "the word that the phrase depends on is {}",
+        "host marker": "what the phrase depends on is marked by {}",
+        "turn voice": "where the path turns, the voice is {}",
         **{f"ARG{n} description": f"the sense describes ARG{n} as {{}}" for n in range(4)},
     },
     _row: {
@@ -187,13 +215,14 @@ _SENTENCES: dict[Callable[[str], str], dict[str, str]] = {
         "length": "the phrase’s length in words is {}",
         "distance": "the phrase is {} words from the predicate",
         "rank": "the phrase is number {} of its class among its sisters",
+        "relations": "the path from the predicate passes the relations {}",
         "side": "the phrase is to the {} of the predicate",
         "closer subject": "the path passes {} subjects that are nearer",
         "role scorer": "the parser’s own network says: {}",
     },
 }
 ATTRIBUTES = {name: (said, read) for read, own in _SENTENCES.items() for name, said in own.items()}
-_CONDITION = re.compile(rf"(?:^|, )({'|'.join(ATTRIBUTES)}) = ")
+_CONDITION = re.compile(r"(?:^|, )(\w[\w ]*) = ")
 
 
 def plain(feature: str) -> str:
@@ -204,9 +233,13 @@ def plain(feature: str) -> str:
     """
     if part := _PARTS.get(re.sub(r"^the (\S+) heuristic$", r"\1", feature)):
         return part
-    unknown, *conditions = _CONDITION.split(feature)
-    pairs = zip(map(ATTRIBUTES.__getitem__, conditions[::2]), conditions[1::2], strict=True)
-    return "; ".join(filter(None, [unknown, *(said.format(read(v)) for (said, read), v in pairs)]))
+    worded, *conditions = _CONDITION.split(feature)
+    return worded or "; ".join(map(_condition, conditions[::2], conditions[1::2]))
+
+
+def _condition(attribute: str, value: str) -> str:
+    sentence, read = ATTRIBUTES.get(attribute, (f"the {attribute} is {{}}", _word))
+    return sentence.format(read(value))
 
 
 def glossed(features: Iterable[Record]) -> list[Record]:

@@ -41,7 +41,7 @@ def test_a_role_that_lost_has_its_score_and_what_beat_it(english):
 
 
 def test_every_feature_has_plain_words(bundled):
-    assert {*SENSE_ATTRIBUTES, *SLOT_ATTRIBUTES} == ATTRIBUTES.keys()
+    assert {*SENSE_ATTRIBUTES, *SLOT_ATTRIBUTES} <= ATTRIBUTES.keys()
     for table in (bundled.grammar.weights.senses, bundled.grammar.weights.slots):
         for key in table.keys[::200].tolist():
             feature = table.feature(key)
