@@ -1,11 +1,11 @@
 """The written constructions that never apply, on the annotated corpora and on a folder of text.
 
-    python eval/unused.py $CXG_CORPORA [--parser P] [--every N]
+    python eval/unused.py $CXG_CORPORA [--parser P] [--every N] [--formulation]
 
 A construction that no real sentence needs was written for an example, and should be made more
 general or go. The corpora are comprehended from their own trees where they have them, and the text
 with the parser. The sets that only formulation uses are tried on the frames of EWT's training part.
-Those for a patch's idioms and functions, and for frames within frames, have no such input.
+Some say what a patch has added, so they are tried with a patch of each kind of form.
 """
 
 import argparse
@@ -13,18 +13,32 @@ import sys
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
-
-from formulation import cases
+from random import Random
 
 import cxg
+from cxg.api import Comprehender
 from cxg.english.text import as_sentences
 from cxg.files import read_lines
-from cxg.formulation.meaning import Meaning
+from cxg.formulation.meaning import ASPECTS, OPTIONS, Meaning
+from cxg.grammar.patch import with_patch
 from cxg.parser.parsers import batches, load_parser, parsed
 
 CORPORA = ("ewt/train.gold_conll.xz", "masc/train.gold_conll.xz", "examples/train.jsonl.xz")
+MARKS = ("IN", "TO")  # the tags of a role's first word, if that is left for formulation to find
+PATCH = """
+frame help.01 arg0(subject) give(v) arg2(indirect-object) "a hand"(object)
+frame decide.01 arg0(subject) make_up(v) (object headword=mind possessed=yes role=V)
+frame begin.01 arg1(subject) get(v) "under way"(predicative)
+frame leave.11 arg0(subject) take(v) "leave"(object) arg1(oblique marker=of)
+frame try.01 arg0(subject) try(v) "hard"(adjunct) arg1(complement)
+frame send.01 arg0(subject) post(v) arg2(indirect-object) arg1(object)
+frame go.02 s[arg0(np) vp[set(v) "a course"(np) arg4(pp marker=for)]]
+frame understand.01 s["the penny"(np) vp[drop(v) arg0(pp marker=for)]]
+frame tell.01 s[arg2(np) vp[vp-passive[brief(v)]]]
+frame think.01 arg0(subject) use(v) (object headword=head role=V)
+"""
 
 
 def comprehended(engine, parser, sentences):
@@ -38,29 +52,53 @@ def comprehended(engine, parser, sentences):
             yield from (each.construction.name for each in window.applied + later)
 
 
-def formulated(system, corpus, every):
-    """The same for formulation, with those that only rule a clause out.
+def typed(gold, frame, depth=0):
+    """An annotated frame as a user might type it, with the frames that its roles hold."""
+    roles = []
+    for role in (role for role in frame.roles if role.label.startswith(("ARG", "C-ARG"))):
+        inside = [f for f in gold if f.roles and role.start <= f.evoking_token < role.end]
+        whole = [f for f in inside if f.roles[-1].end == role.end and f is not frame]
+        words = gold.tokens[role.start : role.end]
+        filler = " ".join(words[len(words) > 1 and gold.sentence.tree.tags[role.start] in MARKS :])
+        if whole and depth < 2:
+            about = next((r.label[2:] for r in whole[0].roles if r.label.startswith("R-")), None)
+            filler = replace(typed(gold, whole[0], depth + 1), about=about)
+        roles.append((role.label, filler))
+    return Meaning(frame.roleset, tuple(roles))
 
-    Each frame is said as it was comprehended, and as the round trip gives it, in each mood.
-    """
+
+def to_formulate(system, corpus, every):
+    """Frames with their sentence, in JSON without it, and typed with each tense, mood and so on."""
+    golds, chance = list(cxg.read_corpus(corpus)), Random(0)
+    for found in system.pipe(gold.text for gold in golds[::every]):
+        for frame in found:
+            record = frame.to_record()
+            early = record | {"polarity": None, "modality": None}  # as version 0.1 wrote it
+            yield chance.choices([replace(found, frames=(frame,)), record, early], [8, 1, 1])[0]
+    for gold in golds[1::every]:
+        for frame in (frame for frame in gold if frame.roles):
+            options = {key: chance.choice([None, None, *values]) for key, values in OPTIONS.items()}
+            options["aspects"] = tuple(each for each in ASPECTS if chance.random() < 0.1)
+            options["mood"] = chance.choice([None, options["mood"]])
+            yield replace(typed(gold, frame, chance.choice([0, 2])), **options)
+
+
+def formulated(system, corpus, every):
+    """The same for formulation, with those that only rule a clause out."""
+    system = Comprehender(with_patch(system.grammar, PATCH, "PATCH"), parser=system.parser)
     formulator, names = system.formulator, []
-    sets, formulator.listens = formulator.clauses.sets, False
-    apply = sets.apply
+    stages, formulator.listens = formulator.clauses.given.derenderer.stages, False
+    apply = stages.apply
 
     def noted(*arguments):
         applied = apply(*arguments)
         names.extend(each.construction.name for each in applied)
         return applied
 
-    sets.apply = noted
-    texts = [gold.text for gold in islice(cxg.read_corpus(corpus), 0, None, every)]
-    frames = [replace(found, frames=(frame,)) for found in system.pipe(texts) for frame in found]
-    for roleset, leaves in islice(cases(corpus), 0, None, every):
-        roles = tuple((label, text) for label, _, text in leaves if label != "V")
-        frames.append(Meaning(roleset, roles))
-    for frame, mood in zip(frames, cycle([None] * 6 + ["question", "order"])):
+    stages.apply = noted
+    for frame in to_formulate(system, corpus, every):
         with suppress(cxg.CxgError):
-            clauses = system.formulate(frame, mood=mood, n_best=4, trace=True)
+            clauses = system.formulate(frame, n_best=4, trace=True)
             yield from (step["construction"] for clause in clauses for step in clause.trace)
         yield from names
         names.clear()
@@ -88,10 +126,15 @@ def main():
     options.add_argument("corpora", type=Path)
     options.add_argument("--parser", default="bundled")
     options.add_argument("--every", type=int, default=1, help="read only every Nth sentence")
+    options.add_argument("--formulation", action="store_true", help="try only its sets")
     given = options.parse_args()
     system, counts = cxg.load(parser=given.parser), Counter()
     written = [c for c in system.inventory.values() if c.written]
-    for name, applied in sources(system, given.corpora, given.every):
+    found = sources(system, given.corpora, given.every)
+    if given.formulation:
+        written = [c for c in written if system.grammar.sets[c.set].formulation]
+        found = islice(found, 1)
+    for name, applied in found:
         counts.update(applied)
         print(f"after {name}: {sum(not counts[c.name] for c in written)} unused", file=sys.stderr)
     for c in written:

@@ -54,12 +54,11 @@ def _origin(
     if word.values("from-noun"):
         return Origin(marks=({},) * len(roles), fault=fault)
     finite = min([word, *units_of(word, "auxiliary")], key=lambda unit: unit.start)
-    had = {"had-voice": word_of(word, "voice") or "active", "had-tag": finite.label}
-    had["had-word"] = finite.word
+    had = {name: word_of(word, name) for name in word.features if name.startswith("had-")}
+    had |= {"had-tag": finite.label, "had-word": finite.word}
     subjects = units_of(word, "surface-subject")
     if subjects and not any(_is_one_of(role, subjects) for role in roles):
         had["had-subject"] = subjects[0].lemma  # such as the "it" of "it is hard to say"
-    had |= {"subjectless": "yes"} if word.values("subjectless") else {}
     own = [frame.predicate, *[role.span for role in frame.roles if role.label == "C-V"]]
     particle = word.particle if word.particle and _within(word.particle, own) else None
     return Origin(

@@ -60,6 +60,7 @@ def test_own_words_come_first_and_no_wrong_ones_follow(bundled, text, lemma, oth
         ),
         ("She failed to pay the bill.", "pay", "She did not pay the bill.", "transitive"),
         ("I know people who hate dogs.", "hate", "Some people hate dogs.", "transitive"),
+        ("She tried to open the box.", "open", "She tried to open the box.", "transitive"),
         ("She made a decision.", "decide", "She decided.", "intransitive"),
         ("The exam was difficult.", "difficult", "The exam was difficult.", "attributive"),
     ],
