@@ -135,6 +135,7 @@ _SENTENCES: dict[Callable[[str], str], dict[str, str]] = {
         "word before": "the word before the phrase is {}",
         "word after": "the word after the phrase is {}",
         "controller": "the word that controls the predicate is {}",
+        "wording": "the words around the predicate are {}",
         # Of dependency trees.
         "predicate relation": "the predicate’s relation is {}",
         "predicate marker": "the predicate is marked by {}",
