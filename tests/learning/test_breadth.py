@@ -107,6 +107,7 @@ def test_lessons_that_agree_become_one_weight_which_outlives_a_correction(bundle
     ]
     assert said(teacher.engine, "Stir the cream.")[0][0].roleset == "stir.01"
     teacher.teach(str(lesson.example).replace("stir.01", "stir.02"))
+    assert said(teacher.engine, "Stir the cream.")[0][0].roleset == "stir.01"
     assert not teacher.failing()
 
 

@@ -76,9 +76,8 @@ class Mending:
             holders = [entry for entry in peers if _on_topic(entry, candidate)]
             against, most = 0 if is_granted else candidate.against, len(peers) * bool(holders)
             self.passed_over.setdefault(change.learned, change)
-            if against > outweighed(1 + most) or not (
-                trial := self._tried(scene, change, candidate)
-            ):
+            trial = against <= outweighed(1 + most) and self._tried(scene, change, candidate)
+            if not trial:
                 continue
             tried, after = trial
             # A sense has the support of all that agree, and a role of the lessons that it replaces.

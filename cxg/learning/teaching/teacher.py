@@ -134,21 +134,23 @@ class Teacher:
         return [entry for entry in self._patched.book.entries if entry.example.subject == subject]
 
     def _mended(self, example: Example, wider: Change | None = None) -> Mending:
-        """The example taught afresh, and any other that had relied on its earlier lesson."""
-        patched = self._patched
-        earlier = self._lessons_like(example)
+        """The example taught afresh. A correction leaves the lines that other examples need."""
+        patched, earlier = self._patched, self._lessons_like(example)
+        words = forms(example.sentence.tokens[example.predicate.start])
         agreed = [entry for entry in earlier if example.is_met_by(entry.example.frame)]
-        if old := [each for entry in earlier for each in entry.statements]:
-            with suppress(InputError):  # other lines need them, so they stay, and are overruled
-                patched = patched.without(old)
-        book = patched.book.without_examples_like(example).with_example(example)
         settled = [each for entry in agreed for each in entry.statements]
+        for statement in reversed([each for entry in earlier for each in entry.statements]):
+            with suppress(InputError):  # other lines name it
+                less = patched.without([statement])
+                reach = Reach(patched.engine, less.engine, words)
+                if statement in settled or not any(self._guard.broken(less, reach, example)):
+                    patched, words = less, reach.words
+        book = patched.book.without_examples_like(example).with_example(example)
         mending = Mending(self._guard, replace(patched, book=book), wider, settled)
         mending.mend(example)
-        if old:
-            words = mending.words | forms(example.sentence.tokens[example.predicate.start])
-            reach = Reach(self.engine, mending.patched.engine, words)
-            mending.words = reach.words
+        if patched is not self._patched:
+            mending.words |= words
+            reach = Reach(self.engine, mending.patched.engine, mending.words)
             for other in list(self._guard.broken(mending.patched, reach, example)):
                 mending.mend(other)
         return mending
