@@ -114,7 +114,7 @@ def _against(scene: Scene, role: Placed) -> int:
 
 def _has_antecedent(scene: Scene, label: str, pronoun: Unit) -> bool:
     """Whether a relative pronoun stands for the role that its label names."""
-    spans = [span for other, *span in placed(scene.wanted) if f"R-{other}" == label]
+    spans = [(a, b) for other, a, b in placed(scene.wanted) if f"R-{other}" == label]
     nouns = [scene.window.structure.covering(*span) for span in spans]
     return any(noun and pronoun in noun.values("pronoun") for noun in nouns)
 
