@@ -56,11 +56,19 @@ def print_contrast(
     print(f"\nIn {names[1]}, {_totals(other)}")
     distinctive = results.distinctive(other)
     for side, name in zip(("corpus", "against"), names, strict=True):
-        rows = [(each.lemma, *each[2:]) for each in distinctive if each.prefers == side]
-        header = ["lemma", "observed", "against", "expected", "strength"]
+        rows = [_as_preferred(each) for each in distinctive if each.prefers == side]
+        header = ["lemma", "here", "expected", "in the other", "strength"]
         _print_top(f"Distinctive collexemes of {name}", header, rows, top)
     if not distinctive:
         print("No lemma is distinctive: that takes hits of several lemmas, in both corpora.")
+
+
+def _as_preferred(preference: Preference) -> tuple[str, int, float, int, float]:
+    """Its figures from the side of the corpus that it prefers."""
+    lemma, prefers, observed, against, expected, strength = preference
+    if prefers == "corpus":
+        return lemma, observed, expected, against, strength
+    return lemma, against, observed + against - expected, observed, strength
 
 
 def _totals(results: Results) -> str:

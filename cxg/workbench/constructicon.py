@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from cxg.constructions.construction import GUESSED_ROLESET, Construction, Kind
+from cxg.errors import UsageError
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import named
@@ -12,6 +13,7 @@ from cxg.grammar.text.entries import write_entry
 from cxg.workbench.mending import mended
 from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named, named_constructions
+from cxg.workbench.patterns import parse_pattern
 from cxg.workbench.portraits import portrait
 
 SUGGESTIONS = 3
@@ -121,17 +123,21 @@ def definition(construction: Construction) -> str:
 
 
 def _pattern(construction: Construction) -> str | None:
-    """Its name, unless a pattern would read that otherwise. One for any word has none."""
+    """What finds it in a corpus. One for any word, or with a name of its author's, has none."""
     if construction.written or construction.is_proposal:
         return construction.name if is_named(construction) else None
-    lemma, _, syn_class = construction.name.partition("(")
-    if construction.kind is not Kind.LEXICAL:
-        return None if construction.roleset == GUESSED_ROLESET else construction.name
-    if lemma == "*":
+    text, is_word = construction.roleset or construction.name, construction.kind is Kind.LEXICAL
+    lemma, _, syn_class = text.partition("(")
+    if lemma == "*" or text == GUESSED_ROLESET:
         return None
     # A pattern's lemma is its roleset's, which for "decision" is "decide".
-    is_own = syn_class == "v)" and lemma not in ("v", "rel")
-    return construction.name if is_own else f"v({syn_class[:-1]}:{lemma})"
+    if is_word and (syn_class != "v)" or lemma in ("v", "rel")):
+        text = f"v({syn_class[:-1]}:{lemma})"
+    try:
+        is_lemma = parse_pattern(text).lemma
+    except UsageError:
+        return None
+    return None if is_lemma and not (is_word or construction.roleset) else text
 
 
 def summary(grammar: Grammar) -> Record:

@@ -95,6 +95,8 @@ def test_two_corpora_give_their_distinctive_collexemes(toy_corpus, tmp_path, cxg
     assert rows.keys() == {*own, *others}
     assert (rows["run"]["prefers"], rows["run"]["against"]) == ("against", "4")
     assert float(rows["run"]["strength"]) == fisher(4, 0, others.total() - 4, own.total())
+    printed = cxg_command(*arguments, input=first.read_text()).stdout.partition(f"of {second}")[2]
+    assert printed.splitlines()[2].split()[:4] == ["run", "4", f"{4 * 7 / 11:.2f}", "0"]
     record = json.loads(cxg_command(*arguments, "--json", input=first.read_text()).stdout)
     assert [each["lemma"] for each in record["distinctive"]] == [*rows]
     assert (record["frames"], record["against"]["frames"]) == (own.total(), others.total())
@@ -108,6 +110,6 @@ def test_a_damaged_corpus_is_not_taken_for_prose(toy_corpus, tmp_path):
 
 def test_every_layout_of_a_corpus_is_read_as_one_whatever_its_name(corpora, tmp_path):
     for path in (corpora / "formats").iterdir():
-        if "conll05" not in path.name:
+        if "conll05" not in path.name and "standoff" not in path.name:  # each needs a second file
             (renamed := tmp_path / "corpus.txt").write_bytes(path.read_bytes())
             assert next(Reader()(str(renamed))) == next(cxg.read_corpus(renamed)), path
