@@ -74,7 +74,8 @@ class Mending:
             change = self._placed(candidate.change)
             is_granted = change.learned == self._chosen or change.statement in self._settled
             holders = [entry for entry in peers if _on_topic(entry, candidate)]
-            against, most = 0 if is_granted else candidate.against, len(peers) * bool(holders)
+            against = 0 if is_granted else candidate.against
+            most = len(holders[-LATEST:]) if scene.has_sense else len(peers) * bool(holders)
             self.passed_over.setdefault(change.learned, change)
             trial = against <= outweighed(1 + most) and self._tried(scene, change, candidate)
             if not trial:

@@ -1,13 +1,16 @@
 """A grammar under a patch to which statements are added, and from which they are taken back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 
 from cxg.comprehension.derender import Derenderer
 from cxg.comprehension.engine import Engine
 from cxg.constructions.construction import Construction
-from cxg.fcg.plain import Application
+from cxg.fcg.compiled import asked
+from cxg.fcg.inventory import Applicable
+from cxg.fcg.match import Bindings
+from cxg.fcg.plain import Application, apply_set, matcher
 from cxg.fcg.stages import Stages, Watched
 from cxg.fcg.tokens import split
 from cxg.fcg.units import Unit
@@ -92,13 +95,31 @@ class Patched:
 
 
 class _Grown(Stages):
-    """Leaves the sets to which teaching never adds with the stages that have them compiled."""
+    """Leaves the sets to which teaching never adds with the stages that have them compiled.
+
+    A set in which every construction names its lemmas is not compiled anew for each trial. Each is
+    matched on those words alone.
+    """
 
     def __init__(self, grammar: Grammar, earlier: Stages) -> None:
         super().__init__(grammar)
         self._first: Stages = earlier._first if isinstance(earlier, _Grown) else earlier
+        self._by_lemma: dict[str, dict[str | None, list[Construction]]] = {
+            CORRECTIONS: {},
+            OVERRIDES: {},
+        }
+        for c in [c for c in grammar.inventory.values() if c.set in self._by_lemma]:
+            for lemma in asked(c, "lemma", grammar) or [None]:
+                self._by_lemma[c.set].setdefault(lemma, []).append(c)
 
     def apply(self, name: str, units: list[Unit], watched: Watched = None) -> list[Application]:
-        if name in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
+        if name not in (WORD_CLASSES, CORRECTIONS, OVERRIDES):
+            return self._first.apply(name, units, watched)
+        if name == WORD_CLASSES or None in (by_lemma := self._by_lemma[name]):
             return super().apply(name, units, watched)
-        return self._first.apply(name, units, watched)
+
+        def matches(units: Iterable[Unit]) -> Iterator[tuple[Applicable, Bindings]]:
+            for unit in units:
+                yield from matcher(by_lemma.get(unit.lemma, ()), self.grammar)([unit])
+
+        return apply_set(matches, units, self.grammar.sets[name].once)
