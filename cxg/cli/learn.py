@@ -145,8 +145,8 @@ def _go_on(old: "Grammar", plan: "Recipe", output: Path) -> None:
     print()
     header = ["sentences", "frames", "wrong before", "wrong after", "mended", "broken"]
     print_table(header, [(PARTS[part], *effect) for part, effect in outcome.effects.items()])
-    if wrong := outcome.still_wrong:
-        first = f"The first {SHOWN} that" if len(wrong) > SHOWN else "Those that"
+    if wrong := sorted(outcome.still_wrong, key=len):
+        first = f"The {SHOWN} shortest that" if len(wrong) > SHOWN else "Those that"
         print(f"\n{first} it learned from and still gets wrong, for cxg teach:")
         print(*[f"  {line}" for line in wrong[:SHOWN]], sep="\n")
     print(f"\n{outcome.verdict}")

@@ -64,7 +64,8 @@ class _Collector:
     """The choices that the engine faces, with the very scores that it gives them.
 
     Under a parser's role scorer the features are one term of a score. The score is divided by that
-    term's share, so that a shift in a weight is always added as it is.
+    term's share, so that a shift in a weight is always added as it is. The weights then have further
+    to go, and so a choice counts that much more.
     """
 
     def __init__(self, engine: Engine) -> None:
@@ -92,7 +93,7 @@ class _Collector:
                 for row in rows:
                     right = float(row in answer.rows) if answer.known else AS_IT_IS
                     seen = search.openings[row][1][-1].construction.frequency
-                    options.append((row, row == rows[0], right, _trust(answer), seen))
+                    options.append((row, row == rows[0], right, _trust(answer) / share, seen))
         if options:
             places, firsts, *rest = map(np.array, zip(*options, strict=True))
             ids, scores = self._sense_features(search.openings)[0], np.array(search.scores) / share
@@ -113,7 +114,7 @@ class _Collector:
         scores /= share
         rows, labels = (settled[:, None] & (right | (scores > UNLIKELY))).nonzero()
         firsts, frames = np.diff(rows, prepend=-1) > 0, slots.frame[rows]
-        trust = np.take([*map(_trust, found)], frames)
+        trust = np.take([*map(_trust, found)], frames) / share
         known = np.take([each.known for each in found], frames)
         seen = np.take([sense.frequency for sense in slots.senses], frames)
         cells = scores[rows, labels], np.where(known, right[rows, labels], AS_IT_IS)
