@@ -162,9 +162,14 @@ class CategorialNetwork:
         """The same network, with the borrowed links in its table too."""
         if not self.borrowed:
             return self
-        own = CategorialNetwork(self.categories, self.table).links()
-        links = {(a, b): w for a, linked in self.borrowed.items() for b, w in linked.items()}
-        return CategorialNetwork.of(links | {(a, b): weight for a, b, weight in own})
+        own = CategorialNetwork(self.categories, self.table)
+        links = {
+            (min(a, b), max(a, b)): weight
+            for a, linked in self.borrowed.items()
+            for b, weight in linked.items()
+            if b not in own.neighbours(a)
+        }
+        return own.plus(links)
 
     def links(self) -> Iterator[tuple[str, str, int]]:
         """Each link once, with its categories in alphabetical order."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 from cxg.comprehension.engine import Engine
@@ -122,7 +123,7 @@ def _read(
 def _split(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
     """Most of the cases, and the others. A sentence that comes twice is on one side."""
     distinct = [*dict.fromkeys([case.gold.tokens for case in cases])]
-    held = {*distinct[HOLD_OUT - 1 :: HOLD_OUT]}
+    held = {*Random(0).sample(distinct, len(distinct) // HOLD_OUT)}
     rest = [case for case in cases if case.gold.tokens not in held]
     return rest, [case for case in cases if case.gold.tokens in held]
 
