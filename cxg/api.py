@@ -279,9 +279,10 @@ def learn(
     from cxg.learning.recipe import Recipe, Source
 
     recipe = Recipe([Source(corpus, parser)], constructions, roles, exclude, frames)
+    recipe = replace(recipe, language=language)
     if grammar is not None:
         return _go_on(grammar, recipe)
-    learned = replace(recipe, language=language).learn()
+    learned = recipe.learn()
     return Comprehender(learned, parser=parser if is_spacy(parser) else None)
 
 

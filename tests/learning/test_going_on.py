@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -156,3 +157,22 @@ def test_the_shifts_are_those_of_a_plain_search():
     options = shifts.Options(None, None, firsts, scores, right.ravel(), trust.repeat(3), None)
     found = shifts._shifts(options, sparse.csr_array(having.astype(np.float32)), pull)
     assert found == pytest.approx(optimize.minimize(cost, np.zeros(6)).x, abs=0.03)
+
+
+def test_a_dependency_grammar_goes_on_from_its_own_kind_of_trees(corpora, toy):
+    def first(name, count):
+        return [*islice(cxg.read_corpus(corpora / "dependency" / name / "train.conll09.xz"), count)]
+
+    finnish = first("fi-propbank", 100)
+    old = cxg.learn(finnish[:30])
+    report = cxg.learn(finnish[30:], grammar=old).grammar.report["continued"]
+    print(report)
+    assert report["learned"]["wrong_after"] < report["learned"]["wrong_before"] / 5
+    assert report["held_out"]["mended"] > report["held_out"]["broken"]
+    for corpus, grammar, cause in [
+        (toy, old, "of another kind"),
+        (finnish[:5], cxg.learn(toy), "of another kind"),
+        (first("ja-wikipedia", 5), old, "not those that the grammar learned from"),
+    ]:
+        with pytest.raises(cxg.CxgError, match=cause):
+            cxg.learn(corpus, grammar=grammar)

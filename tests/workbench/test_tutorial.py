@@ -2,21 +2,37 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
-TUTORIAL = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+import cxg
+
+ROOT = Path(__file__).parents[2]
+TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
 
 
 def as_pattern(shown):
-    """`...` is any lines. Scores may be others, since processors round differently."""
+    """`...` is any lines. A table's scores may be others, since they hang on close calls."""
     parts = [re.escape(part) for part in re.split(r"(?m)^\.\.\.\n", shown)]
-    return re.sub(r"(?<![\w.])\d\\\.\d\d\b", r"\\d\\.\\d\\d", "(?s:.*)".join(parts))
+    return re.sub(r"(?:\\ ){2,}\d+(?:\\\.\d\d)?\b", r" +[\\d.]+", "(?s:.*)".join(parts))
 
 
-def test_the_tutorial(corpora, tmp_path, cxg_command):
-    steps = re.findall(r"(?ms)^\$ cxg ([^\n]*)\n(.*?)(?=^\$ |^```)", TUTORIAL)
-    assert len(steps) == 6
+def test_the_tutorial(tmp_path, cxg_command):
+    for path in (ROOT / "corpora").glob("kitchen*"):
+        shutil.copy(path, tmp_path)
+    steps, outputs = re.findall(r"(?ms)^\$ cxg ([^\n]*)\n(.*?)(?=^\$ |^```)", TUTORIAL), []
+    assert len(steps) == 7
     for command, shown in steps:
-        arguments = [word.replace("$CXG_CORPORA", str(corpora)) for word in shlex.split(command)]
-        output = cxg_command(*arguments, cwd=tmp_path).stdout
-        assert re.fullmatch(as_pattern(shown), output), output
+        outputs.append(cxg_command(*shlex.split(command), cwd=tmp_path).stdout)
+        assert re.fullmatch(as_pattern(shown), outputs[-1]), outputs[-1]
+    before, after = re.search(r"learned from +42 +(\d+) +(\d+)", outputs[3]).groups()
+    assert int(after) <= 1 and int(before) >= 10
+    old, new = (float(re.search(r"sense +(\S+)", each)[1]) for each in outputs[-2:])
+    assert new >= old + 20
+
+
+def test_the_review_is_one_of_the_text_and_has_the_lines_shown():
+    text, review = (ROOT / "corpora" / name for name in ("kitchen.txt", "kitchen.brackets"))
+    assert [each.text for each in cxg.read_corpus(review)] == text.read_text().splitlines()
+    [shown] = re.findall(r"(?ms)^```text\n(.*?)^```", TUTORIAL)
+    assert {*shown.splitlines()} <= {*review.read_text().splitlines()}

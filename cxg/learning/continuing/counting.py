@@ -47,7 +47,9 @@ def counted(engine: Engine, cases: Sequence[Case], skipped: Counter[str], track:
     inventory.free_repeats()
     new = inventory.grammar()
     for slot in new.inventory.values():
-        if old.weights and slot.slot:  # one that the grammar has keeps its own weight
+        if slot.name in old.inventory:
+            slot.kind = old.inventory[slot.name].kind  # which says whether its role is a core one
+        elif old.weights and slot.slot:
             slot.weight = round(UNTRIED / slot.frequency, 2)
     if any(c.kind is Kind.CONSTELLATION for c in old.inventory.values()):
         new = _with_instances(new, old, track(cases, "Counting constructions"))

@@ -64,8 +64,8 @@ class _Collector:
     """The choices that the engine faces, with the very scores that it gives them.
 
     Under a parser's role scorer the features are one term of a score. The score is divided by that
-    term's share, so that a shift in a weight is always added as it is. The weights then have further
-    to go, and so a choice counts that much more.
+    term's share, so that a shift in a weight is always added as it is. The weights then have
+    further to go, and so a choice counts that much more.
     """
 
     def __init__(self, engine: Engine) -> None:

@@ -9,10 +9,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cxg.comprehension.engine import Engine
+from cxg.comprehension.suiting import misfit, require_suited
 from cxg.corpus import frame_files
 from cxg.corpus.coverage import coverage_of
 from cxg.corpus.selection import Selection
-from cxg.errors import CxgError, UsageError
+from cxg.errors import CxgError, InputError, UsageError
 from cxg.grammar.grammar import Grammar
 from cxg.learning.continuing.alignment import Case
 from cxg.learning.continuing.counting import counted, with_aliases
@@ -28,7 +29,7 @@ from cxg.parser.parsers import load_parser, parsed
 log = logging.getLogger(__name__)
 
 HOLD_OUT = 5  # one sentence in so many
-KEPT_OPTIONS = "-g keeps the grammar's own kind of constructions, its roles and its exclusions"
+KEPT_OPTIONS = "-g keeps the grammar's own kind of constructions, roles, exclusions and language"
 
 
 class Outcome(NamedTuple):
@@ -59,7 +60,12 @@ class Outcome(NamedTuple):
 
 def go_on(old: Grammar, recipe: Recipe, track: Track = lambda items, _: items) -> Outcome:
     """The grammar after it has learned the recipe's corpora too."""
-    if recipe.constructions != "slots" or recipe.roles != "all" or recipe.exclude:
+    if (
+        recipe.constructions != "slots"
+        or recipe.roles != "all"
+        or recipe.exclude
+        or recipe.language
+    ):
         raise UsageError(KEPT_OPTIONS)
     if recipe.written or recipe.prepositions or recipe.blend != Recipe([]).blend:
         raise UsageError("-g keeps the grammar's written constructions, blend and prepositions")
@@ -69,7 +75,7 @@ def go_on(old: Grammar, recipe: Recipe, track: Track = lambda items, _: items) -
     rolesets, renamed = join([old.rolesets, *map(frame_files.load, recipe.releases)])
     cases, parsers = list[Case](), []
     for source, record in zip(recipe.sources, records, strict=True):
-        own, parser = _read(source, selection, renamed, track)
+        own, parser = _read(source, old, selection, renamed, track)
         cases += own
         parsers += [parser] * (parser.lower() != "gold")
         record |= {"parser": Path(parser).name, "continued": True}
@@ -107,17 +113,23 @@ def go_on(old: Grammar, recipe: Recipe, track: Track = lambda items, _: items) -
 
 
 def _read(
-    source: Source, selection: Selection, renamed: Mapping[str, str], track: Track
+    source: Source, grammar: Grammar, selection: Selection, renamed: Mapping[str, str], track: Track
 ) -> tuple[list[Case], str]:
     """A corpus with its trees, and the parser that gave them."""
     golds, parser = with_parser(source, renamed)
-    coverage = coverage_of(golds := list(golds), source.path or "the corpus", source.annotated)
+    require_suited(grammar, parser)
+    name = source.path or "the corpus"
+    coverage = coverage_of(golds := list(golds), name, source.annotated)
     use = Use(coverage, source.weight, source.model_labelled)
     pairs = parsed(load_parser(parser), track(golds, "Parsing"), lambda gold: gold.sentence)
-    return [
-        Case(replace(gold, frames=tuple(selection.frames(gold))), parses, use)
-        for gold, parses in pairs
-    ], parser
+    cases = [Case(replace(g, frames=tuple(selection.frames(g))), own, use) for g, own in pairs]
+    kinds = {parse.dependencies is not None for case in cases for parse in case.parses}
+    if kinds - {grammar.trees.are_dependencies}:
+        raise InputError(f"its trees are of another kind: the grammar is for {grammar.trees}", name)
+    causes = [cause for case in cases if (cause := misfit(grammar, case.parses))]
+    if 2 * len(causes) > len(cases):
+        raise InputError(causes[0], name)
+    return cases, parser
 
 
 def _split(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:

@@ -147,7 +147,8 @@ class Choices:
 
     def _shifted(self, keys: Keys, labels: Ints, shifts: NDArray[np.int16]) -> Table:
         old = self._table
-        every = np.union1d(old.keys, keys)
+        new = np.unique(keys[old.rows(keys) == len(old.keys)])
+        every = np.insert(old.keys, old.keys.searchsorted(new), new)
         matrix = np.zeros((len(every) + 1, len(self._labels)), np.int16)
         matrix[every.searchsorted(old.keys), : len(old.labels)] = np.asarray(old.weights)[:-1]
         matrix[every.searchsorted(keys), labels] += shifts
