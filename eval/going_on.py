@@ -1,7 +1,7 @@
 """Going on from a grammar: against learning afresh, on a field of its own, and its cost.
 
 python eval/going_on.py corpora [FOLDER]   EWT's grammar goes on from MASC. FOLDER keeps grammars
-python eval/going_on.py field              the bundled one goes on from model-labelled recipes
+python eval/going_on.py field              the bundled one, from 50 model-labelled directions
 python eval/going_on.py cost               the command's time and memory, on 1,000 sentences
 """
 
@@ -83,19 +83,18 @@ def recipes():
 
 
 def field(_):
-    old, golds = storage.load(storage.BUNDLED_GRAMMAR), list(islice(recipes(), 1500))
+    old, golds = storage.load(storage.BUNDLED_GRAMMAR), list(islice(recipes(), 550))
     sets = {
         "other recipes": cases(golds[:500], "bundled", Coverage.ALL),
         "EWT dev": dev("ewt", "bundled", Coverage.ALL),
     }
     engine = Engine(old)
     before = {name: verdicts(engine, each, EVERYTHING) for name, each in sets.items()}
-    for size in (50, 1000):
-        outcome = go_on(old, Recipe([Source(golds[500:][:size], "bundled", "listed")]))
-        print(f"{size} sentences\n  learned from", outcome.effects["learned"])
-        engine = Engine(outcome.grammar)
-        for name, each in sets.items():
-            print(f"  {name}", Effect.of(before[name], verdicts(engine, each, EVERYTHING)))
+    outcome = go_on(old, Recipe([Source(golds[500:], "bundled", "listed")]))
+    print("learned from", outcome.effects["learned"])
+    engine = Engine(outcome.grammar)
+    for name, each in sets.items():
+        print(name, Effect.of(before[name], verdicts(engine, each, EVERYTHING)))
 
 
 def cost(folder):
