@@ -1,7 +1,7 @@
 """Whether a change harms what was right: the patch's examples, and what the grammar knows well.
 
 Only sentences that have the words that the change asks for are comprehended again, so the time for
-a lesson does not grow with the number of examples.
+a lesson hardly grows with the number of examples.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
