@@ -32,7 +32,7 @@ from cxg.frames import FrameSet
 from cxg.parser.parsers import is_spacy, load_parser, tokeniser
 from cxg.sentence import Sentence
 
-_KINDS = ("benepar:", "spacy:")  # of parser, before the name or folder of a model
+_KINDS = ("benepar:", "spacy:", "gold:")  # of parser, before the name or folder of a model
 
 
 class Result(NamedTuple):

@@ -31,7 +31,7 @@ def command(
         str | None, Option(metavar="GOLD", help="Also compare their analyses and scores on this.")
     ] = None,
     heuristic: options.Heuristic = None,
-    parser: options.Parser = "bundled",
+    parser: options.GrammarsParser = None,
     roles: options.Roles = "all",
     exclude: options.Exclude = None,
     limit: Limit = 20,
@@ -39,28 +39,28 @@ def command(
 ) -> None:
     """Compare two grammars, or a grammar with its patched self."""
     from cxg.comprehension.engine import Engine
+    from cxg.comprehension.suiting import parser_for
     from cxg.corpus import is_dependency_corpus, read_corpus
     from cxg.corpus.selection import Selection
     from cxg.grammar.patch import patched
-    from cxg.parser.parsers import load_parser
     from cxg.workbench.corpora import NOT_GOLD
     from cxg.workbench.diff import compare_analyses, compare_grammars
     from cxg.workbench.grammars import open_grammar
 
     if b is None and not patch:
         raise UsageError("give a second grammar, or --patch")
-    if corpus is None and (heuristic or exclude or (parser, roles) != ("bundled", "all")):
+    if corpus is None and (heuristic or exclude or parser or roles != "all"):
         raise UsageError("--heuristic, --parser, --roles and --exclude need --corpus")
-    if corpus is not None and is_dependency_corpus(corpus):
-        raise UsageError(f"the roles of {corpus} are head words: give a corpus with spans")
     selection = Selection.parse(roles, exclude or ())
     before = open_grammar(a)
+    if corpus is not None and is_dependency_corpus(corpus) and not before.trees.roles_are_heads:
+        raise UsageError(f"the roles of {corpus} are head words: give a corpus with spans")
     after = patched(before, patch) if b is None else open_grammar(b, patch)
     grammars, analyses = compare_grammars(before, after), None
     if corpus is not None:
         engines = Engine(before, heuristic), Engine(after, heuristic)
         gold = track(read_corpus(corpus), "Comprehending")
-        analyses = compare_analyses(engines, load_parser(parser), gold, selection)
+        analyses = compare_analyses(engines, parser_for(after, parser), gold, selection)
         if analyses.is_output:
             logging.getLogger(__name__).warning(NOT_GOLD)
     if as_json:

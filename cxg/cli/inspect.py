@@ -54,11 +54,12 @@ def command(
     classes: Annotated[
         str | None, Option(metavar="WORD", help="Which FrameNet frames and VerbNet classes has it?")
     ] = None,
+    parser: options.GrammarsParser = None,
     limit: Limit = 20,
     as_json: Json = False,
 ) -> None:
     """Say what a grammar holds, or answer one question about it."""
-    from cxg.parser.parsers import load_parser
+    from cxg.comprehension.suiting import parser_for
     from cxg.workbench import constructicon, network
     from cxg.workbench.classes import classes_of, rolesets_in
     from cxg.workbench.counting import caveat
@@ -72,7 +73,7 @@ def command(
         raise UsageError("ask one question at a time")
     loaded = open_grammar(grammar, patch)
     if units is not None:
-        _rows(_records(list(units_of(units, load_parser("bundled"), loaded))), 0, as_json)
+        _rows(_records(list(units_of(units, parser_for(loaded, parser), loaded))), 0, as_json)
         return
     if listing is not None:
         _find(loaded, listing, kind, limit, as_json)
@@ -187,6 +188,7 @@ def _show(grammar: "Grammar", name: str, limit: int, as_json: bool) -> None:
 
 def _print_summary(summary: dict[str, Any]) -> None:
     recipe, report = summary.pop("recipe"), summary.pop("report")
+    print(f"A grammar for {summary.pop('trees')} trees, in the language {summary.pop('language')}.\n")
     sizes = {f"{kind} constructions": n for kind, n in summary.pop("constructions").items()}
     sizes["  of these, slots"] = summary.pop("slots")
     rows = [(name.replace("_", " "), n) for name, n in (sizes | summary).items()]

@@ -32,7 +32,7 @@ GrammarsParser = Annotated[
     Option(
         "--parser",
         metavar="P",
-        help="bundled, fast, gold, spacy:MODEL, benepar:MODEL, or a folder. By default bundled, or "
+        help="bundled, fast, gold, gold:FILE, spacy:MODEL, benepar:MODEL, or a folder. By default bundled, or "
         "gold for a grammar of dependency trees.",
     ),
 ]

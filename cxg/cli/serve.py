@@ -24,7 +24,7 @@ def command(
         ),
     ] = None,
     heuristic: options.Heuristic = None,
-    parser: options.Parser = "bundled",
+    parser: options.GrammarsParser = None,
     corpus: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="A corpus for the Errors and Search views. May be repeated."),

@@ -46,17 +46,18 @@ def command(
         Option("--ask", help="With --check, choose among the lessons' wider versions."),
     ] = False,
     heuristic: options.Heuristic = None,
-    parser: options.Parser = "bundled",
+    parser: options.GrammarsParser = None,
     limit: Limit = 20,
 ) -> None:
     """Correct the grammar by example. With no example, test those that the patch has."""
     from cxg.cli import widening
     from cxg.comprehension.engine import Engine
+    from cxg.comprehension.suiting import parser_for
     from cxg.files import read_lines, require_writable
     from cxg.grammar.patch import growing_patch, patch_text
     from cxg.learning.teaching import NotTaught, Teacher, read_example, read_examples
     from cxg.learning.teaching.pupil import Pupil
-    from cxg.parser.parsers import load_parser
+    from cxg.parser.parsing import GoldParser
     from cxg.workbench.checking import Checker
     from cxg.workbench.grammars import open_grammar, protect
 
@@ -64,17 +65,19 @@ def command(
     protect(patch, file, grammar, check, *earlier)
     if ask and (not check or "-" in (file, check)):
         raise UsageError("--ask needs --check with a file of text, and standard input for answers")
-    given = [read_example(line, "example", n) for n, line in enumerate(examples or (), 1)]
-    given += read_examples(read_lines(file), file) if file else []
+    own = (base := open_grammar(grammar, earlier)).trees.are_dependencies
+    given = [read_example(line, "example", n, own) for n, line in enumerate(examples or (), 1)]
+    given += read_examples(read_lines(file), file, own) if file else []
     if file and not given:
         raise CxgError(f"{file} holds no example")
     if given or ask:
         require_writable(patch)
-    if parser.lower() == "gold":
-        raise UsageError("an example has no tree of its own: leave out --parser gold")
-    text, parsing = growing_patch(patch) if given else patch_text(patch), load_parser(parser)
-    checker = Checker.read(check, parsing) if check else None
-    teacher = Teacher(base := open_grammar(grammar, earlier), parsing, text, patch, heuristic)
+    if isinstance(parsing := parser_for(base, parser), GoldParser):
+        cure = "give --parser spacy:MODEL or gold:FILE.conllu" if own else "leave out --parser gold"
+        raise UsageError(f"an example has no tree of its own: {cure}")
+    text = growing_patch(patch) if given else patch_text(patch)
+    checker = Checker.read(check, parsing, base.trees.roles_are_heads) if check else None
+    teacher = Teacher(base, parsing, text, patch, heuristic)
     pupil, before = Pupil(base, patch, text, teacher), teacher.engine
     words, failed = set[str](), list[object]()
 

@@ -24,7 +24,7 @@ from cxg.fcg.match import Bindings
 from cxg.fcg.merge import contribute, distinct, without
 from cxg.fcg.plain import Application, matches_of
 from cxg.fcg.stages import Stages
-from cxg.fcg.units import InitialStructure, Unit, Value
+from cxg.fcg.units import HEAD, InitialStructure, Unit, Value
 from cxg.frames import CORE, PREDICATE, ROLE_COLUMNS, Frame, Role, Roleset
 from cxg.grammar.features import FUNCTION_TAGS, ROLE_VIEWS, is_role
 from cxg.grammar.grammar import Grammar
@@ -143,6 +143,7 @@ class Framing:
     def _set_roleset(self, word: Unit, values: tuple[Value, ...]) -> None:
         if values and word is self.structure.word_at(word.start):
             name = roleset_name(str(values[0]))
+            name = name if "." in name else self.grammar.spellings.get(name, name)
             credit = self._credits.setdefault(word, _Credit(name, 1.0, word.end))
             credit.roleset, credit.confidence, credit.guessed = name, 1.0, False
         elif removed := self._credits.pop(word, None):
@@ -159,7 +160,7 @@ class Framing:
         for name, other in [*credit.sources]:
             overlaps = other.start < unit.end and unit.start < other.end
             if (name, other) != (feature, unit) and (
-                overlaps or (name == feature and name.upper() in CORE)
+                overlaps or (name == feature and name.upper() in CORE and word.slot_class != HEAD)
             ):
                 _take(word, name, other)
         credit.sources[feature, unit] = source

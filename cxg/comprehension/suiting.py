@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from cxg.corpus import read_corpus
 from cxg.errors import UsageError
 from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.tree_rules import class_name
 from cxg.parser.parsers import SHIPPED, is_spacy, load_parser
 from cxg.parser.parsing import Parse, Parser
+from cxg.parser.treebank import TreebankParser
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +30,14 @@ def usual_parser(grammar: Grammar) -> str:
 def parser_for(grammar: Grammar, name: str | None) -> Parser:
     """The parser of this name, or else the usual one, unless it does not suit the grammar."""
     require_suited(grammar, name := name or usual_parser(grammar))
+    if is_treebank(name):
+        return TreebankParser(each.sentence for each in read_corpus(name.partition(":")[2]))
     return load_parser(name)
+
+
+def is_treebank(name: str) -> bool:
+    """Whether a parser's name is `gold:FILE`."""
+    return name.lower().startswith("gold:")
 
 
 def require_suited(grammar: Grammar, name: str) -> None:
@@ -45,7 +54,8 @@ def require_suited(grammar: Grammar, name: str) -> None:
 def require_kind(grammar: Grammar, name: str) -> None:
     """Refuse a parser that its name alone shows to be wrong."""
     trees = grammar.trees
-    if name.lower() != "gold" and trees.are_dependencies and not is_spacy(name):
+    is_gold = name.lower() == "gold" or is_treebank(name)
+    if trees.are_dependencies and not (is_gold or is_spacy(name)):
         cause = f"the grammar is for dependency trees, which the parser {name} does not make"
         raise UsageError(f"{cause}: {NEEDS_TREES}")
     if is_spacy(name) and not trees.are_dependencies:

@@ -28,11 +28,13 @@ from cxg.sentence import Sentence, Span
 
 NO_FRAME = "none"
 TOKENS = "\\tokens "  # starts a line whose tokens are just what stands between its spaces
+OWN = "\\own "  # and, before that, one whose roleset and labels are not PropBank's
 EXAMPLE = re.compile(rf"\s*{COMMENT}\s*example:(?=.*<.*:.*>)", re.IGNORECASE)  # in a patch
 
 _ROLESET = re.compile(r"[^\W_][\w'.-]*\.\w+")
 _PREDICATE = re.compile(rf":\s*({_ROLESET.pattern}|{NO_FRAME})\s*>", re.IGNORECASE)
 _TOKENS = re.compile(r"\s*\\tokens\s", re.IGNORECASE)
+_OWN = re.compile(r"\s*\\own\s", re.IGNORECASE)
 _ID = re.compile(rf"\s*{COMMENT}\s*id\s*:\s*(\S.*)", re.IGNORECASE)
 _NO_FRAMES = re.compile(rf"\s*{COMMENT} No frames:")
 # A concordance's line ends in the sentence's id, and the names of the frame's constructions.
@@ -44,31 +46,38 @@ def is_line(line: str) -> bool:
     line = line.lstrip("\ufeff")
     if _is_comment(line):
         return bool(EXAMPLE.match(line) or _NO_FRAMES.match(line))
-    return "<" in line and bool(_PREDICATE.search(line)) and not re.match(r'\s*\{\s*"', line)
+    return "<" in line and bool(_PREDICATE.search(line) or _OWN.match(line)) and not re.match(r'\s*\{\s*"', line)
 
 
-def read_line(line: str) -> tuple[Sentence, Frame, Marked]:
+def read_line(line: str, own: bool = False) -> tuple[Sentence, Frame, Marked]:
     r"""A line's sentence, its frame, whose roleset may be `NO_FRAME`, and where the marks stood.
+
+    With `own`, or after that prefix, any roleset and any labels will do.
 
     >>> read_line(r"\tokens PS. <Love:love.01> it!")[0].tokens
     ('PS.', 'Love', 'it!')
     """
+    if prefix := _OWN.match(line):
+        own, line = True, " " * prefix.end() + line[prefix.end() :]
     given, line = _without_prefix(_SENTENCE_ID.sub("", line.rstrip()))
     text, predicate, marks = marked = read(line)
     sentence = _sentence(text, given)
     if predicate.name.lower() == NO_FRAME and marks:
         raise Malformed("a word that evokes no frame has no roles", marks[0].column)
-    if predicate.name.lower() != NO_FRAME and not _ROLESET.fullmatch(predicate.name):
+    if predicate.name.lower() != NO_FRAME and not (own or _ROLESET.fullmatch(predicate.name)):
         cause = "is no roleset: write one with its sense, such as give.01, or none"
         raise Malformed(f"{predicate.name} {cause}", predicate.column)
-    words, roles = _span(sentence, predicate), tuple([_role(sentence, mark) for mark in marks])
-    return sentence, Frame(roleset_name(predicate.name.lower()), words, roles), marked
+    words, roles = _span(sentence, predicate), tuple([_role(sentence, m, own) for m in marks])
+    name = predicate.name if own and predicate.name.lower() != NO_FRAME else predicate.name.lower()
+    return sentence, Frame(roleset_name(name), words, roles), marked
 
 
-def write_line(sentence: Sentence, frame: Frame) -> str:
+def write_line(sentence: Sentence, frame: Frame, own: bool = False) -> str:
     """The line that `read_line` reads as this frame, over these very tokens."""
     prefix, written = _as_written(sentence)
-    return prefix + bracketed(written, _moved(frame, written))
+    own = own or not (frame.roleset == NO_FRAME or _ROLESET.fullmatch(frame.roleset))
+    own = own or not all(is_propbank_label(role.label) for role in frame.roles)
+    return OWN * own + prefix + bracketed(written, _moved(frame, written))
 
 
 def write_lines(frameset: FrameSet) -> str:
@@ -174,8 +183,10 @@ def _moved(frame: Frame, sentence: Sentence) -> Frame:
     return Frame(frame.roleset, predicate, tuple(roles))
 
 
-def _role(sentence: Sentence, mark: Mark) -> Role:
+def _role(sentence: Sentence, mark: Mark, own: bool) -> Role:
     label, span = long_label(mark.name).upper(), _span(sentence, mark)
+    if own and mark.name:
+        return Role(long_label(mark.name), span)
     if label == "V" or not is_propbank_label(label):
         cause = f"{mark.name} is no label: write ARG0 to ARG5, or ARGM- and one of {MODIFIERS}"
         raise Malformed(cause, mark.column)

@@ -33,6 +33,11 @@ class Grammar(ConstructionInventory[Construction]):
         """The roles that its constructions give, by their features."""
         return {role_feature(label): label for c in self.inventory.values() for _, label in c.roles}
 
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Its senses' rolesets, by the lower case in which a written construction gives them."""
+        return {c.roleset.lower(): c.roleset for c in self.inventory.values() if c.roleset}
+
     def counts(self) -> dict[str, int]:
         """How many constructions there are of each kind."""
         kinds = Counter(construction.kind for construction in self.inventory.values())

@@ -73,13 +73,22 @@ class TreeRules:
         self._heads = {name: rules + self._last for name, rules in self._heads.items()}
 
     def __str__(self) -> str:
-        kind = "dependency" if self.are_dependencies else "constituency"
-        return f"{kind} trees, in the language {self.language}"
+        return f"{self.kind} trees, in the language {self.language}"
+
+    @property
+    def kind(self) -> str:
+        """Either dependency or constituency."""
+        return "dependency" if self.are_dependencies else "constituency"
 
     @property
     def are_english_phrases(self) -> bool:
         """Whether they are what the bundled parsers make, and the bundled constructions expect."""
         return self.language == "en" and not self.are_dependencies
+
+    @property
+    def word_classes(self) -> list[str]:
+        """Those that the tags of its scheme have."""
+        return sorted({self.tags.get(tag.upper(), (tag,))[0] for tag in self.scheme.tags})
 
     def known_tags(self, tree: Dependencies) -> Sequence[str]:
         """Of a tree's two sets of tags, the one that the grammar knows better."""

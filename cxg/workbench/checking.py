@@ -13,7 +13,7 @@ from cxg.errors import InputError, UsageError
 from cxg.files import StrPath, plain_name, read_lines
 from cxg.frames import FrameSet
 from cxg.learning.teaching.examples import mentions
-from cxg.parser.parsers import parsed
+from cxg.parser.parsers import parsed, tokeniser
 from cxg.parser.parsing import Parse, Parser
 from cxg.workbench.diff import BATCH, NEITHER, CorpusDiff
 
@@ -29,18 +29,18 @@ class Checker:
         self._parses: dict[int, Sequence[Parse]] = {}
 
     @classmethod
-    def read(cls, path: StrPath, parser: Parser) -> "Checker":
-        """From an annotated corpus, or from a .txt file of prose."""
+    def read(cls, path: StrPath, parser: Parser, by_heads: bool = False) -> "Checker":
+        """From an annotated corpus, or a .txt file of prose. Roles are spans, unless `by_heads`."""
         try:
             corpus = list(read_corpus(path))
-            if is_dependency_corpus(path):
+            if is_dependency_corpus(path) and not by_heads:
                 raise UsageError(f"the roles of {path} are head words: give a corpus with spans")
         except InputError:
             is_text = plain_name(path).endswith(".txt")
             if not is_text or any(is_line(line) for _, line in read_lines(path)):
                 raise
             texts = (text for _, line in read_lines(path) for text in split_sentences(line))
-            corpus = [FrameSet(sentence) for sentence in as_sentences(texts)]
+            corpus = [FrameSet(sentence) for sentence in as_sentences(texts, tokeniser(parser))]
         if any(frameset.sentence.is_skeleton for frameset in corpus):
             raise UsageError(f"{path} is a skeleton, without the words that lessons are about")
         return cls(corpus, parser)
@@ -60,6 +60,7 @@ class Checker:
         evokes a frame, a change to that word is neither better nor worse.
         """
         corpus, diff = self.corpus, CorpusDiff()
+        words = None if after.grammar.trees.are_dependencies else words  # forms are English
         places = [p for p, g in enumerate(corpus) if words is None or mentions(g.sentence, words)]
         for done in range(0, len(places), BATCH):
             progress(done, len(places))

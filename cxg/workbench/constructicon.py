@@ -150,6 +150,8 @@ def summary(grammar: Grammar) -> Record:
         "links": len(grammar.network),
         "features": len(weights.senses.keys) + len(weights.slots.keys) if weights else 0,
         "described_rolesets": len(grammar.rolesets),
+        "language": grammar.trees.language,
+        "trees": grammar.trees.kind,
         "recipe": grammar.recipe,
         "report": grammar.report,
     }

@@ -32,7 +32,9 @@ def senses(grammar: Grammar, word: str, lemma: str, query: str) -> Record:
         found = [inventory[name] for name in names if name in inventory]
     rolesets = [c.roleset for c in found if c.roleset and c.roleset[0] != GUESSED_LEMMA]
     taken = {c.roleset for c in inventory.values()} | grammar.rolesets.keys()
-    new = next(name for sense in count(1) if (name := f"{lemma}.{sense:02}") not in taken)
+    digits = 1 if f"{GUESSED_LEMMA}.1" in taken else 2
+    new = next(name for sense in count(1) if (name := f"{lemma}.{sense:0{digits}}") not in taken)
+    new = lemma if GUESSED_LEMMA in taken else new  # its corpus has no sense numbers
     return {"rolesets": list(dict.fromkeys(rolesets)), "new": new}
 
 
@@ -44,7 +46,8 @@ def example(sentence: Sentence, predicate: Labelled, roles: Sequence[Labelled]) 
     if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
         raise UsageError("a word can be in only one role of a frame, or in its predicate")
     given = tuple([Role(label, sentence.span(start, end)) for label, start, end in roles])
-    return write_line(sentence, Frame(predicate[0], sentence.span(*predicate[1:]), given))
+    frame = Frame(predicate[0], sentence.span(*predicate[1:]), given)
+    return write_line(sentence, frame, own=bool(sentence.dependencies))
 
 
 def effect(diff: CorpusDiff, corpus: Corpus, page: slice) -> Record:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cxg.fcg.units import InitialStructure, Unit, Value
+from cxg.fcg.units import HEAD, InitialStructure, Unit, Value
 from cxg.frames import Record
 from cxg.sentence import Sentence
 
@@ -55,6 +55,8 @@ class DrawnUnits:
 
     def _built_in(self, unit: Unit) -> dict[str, str]:
         words = self.sentence.tokens[unit.start : unit.end]
+        if unit.head.slot_class == HEAD:  # a phrase that may have gaps
+            words = tuple([self.sentence.tokens[at] for at in sorted(w.start for w in unit.words)])
         words = words if len(words) <= QUOTED_WORDS else (*words[:2], "…", *words[-2:])
         features = {
             "string": f'"{" ".join(words)}"',

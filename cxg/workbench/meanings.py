@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
 
+FEW_LABELS = 60
+
 # These mean the same in every frame. A numbered role's meaning comes from its roleset.
 SHARED_ROLES = {
     "ARGA": "outside causer",
@@ -34,8 +36,23 @@ SHARED_ROLES = {
 }
 
 
+def _by_links(grammar: Grammar, name: str) -> Record:
+    """The labels to offer for a roleset, if no frame file has it: in FrameNet, only its own."""
+    if roleset := grammar.rolesets.get(name):
+        return {"description": roleset.description, "roles": roleset.roles}
+    linked = [grammar.inventory.get(other) for other in grammar.network.neighbours(name)]
+    own = {label for c in linked if c for _, label in c.roles}
+    labels = own if own and len(grammar.labels) > FEW_LABELS else grammar.labels.values()
+    return {"description": "", "roles": dict.fromkeys(sorted(labels), "")}
+
+
 def meanings(grammar: Grammar, rolesets: Iterable[str]) -> Record:
     """The shared roles, and each of these rolesets that the grammar describes."""
+    if grammar.trees.are_dependencies:
+        return {
+            "roles": {x: said for x, said in SHARED_ROLES.items() if x in grammar.labels.values()},
+            "rolesets": {name: _by_links(grammar, name) for name in rolesets},
+        }
     return {
         "roles": SHARED_ROLES,
         "rolesets": {

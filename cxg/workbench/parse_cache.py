@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cxg.parser.parsers import tokeniser
 from cxg.parser.parsing import Parse, Parser
 from cxg.sentence import Sentence
 
@@ -13,6 +14,7 @@ class CachingParser:
 
     def __init__(self, parser: Parser, room: int = MOST_TOKENS) -> None:
         self._parser, self._room = parser, room
+        self.tokenise = tokeniser(parser)
         self._known: dict[tuple[str, tuple[str, ...]], list[Parse]] = {}
 
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:

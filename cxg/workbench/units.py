@@ -8,7 +8,7 @@ from cxg.english.text import as_sentences
 from cxg.errors import CxgError
 from cxg.fcg.units import Unit, Value
 from cxg.grammar.grammar import Grammar
-from cxg.parser.parsers import parsed
+from cxg.parser.parsers import parsed, tokeniser
 from cxg.parser.parsing import Parser
 
 
@@ -26,9 +26,10 @@ class UnitRow(NamedTuple):
 
 def units_of(text: str, parser: Parser, grammar: Grammar) -> Iterator[UnitRow]:
     """The units of a sentence, from the top down."""
-    sentence, parses = next(parsed(parser, as_sentences([text]), lambda sentence: sentence))
+    sentence, parses = next(parsed(parser, as_sentences([text], tokeniser(parser)), lambda sentence: sentence))
     if not parses:
-        raise CxgError("the sentence is empty, or too long to parse")
+        cure = ": give --parser spacy:MODEL or gold:FILE" * grammar.trees.are_dependencies
+        raise CxgError(f"the sentence is empty, too long to parse, or has no tree{cure}")
     derenderer = Derenderer(grammar)
     for parse in parses:
         structure = derenderer(sentence.tokens, parse)

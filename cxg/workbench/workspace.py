@@ -17,6 +17,7 @@ from cxg.heuristics.registry import BUILT_IN, LEARNED
 from cxg.learning.teaching import read_example
 from cxg.parser.parsers import load_parser, parsed
 from cxg.parser.parsing import GoldParser, Parse, Parser
+from cxg.parser.treebank import TreebankParser
 from cxg.sentence import Sentence
 from cxg.workbench import corrections
 from cxg.workbench.background import Task
@@ -72,7 +73,13 @@ class Workspace:
         self.heuristics = list(dict.fromkeys([heuristic or known[0], *known]))
         parser, engine = comprehender.parser, comprehender.engine
         is_gold = isinstance(parser, GoldParser)  # which has no trees for typed text
-        self._typed_parser = CachingParser(load_parser("bundled") if is_gold else parser)
+        if is_gold and comprehender.grammar.trees.are_english_phrases:
+            typed = load_parser("bundled")
+        elif is_gold:
+            typed = TreebankParser(each.sentence for c in corpora for each in c.framesets)
+        else:
+            typed = parser
+        self._typed_parser = CachingParser(typed)
         self._corpus_parser = parser if is_gold else self._typed_parser
         base, file = patch or (comprehender.grammar, None)
         self.editor = Editor(base, engine, self._typed_parser, heuristic, file)
@@ -91,6 +98,7 @@ class Workspace:
         return {
             "name": self.name,
             "constructions": self.grammar.counts(),
+            "trees": self.grammar.trees.kind,
             "links": len(self.grammar.network),
             "heuristics": self.heuristics,
             "corpora": [{"name": c.name, "sentences": len(c.framesets)} for c in self.corpora],
@@ -108,7 +116,7 @@ class Workspace:
     def sentences(self, source: str | int) -> list[Sentence]:
         """Those of a running text, or of the corpus at this place."""
         if isinstance(source, str):
-            return list(as_sentences(split_sentences(source)))
+            return list(as_sentences(split_sentences(source), self._typed_parser.tokenise))
         return [frameset.sentence for frameset in self.corpus(source).framesets]
 
     def comprehend(
@@ -156,7 +164,7 @@ class Workspace:
             [parses] = self._parser(typed).parse([sentence])
             engine = self._engine(heuristic)
             explained = explain(engine, frameset, parses, word, analysis, listed, question)
-        return {"record": frameset.to_record(), **explained}
+        return {"record": frameset.to_record(), "trees": self.grammar.trees.kind, **explained}
 
     def paraphrases(
         self, sentence: Sentence, typed: bool, heuristic: str | None, word: int
@@ -207,7 +215,7 @@ class Workspace:
         with self._turn:
             self.change(lambda editor: editor.teach(line))
             if self._parser(typed) is not self._typed_parser:
-                example, [found] = read_example(line), self.comprehend([sentence], typed)
+                example, [found] = read_example(line, own=True), self.comprehend([sentence], typed)
                 frames = {frame.predicate.start: frame for frame in found}
                 if not example.is_met_by(frames.get(example.predicate.start)):
                     self.editor.notice = NOT_ON_GOLD
@@ -235,7 +243,7 @@ class Workspace:
         return progress | (corrections.effect(diff, corpus, page) if diff else {})
 
     def _with_spans(self, place: int) -> Corpus:
-        if (corpus := self.corpus(place)).head_words:
+        if (corpus := self.corpus(place)).head_words and not self.grammar.trees.roles_are_heads:
             raise UsageError(f"{corpus.name} marks head words, not spans: use cxg evaluate on it")
         return corpus
 

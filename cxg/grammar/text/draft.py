@@ -11,6 +11,7 @@ from cxg.fcg.network import CategorialNetwork, borrowed_links, lent
 from cxg.fcg.tokens import Mistake, suggestion
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.tables import TableDraft
+from cxg.grammar.tree_rules import TreeRules
 from cxg.grammar.weights import Blend, Weights
 
 UNLINKED = -1
@@ -56,6 +57,11 @@ class Draft:
         self._borrowed, self._lent = dict(base.network.borrowed), lent(base.network.borrowed)
         self._models: dict[str, dict[str, dict[str, int]]] = {}  # what `links_to_structures` gave
         self._structures: dict[str, dict[str, Construction]] = {}
+
+    @property
+    def has_dependencies(self) -> bool:
+        """Whether its trees are dependency trees."""
+        return TreeRules(self.tree).are_dependencies
 
     def start_tables(self, weights: Weights) -> None:
         """Begin the tables of weights from these."""

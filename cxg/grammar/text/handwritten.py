@@ -9,10 +9,12 @@ from cxg.constructions.construction import ANY_WORD, Construction, Kind, Roles, 
 from cxg.constructions.forms import FUNCTIONS, Form, choice_of
 from cxg.corpus.labels import roleset_name
 from cxg.fcg.tokens import Mistake, number, one_of, options, split, unquote
+from cxg.fcg.units import HEAD
 from cxg.frames import Roleset
 from cxg.grammar.text.draft import Draft, named
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.grammar.text.notation import CLASSES, MARKED, read_form
+from cxg.grammar.tree_rules import TreeRules
 
 COMMONEST = 300  # how many structures a word borrows if it has no model
 
@@ -27,6 +29,8 @@ def check_form(construction: Construction, draft: Draft) -> None:
     form = construction.form
     if form == ANY_WORD and construction.kind is not Kind.LEXICAL:
         return
+    if draft.has_dependencies:
+        return _check_dependencies(form, draft)
     flat = form.units[0].syn_class == FUNCTIONS or construction.kind is Kind.CONSTELLATION
     if flat and any(unit.parent > 0 for unit in form.units):
         raise Mistake("a form over functions cannot have units inside its leaves")
@@ -52,6 +56,16 @@ def check_form(construction: Construction, draft: Draft) -> None:
         raise Mistake("a form has the same core role twice")
 
 
+def _check_dependencies(form: Form, draft: Draft) -> None:
+    rules = TreeRules(draft.tree)
+    if form.units[1:] and not form.is_of_dependencies:
+        raise Mistake("a piece of a dependency tree has * on top, as in *[arg0(nsubj) v(verb)]")
+    for index, (parent, syn_class, _) in enumerate(form.units):
+        known = rules.word_classes if index == form.evoker else (*rules.scheme.relations, HEAD)
+        for each in choice_of(syn_class).words if parent >= 0 or index == form.evoker else ():
+            one_of(each, known, "class" if index == form.evoker else "relation")
+
+
 def _is_learned_class(syn_class: str, draft: Draft) -> bool:
     return any(u.syn_class == syn_class for c in draft.inventory.values() for u in c.form.units)
 
@@ -59,8 +73,9 @@ def _is_learned_class(syn_class: str, draft: Draft) -> bool:
 def add_frame(draft: Draft, tokens: list[str]) -> Construction:
     """`frame ROLESET FORM`: a lexical construction that evokes only this roleset, and its links."""
     roleset = roleset_name(unquote(tokens[0])) if tokens else ""
-    if "." not in roleset or "(" in roleset:
+    if not ("." in roleset or (tokens[1:] and draft.has_dependencies)) or "(" in roleset:
         raise Mistake("a roleset and a form are due, as in: frame yeet.01 yeet(v)")
+    roleset = draft.base.spellings.get(roleset.lower(), roleset) if "." not in roleset else roleset
     form, roles, rest = read_form(" ".join(tokens[1:]))
     given = options(split(rest), ("like", "weight"))
     if "lemma" not in dict(form.units[form.evoker].words):

@@ -12,7 +12,7 @@ import re
 from dataclasses import dataclass, field
 
 from cxg.constructions.construction import Roles
-from cxg.constructions.forms import FUNCTIONS, Form, UnitPattern, read_value, value_text
+from cxg.constructions.forms import ANY_PHRASE, FUNCTIONS, IN_ORDER, Form, UnitPattern, read_value, value_text
 from cxg.english.words import plain
 from cxg.fcg.tokens import QUOTED, Mistake, one_of, unquote
 from cxg.fcg.units import WORD_FEATURES
@@ -67,7 +67,7 @@ def read_form(text: str) -> tuple[Form, Roles, str]:
             raise Mistake(_no_unit(text[position:].strip(), inside=bool(units)))
         if (index := len(units)) == MAX_UNITS:
             raise Mistake(f"a form may have at most {MAX_UNITS} units")
-        unit, position = _read_unit(match), match.end()
+        unit, position = _read_unit(match, units[0].syn_class if units else ""), match.end()
         pattern = UnitPattern(above[-1], unit.syn_class, tuple(unit.words.items()))
         units.append(pattern.with_values(read_value))
         roles += [(index, unit.role)] if unit.role else []
@@ -98,11 +98,12 @@ def _no_unit(rest: str, inside: bool) -> str:
     return f"a unit such as arg1(np) is due at {rest[:40]}{hint}"
 
 
-def _read_unit(match: re.Match[str]) -> _Unit:
+def _read_unit(match: re.Match[str], top: str) -> _Unit:
     unit = _Unit(unquote(match["class"] or match["inner"]).lower())
     given = [(key, unquote(value)) for key, value in _FEATURE.findall(match["features"] or "")]
     if match["cue"]:
-        given.insert(0, cue_feature(unit.syn_class, unquote(match["cue"])))
+        cue, is_marker = unquote(match["cue"]), top in (ANY_PHRASE, IN_ORDER)
+        given.insert(0, ("marker", cue) if is_marker else cue_feature(unit.syn_class, cue))
     head = (match["head"] or "").lower()
     if head.startswith('"'):
         given = [("role", "V"), ("string", _fixed_words(unquote(head))), *given]

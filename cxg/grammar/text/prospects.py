@@ -9,12 +9,13 @@ from cxg.constructions.forms import PROPOSED
 from cxg.constructions.spelling import form_conditions, role_paths
 from cxg.corpus.labels import is_propbank_label
 from cxg.english.words import lemma
+from cxg.fcg.dependencies import MORPH, RELATION
 from cxg.fcg.inventory import SEARCHED
 from cxg.fcg.match import members
 from cxg.fcg.notation import write_feature
 from cxg.fcg.parts import ANY, Choice, Feature, Operator, Path
 from cxg.fcg.tokens import suggestion
-from cxg.fcg.units import BUILT_IN
+from cxg.fcg.units import BUILT_IN, HEAD
 from cxg.grammar.features import FRAME_FEATURES, FUNCTIONS, MAY_BE, UNITS, is_role
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.notation import CLASSES
@@ -63,6 +64,9 @@ class Prospects:
             words = value.words if isinstance(value, Choice) else ()
             if unit in parts.made and (name == "roleset" or is_role(name)):
                 yield f"{unit} was not matched, so {name} goes to a new unit and not to a word"
+            elif is_role(name) and self.grammar.trees.are_dependencies:
+                if name not in (labels := self.grammar.labels) and self._lexicon:
+                    yield f"{name} is no role of the grammar{suggestion(name, labels)}"
             elif is_role(name) and not is_propbank_label(name.upper()):
                 yield f"{name.upper()} is no label of PropBank"
             elif is_role(name) and words:
@@ -114,6 +118,8 @@ class Prospects:
         place = self._places[in_set]
         if name in (*BUILT_IN, MAY_BE, PROPOSED, "hidden-particle"):
             return
+        if name in (RELATION, MORPH) and self.grammar.trees.are_dependencies:
+            return
         if any(self._places[s] < place + (s != SEARCHED) for s in sources):
             return
         if sources:
@@ -121,7 +127,7 @@ class Prospects:
                 f"{name} is given only by the set {sources[0]}, which does not come before it:"
                 f" put the line `set mine after={sources[0]}` above this construction"
             )
-        elif {*self._first.values()} - {UNITS} or name not in (
+        elif self.grammar.trees.are_dependencies or {*self._first.values()} - {UNITS} or name not in (
             "subject",
             "object",
             "indirect-object",
@@ -138,9 +144,10 @@ class Prospects:
             return f"{name} is a unit: ask for one of its features, as in {name}.lemma={word}"
         if name == "constellation" and "@" not in word:
             return f"a constellation is a learned one: for a named one, write construction={word}"
-        if name in ("word", "lemma", "headword", "marker") and " " in word:
+        is_english = self.grammar.trees.are_english_phrases
+        if is_english and name in ("word", "lemma", "headword", "marker") and " " in word:
             return f'a {name} is one word: write string="{word}"'
-        if name in ("lemma", "headword") and self._lemmas and word not in self._lemmas:
+        if is_english and name in ("lemma", "headword") and self._lemmas and word not in self._lemmas:
             bases = [base for tag in ("VBD", "NNS") if (base := lemma(word, tag)) != word]
             if known := [base for base in bases if base in self._lemmas or word.endswith("s")]:
                 return f"{word} is inflected, and its lemma is {known[0]}: or write word={word}"
@@ -149,6 +156,9 @@ class Prospects:
         return None
 
     def _possible(self, name: str) -> Collection[str] | None:
+        trees = self.grammar.trees
+        if trees.are_dependencies and name in ("class", "slot-class", "tag", RELATION):
+            return (*trees.scheme.relations, *trees.scheme.tags, HEAD, "top")
         if name in ("class", "slot-class", "tag"):
             return (*CLASSES, *TAGS) if name == "tag" else CLASSES
         if name == "roleset":

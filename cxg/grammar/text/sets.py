@@ -82,6 +82,8 @@ class Sets:
                 f"the set {SEARCHED} is searched: write frame, structure or modifier there"
             )
         given = {feature.path[-1] for feature in construction.parts.contributing} & GIVEN.keys()
+        if construction.set == WORD_CLASSES and self.draft.has_dependencies:
+            raise Mistake("a word's class cannot be overruled in a dependency tree")
         if given and construction.set != UNITS:
             raise Mistake(f"{min(given)} comes from the tree: only the set {UNITS} can give it")
         self.draft.sets = with_set(self.draft.sets, construction.set)
@@ -117,6 +119,8 @@ class Sets:
         """`include english` adds the bundled grammar's written constructions to one without."""
         if [token.lower() for token in tokens] != ["english"]:
             raise Mistake("expected: include english")
+        if self.draft.has_dependencies:
+            raise Mistake("the bundled constructions are not for dependency trees")
         draft, english = self.draft, storage.bundled_written()
         draft.sets, draft.classes = english.sets | draft.sets, english.classes | draft.classes
         draft.tree = english.tree | draft.tree

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cxg.brackets import COMMENT, Malformed, Mark
-from cxg.corpus.bracketed import NO_FRAME, read_line, write_line
+from cxg.corpus.bracketed import NO_FRAME, OWN, read_line, write_line
 from cxg.english.british import american_spellings
 from cxg.english.words import lemma, plain
 from cxg.errors import CxgError, InputError
@@ -38,7 +38,9 @@ class Example(NamedTuple):
     place: str  # its file and line
 
     def __str__(self) -> str:
-        return write_line(self.sentence, self.frame or Frame(NO_FRAME, self.predicate, ()))
+        frame = self.frame or Frame(NO_FRAME, self.predicate, ())
+        core = [role.label for role in frame.roles if role.label in CORE]
+        return write_line(self.sentence, frame, own=len({*core}) < len(core))
 
     @property
     def subject(self) -> tuple[int, tuple[str, ...]]:
@@ -51,8 +53,10 @@ class Example(NamedTuple):
         return _outline(frame) == _outline(self.frame)
 
 
-def read_example(line: str, path: StrPath = "example", number: int = 1) -> Example:
+def read_example(line: str, path: StrPath = "example", number: int = 1, own: bool = False) -> Example:
     """The example on a line. `path` and `number` say where it stood.
+
+    With `own`, its roleset and labels need not be PropBank's.
 
     >>> example = read_example("[a0 Sarah] <sleeps:Sleep.01>.")
     >>> print(example)
@@ -63,22 +67,22 @@ def read_example(line: str, path: StrPath = "example", number: int = 1) -> Examp
             raise Malformed(f"an example has at most {MAX_CHARACTERS:,} characters", MAX_CHARACTERS)
         if half := re.search("[\ud800-\udfff]", line):
             raise Malformed("this is half of a character: give UTF-8", half.start() + 1)
-        sentence, frame, marked = read_line(line)
+        sentence, frame, marked = read_line(line, own)
         if len(sentence.tokens) > MAX_WINDOW_TOKENS:
             raise Malformed(f"an example has at most {MAX_WINDOW_TOKENS} tokens", 1)
-        whole = _whole(sentence, frame, marked.roles)
+        whole = _whole(sentence, frame, marked.roles, own or line.lstrip().startswith(OWN))
         return Example(sentence, frame.predicate, whole, f"{path}:{number}")
     except Malformed as fault:
         raise MalformedExample(fault.cause, path, number, fault.column) from None
 
 
-def read_examples(lines: Iterable[tuple[int, str]], path: StrPath) -> list[Example]:
+def read_examples(lines: Iterable[tuple[int, str]], path: StrPath, own: bool = False) -> list[Example]:
     """Those of a file that has one a line, among blank lines and comments."""
     examples, faults = [], []
     for number, line in lines:
         if (line := line.lstrip("\ufeff")).strip() and not line.lstrip().startswith(COMMENT):
             try:
-                examples.append(read_example(line, path, number))
+                examples.append(read_example(line, path, number, own))
             except MalformedExample as fault:
                 faults.append(fault)
     if faults[1:]:
@@ -101,13 +105,13 @@ def forms(token: str) -> frozenset[str]:
     return frozenset(lemmas.union(*map(american_spellings, lemmas)))
 
 
-def _whole(sentence: Sentence, frame: Frame, marks: tuple[Mark, ...]) -> Frame | None:
+def _whole(sentence: Sentence, frame: Frame, marks: tuple[Mark, ...], own: bool) -> Frame | None:
     """The frame as the grammar would give it, where a particle beside its verb is part of it."""
     words, roles = frame.predicate, list[Role]()
     for role, mark in zip(frame.roles, marks, strict=True):
-        if (label := role.label) in CORE and any(other.label == label for other in roles):
+        if (label := role.label) in CORE and not own and any(other.label == label for other in roles):
             raise Malformed(f"{label} is given twice: its second part is C-{label}", mark.column)
-        if label == "C-V" and role.start == words.end:
+        if label == "C-V" and not own and role.start == words.end:
             words = sentence.span(words.start, role.end)
         else:
             roles.append(role)

@@ -17,6 +17,11 @@ from cxg.learning.teaching.patching import Patched
 from cxg.learning.teaching.scene import RARE, Scene
 from cxg.parser.parsing import Parse, Parser
 
+NO_TREE = (
+    "the parser has no tree for the example: teach with one that makes trees, or with --parser"
+    " gold:FILE, where a CoNLL-U file has the sentence in the same tokens"
+)
+
 _WORDED = ("word", "lemma", "headword", "marker", "string")
 
 
@@ -36,6 +41,8 @@ class Reach:
 
     def includes(self, tokens: Iterable[str]) -> bool:
         """Whether a sentence has all the words that one of the changed constructions asks for."""
+        if self.after.grammar.trees.are_dependencies:  # then only its tree has a word's lemma
+            return True
         words = frozenset[str]().union(*map(forms, tokens))
         return not words.isdisjoint(self.words) and any(
             not any(map(words.isdisjoint, cues)) for cues in self._cues or [[]]
@@ -56,7 +63,7 @@ class Guard:
         if tokens not in self._parses:
             [self._parses[tokens]] = self._parser.parse([example.sentence])
         if not self._parses[tokens]:
-            raise CxgError("an example has no tree of its own: teach with a parser other than gold")
+            raise CxgError(f"{example.place}: {NO_TREE}")
         return Scene(engine, example, self._parses[tokens])
 
     def broken(self, patched: Patched, reach: Reach, taught: Example | None) -> Iterator[Example]:
@@ -80,6 +87,8 @@ class Guard:
 
         Only a sense that was seen no more often than `outweighed` may give way to another.
         """
+        if scene.grammar.trees.are_dependencies:  # its examples are kept without their trees
+            return
         particle = scene.word.particle.lemma if scene.word.particle else ""
         keeps_sense = scene.has_sense and scene.wanted
         least = RARE + 1 if keeps_sense else outweighed + 1

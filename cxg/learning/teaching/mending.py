@@ -13,12 +13,12 @@ from itertools import chain
 from cxg.english.words import lemma
 from cxg.errors import CxgError, InputError
 from cxg.grammar.text.sets import CORRECTIONS, OVERRIDES
+from cxg.learning.teaching import dependencies, roles
 from cxg.learning.teaching.book import Entry, name_in
 from cxg.learning.teaching.examples import Example, forms
 from cxg.learning.teaching.guard import Guard, Reach
 from cxg.learning.teaching.idioms import Idiom
 from cxg.learning.teaching.patching import Patched
-from cxg.learning.teaching.roles import role_changes
 from cxg.learning.teaching.scene import RARE, Candidate, Change, Scene, outweighed
 from cxg.learning.teaching.senses import sense_changes
 from cxg.learning.teaching.word_classes import class_changes
@@ -56,7 +56,8 @@ class Mending:
             return
         token = example.sentence.tokens[scene.at]
         self.words |= {lemma(token, tag) for tag in ("NN", "NNS", "VBD", scene.word.label)}
-        scene = self._take(scene, class_changes(scene), optional=True)
+        if not (in_dependencies := scene.grammar.trees.are_dependencies):
+            scene = self._take(scene, class_changes(scene), optional=True)
         if not scene.has_sense:
             agreeing = [self._scene(entry) for entry in self._peers(scene)[-LATEST:]]
             scene = self._take(scene, sense_changes(scene, agreeing))
@@ -66,7 +67,7 @@ class Mending:
                 works = Candidate(spare, lambda after: after.has_sense and after.faults <= faults)
                 scene = self._take(scene, [works], optional=True)
         while scene.faults:
-            scene = self._take(scene, role_changes(scene))
+            scene = self._take(scene, (dependencies if in_dependencies else roles).role_changes(scene))
 
     def _take(self, scene: Scene, candidates: Iterable[Candidate], optional: bool = False) -> Scene:
         obstacle, peers = None, self._peers(scene)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from cxg.constructions.construction import Construction
 from cxg.constructions.forms import Alternatives, Words
 from cxg.fcg.tokens import quote
-from cxg.fcg.units import Unit
+from cxg.fcg.units import HEAD, Unit
 from cxg.grammar.features import OPEN_CLASSES
 from cxg.grammar.text.entries import HAND_WRITTEN_WEIGHT
 from cxg.learning.teaching import conditions
@@ -65,7 +65,8 @@ def _word_or_sense(
     has_particle_frame = bool(
         scene.found and scene.found.predicate.end > scene.example.predicate.end
     )
-    if not openings and word.syn_class in OPEN_CLASSES and not has_particle_frame:
+    is_open = word.syn_class in OPEN_CLASSES or scene.grammar.trees.are_dependencies
+    if not openings and is_open and not has_particle_frame:
         yield Change("word", frame_statement(scene, particle, {}), evokes), 0
 
     score, lexical, leader = max(openings, key=lambda each: each[0], default=(0.0, None, None))
@@ -171,6 +172,9 @@ def _cue(scene: Scene) -> Iterator[Context]:
     word = scene.word
     spans = [(start, end) for _, start, end in sorted(placed(scene.wanted))]
     spans += [(u.start, u.end) for function in FUNCTIONS for u in word.features.get(function, ())]
+    if word.slot_class == HEAD:  # in a dependency tree, a role stands where its head does
+        units = [scene.window.structure.covering(*span) for span in spans[::-1]]
+        spans = [(unit.start, unit.end) for unit in units if unit]
     ways = [found for span in spans if (found := conditions.way(word, *span))]
     telling = [(path, unit) for path, unit in ways if unit.content.syn_class not in UNTELLING]
     for path, unit in sorted(telling, key=lambda pair: pair[0].count("."))[:1]:

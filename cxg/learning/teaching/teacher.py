@@ -14,6 +14,7 @@ from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import noting_patch
 from cxg.heuristics.registry import Heuristic
 from cxg.learning.teaching.book import Book, Entry
+from cxg.learning.teaching.dependencies import as_annotated
 from cxg.learning.teaching.examples import Example, forms, read_example
 from cxg.learning.teaching.guard import Guard, Reach
 from cxg.learning.teaching.knowledge import Knowledge
@@ -102,6 +103,10 @@ class Teacher:
         `wider` is the change of a wider version to take. If this raises, nothing has changed.
         """
         place = None if isinstance(example, str) else example.place
+        if self.engine.grammar.trees.are_dependencies:
+            given = read_example(str(example), own=True)
+            given = given._replace(place=place or given.place)
+            example = as_annotated(self._guard.scene(self.engine, given))
         example = read_example(str(example))  # just as the patch will give it back
         example = example._replace(place=place or example.place)
         earlier, scene = self._lessons_like(example), self._guard.scene(self.engine, example)

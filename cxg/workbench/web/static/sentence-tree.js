@@ -1,13 +1,22 @@
 // A sentence's tree, with the units lit that an analysis matched, and its current step brightest.
 
+import { dependencyTree } from "./dependency-tree.js";
 import { html } from "./dom.js";
 import { drawTree } from "./tree.js";
 
 const FOLDED_WORDS = 4;
 
-export function sentenceTree({ units, record: { tokens }, word }, steps, step, fold) {
+export function sentenceTree({ units, record: { tokens }, word, trees }, steps, step, fold) {
   const matchedBy = (some) => new Set(some.flatMap((s) => s.matched.map((m) => units[m.unit])));
   const [matched, lit] = [matchedBy(steps), matchedBy(step ? [step] : [])];
+  if (trees === "dependency") {
+    const classesOf = (unit) =>
+      [matched.has(unit) && "matched", lit.has(unit) && "lit"].filter(Boolean);
+    const given = steps.flatMap((each) => each.matched.filter(({ role }) => role));
+    const roles = given.map(({ unit, role }) => ({ label: role, start: units[unit].start }));
+    if (steps.length) roles.push({ label: "V", start: word });
+    return dependencyTree(units, tokens, classesOf, roles);
+  }
   const evoker = { start: word, end: word + 1 };
   const wanted = [evoker, ...matched];
   const children = Map.groupBy(

@@ -37,7 +37,11 @@ export async function searchSection(params, explained) {
         html(
           "div",
           sentenceTree(explained, shaping(analysis, step), step, folded),
-          html("p.toggle", here({ tree: toggle[0] }, { id: "fold", "data-reveal": "" }, toggle[1])),
+          explained.trees !== "dependency" &&
+            html(
+              "p.toggle",
+              here({ tree: toggle[0] }, { id: "fold", "data-reveal": "" }, toggle[1]),
+            ),
         ),
         step && stepList(analysis, step, tokens, here),
       ),

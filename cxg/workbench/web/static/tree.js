@@ -6,12 +6,12 @@ import { roleClass } from "./frames.js";
 
 const LEVEL = 36;
 const GAP = 14;
-const WORD_FONT = '16px Charter, "Iowan Old Style", Georgia, serif';
-const LABEL_FONT = "600 12px system-ui, sans-serif";
+export const WORD_FONT = '16px Charter, "Iowan Old Style", Georgia, serif';
+export const LABEL_FONT = "600 12px system-ui, sans-serif";
 const MOST_SHRUNK = 0.8;
 const ruler = document.createElement("canvas").getContext("2d");
 
-function measure(text, font) {
+export function measure(text, font) {
   ruler.font = font;
   return ruler.measureText(text).width;
 }
@@ -74,7 +74,7 @@ function drawNode({ label, text, title, folded, classes = [], x, y, width }, flo
   );
 }
 
-function drawBar({ label, first, last, dashed }, y) {
+export function drawBar({ label, first, last, dashed }, y) {
   const [x1, x2] = [first.x - first.width / 2, last.x + last.width / 2];
   return svg(
     "g.bar",

@@ -1,0 +1,60 @@
+"""Patches, lessons and the other tools, on a grammar of dependency trees."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import cxg
+from cxg.grammar.patch import with_patch
+from cxg.learning.teaching import Example, Teacher
+from cxg.parser.treebank import TreebankParser
+
+LESSON = (
+    "Hetki sitten totesin, että [A1 pakkanen] [AM-MOD on] <kiristynyt:kiristyä.1>"
+    " [AM-TMP yön aikana] [AM-DIR -10 asteeseen]."
+)
+
+
+def roles(frameset, at):
+    [frame] = [frame for frame in frameset if frame.predicate.start == at]
+    return {role.label: role.text for role in frame.roles}
+
+
+def test_a_patch_names_relations_markers_and_morphology(finnish, finnish_dev):
+    patch = """
+        structure into = *[v(verb) arg4(nmod:ill)] slot
+        construction perfect
+            ?word roleset=* parent.child=?role
+            ?role class=aux head.morph=tense:pres head.relation=aux
+            => ?word argm-mod-=?role
+    """
+    patched = cxg.Comprehender(with_patch(finnish.grammar, patch, "a.patch"))
+    before, after = (roles(g.comprehend(finnish_dev[11].sentence), 7) for g in (finnish, patched))
+    assert (before["ARGM-MOD"], "ARG4" in before) == ("on", False)
+    assert (after["ARG4"], "ARGM-MOD" in after) == ("asteeseen", False)
+    with pytest.raises(cxg.CxgError, match="unknown relation nmd: did you mean nmod"):
+        with_patch(finnish.grammar, "structure *[v(verb) arg4(nmd)] slot", "a.patch")
+
+
+def test_a_lesson_is_taught_on_the_trees_of_a_file(cxg_command, files, finnish_dev, tmp_path):
+    patch, trees = tmp_path / "fix.patch", ["--parser", "gold:dev.conllu"]
+    cxg_command("teach", LESSON, "-g", "fi.cxg", "--patch", patch, *trees, cwd=files)
+    found = cxg.load(files / "fi.cxg", patch=patch).comprehend(finnish_dev[11].sentence)
+    assert roles(found, 7) == roles(finnish_dev[11], 7)
+    arguments = "fi.cxg", "--patch", patch, "--corpus", "dev.conll09", "--json"
+    diff = json.loads(cxg_command("diff", *arguments, cwd=files).stdout)
+    assert [each["verdict"] for each in diff["corpus"]["changed"]] == ["better"]
+
+
+def test_framenets_names_are_taught_as_they_are_spelt(corpora):
+    corpus = [*cxg.read_corpus(corpora / "formats" / "lv-framenet-native.conll2009")]
+    grammar = cxg.learn(corpus, constructions="whole").grammar
+    first, other = [frame for gold in corpus for frame in gold][:2]
+    label = next(r.label for r in other.roles if r.label not in [r.label for r in first.roles])
+    wanted = replace(first, roleset=other.roleset, roles=(replace(first.roles[0], label=label),))
+    sentence = corpus[0].sentence
+    teacher = Teacher(grammar, TreebankParser([sentence]))
+    teacher.teach(Example(sentence, wanted.predicate, wanted, "here"))
+    taught = cxg.Comprehender(with_patch(grammar, teacher.text, "a.patch"))
+    assert wanted in taught.comprehend(sentence)
