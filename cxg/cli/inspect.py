@@ -188,7 +188,9 @@ def _show(grammar: "Grammar", name: str, limit: int, as_json: bool) -> None:
 
 def _print_summary(summary: dict[str, Any]) -> None:
     recipe, report = summary.pop("recipe"), summary.pop("report")
-    print(f"A grammar for {summary.pop('trees')} trees, in the language {summary.pop('language')}.\n")
+    print(
+        f"A grammar for {summary.pop('trees')} trees, in the language {summary.pop('language')}.\n"
+    )
     sizes = {f"{kind} constructions": n for kind, n in summary.pop("constructions").items()}
     sizes["  of these, slots"] = summary.pop("slots")
     rows = [(name.replace("_", " "), n) for name, n in (sizes | summary).items()]

@@ -32,8 +32,8 @@ GrammarsParser = Annotated[
     Option(
         "--parser",
         metavar="P",
-        help="bundled, fast, gold, gold:FILE, spacy:MODEL, benepar:MODEL, or a folder. By default bundled, or "
-        "gold for a grammar of dependency trees.",
+        help="bundled, fast, gold, gold:FILE, spacy:MODEL, benepar:MODEL, or a folder. "
+        "By default bundled, or gold for a grammar of dependency trees.",
     ),
 ]
 Trace = Annotated[

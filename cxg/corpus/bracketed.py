@@ -46,7 +46,11 @@ def is_line(line: str) -> bool:
     line = line.lstrip("\ufeff")
     if _is_comment(line):
         return bool(EXAMPLE.match(line) or _NO_FRAMES.match(line))
-    return "<" in line and bool(_PREDICATE.search(line) or _OWN.match(line)) and not re.match(r'\s*\{\s*"', line)
+    return (
+        "<" in line
+        and bool(_PREDICATE.search(line) or _OWN.match(line))
+        and not re.match(r'\s*\{\s*"', line)
+    )
 
 
 def read_line(line: str, own: bool = False) -> tuple[Sentence, Frame, Marked]:

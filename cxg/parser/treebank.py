@@ -25,7 +25,9 @@ class TreebankParser:
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
         """Each sentence's tree, if the file has it."""
         pairs = [(each, self._known.get(_unspaced(each.tokens))) for each in sentences]
-        return [own_parses(known) if known and known.tokens == s.tokens else [] for s, known in pairs]
+        return [
+            own_parses(known) if known and known.tokens == s.tokens else [] for s, known in pairs
+        ]
 
 
 def _unspaced(words: Iterable[str]) -> str:

@@ -28,7 +28,11 @@ def written_steps(applied: Sequence[Application], units: DrawnUnits) -> list[Rec
             if name in GIVEN:  # which the unit keeps apart from its features
                 after[unit] = {**after.get(unit, unit.features), name: new}
             if is_role(name):
-                given |= {v: name.removeprefix("arg-").upper() for v in new if v not in old and isinstance(v, Unit)}
+                given |= {
+                    v: name.removeprefix("arg-").upper()
+                    for v in new
+                    if v not in old and isinstance(v, Unit)
+                }
         roles = [{"label": label, "start": u.start, "end": u.end} for u, label in given.items()]
         others = [unit for unit, *_ in application.changes]
         matched = _matched(application.bindings, others, given, before, after, units)

@@ -26,7 +26,9 @@ class UnitRow(NamedTuple):
 
 def units_of(text: str, parser: Parser, grammar: Grammar) -> Iterator[UnitRow]:
     """The units of a sentence, from the top down."""
-    sentence, parses = next(parsed(parser, as_sentences([text], tokeniser(parser)), lambda sentence: sentence))
+    sentence, parses = next(
+        parsed(parser, as_sentences([text], tokeniser(parser)), lambda sentence: sentence)
+    )
     if not parses:
         cure = ": give --parser spacy:MODEL or gold:FILE" * grammar.trees.are_dependencies
         raise CxgError(f"the sentence is empty, too long to parse, or has no tree{cure}")

@@ -28,9 +28,10 @@ def check_form(construction: Construction, draft: Draft) -> None:
     """Refuse a form that no sentence could ever match."""
     form = construction.form
     if form == ANY_WORD and construction.kind is not Kind.LEXICAL:
-        return
+        return None
     if draft.has_dependencies:
-        return _check_dependencies(form, draft)
+        _check_dependencies(form, draft)
+        return
     flat = form.units[0].syn_class == FUNCTIONS or construction.kind is Kind.CONSTELLATION
     if flat and any(unit.parent > 0 for unit in form.units):
         raise Mistake("a form over functions cannot have units inside its leaves")

@@ -12,7 +12,15 @@ import re
 from dataclasses import dataclass, field
 
 from cxg.constructions.construction import Roles
-from cxg.constructions.forms import ANY_PHRASE, FUNCTIONS, IN_ORDER, Form, UnitPattern, read_value, value_text
+from cxg.constructions.forms import (
+    ANY_PHRASE,
+    FUNCTIONS,
+    IN_ORDER,
+    Form,
+    UnitPattern,
+    read_value,
+    value_text,
+)
 from cxg.english.words import plain
 from cxg.fcg.tokens import QUOTED, Mistake, one_of, unquote
 from cxg.fcg.units import WORD_FEATURES

@@ -127,11 +127,16 @@ class Prospects:
                 f"{name} is given only by the set {sources[0]}, which does not come before it:"
                 f" put the line `set mine after={sources[0]}` above this construction"
             )
-        elif self.grammar.trees.are_dependencies or {*self._first.values()} - {UNITS} or name not in (
-            "subject",
-            "object",
-            "indirect-object",
-            "oblique",
+        elif (
+            self.grammar.trees.are_dependencies
+            or {*self._first.values()} - {UNITS}
+            or name
+            not in (
+                "subject",
+                "object",
+                "indirect-object",
+                "oblique",
+            )
         ):
             known = [*BUILT_IN, *FRAME_FEATURES, *self._first]
             yield f"no construction gives a feature {name}{suggestion(name, known)}"
@@ -147,7 +152,12 @@ class Prospects:
         is_english = self.grammar.trees.are_english_phrases
         if is_english and name in ("word", "lemma", "headword", "marker") and " " in word:
             return f'a {name} is one word: write string="{word}"'
-        if is_english and name in ("lemma", "headword") and self._lemmas and word not in self._lemmas:
+        if (
+            is_english
+            and name in ("lemma", "headword")
+            and self._lemmas
+            and word not in self._lemmas
+        ):
             bases = [base for tag in ("VBD", "NNS") if (base := lemma(word, tag)) != word]
             if known := [base for base in bases if base in self._lemmas or word.endswith("s")]:
                 return f"{word} is inflected, and its lemma is {known[0]}: or write word={word}"

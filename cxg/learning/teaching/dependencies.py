@@ -43,7 +43,12 @@ def as_annotated(scene: Scene) -> Example:
 def role_changes(scene: Scene) -> Iterator[Candidate]:
     """Those for one fault: a missing role first, since giving it may displace wrong ones."""
     assert scene.wanted
-    word, roleset, faults, wanted = scene.word, scene.wanted.roleset, scene.faults, placed(scene.wanted)
+    word, roleset, faults, wanted = (
+        scene.word,
+        scene.wanted.roleset,
+        scene.faults,
+        placed(scene.wanted),
+    )
     label, start, end = fault = min(faults, key=lambda role: (role not in wanted, role[1:]))
     if not (unit := scene.window.structure.covering(start, end, word)) or unit.head is word:
         return

@@ -53,7 +53,9 @@ class Example(NamedTuple):
         return _outline(frame) == _outline(self.frame)
 
 
-def read_example(line: str, path: StrPath = "example", number: int = 1, own: bool = False) -> Example:
+def read_example(
+    line: str, path: StrPath = "example", number: int = 1, own: bool = False
+) -> Example:
     """The example on a line. `path` and `number` say where it stood.
 
     With `own`, its roleset and labels need not be PropBank's.
@@ -76,7 +78,9 @@ def read_example(line: str, path: StrPath = "example", number: int = 1, own: boo
         raise MalformedExample(fault.cause, path, number, fault.column) from None
 
 
-def read_examples(lines: Iterable[tuple[int, str]], path: StrPath, own: bool = False) -> list[Example]:
+def read_examples(
+    lines: Iterable[tuple[int, str]], path: StrPath, own: bool = False
+) -> list[Example]:
     """Those of a file that has one a line, among blank lines and comments."""
     examples, faults = [], []
     for number, line in lines:
@@ -109,7 +113,11 @@ def _whole(sentence: Sentence, frame: Frame, marks: tuple[Mark, ...], own: bool)
     """The frame as the grammar would give it, where a particle beside its verb is part of it."""
     words, roles = frame.predicate, list[Role]()
     for role, mark in zip(frame.roles, marks, strict=True):
-        if (label := role.label) in CORE and not own and any(other.label == label for other in roles):
+        if (
+            (label := role.label) in CORE
+            and not own
+            and any(other.label == label for other in roles)
+        ):
             raise Malformed(f"{label} is given twice: its second part is C-{label}", mark.column)
         if label == "C-V" and not own and role.start == words.end:
             words = sentence.span(words.start, role.end)

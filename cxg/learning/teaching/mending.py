@@ -67,7 +67,9 @@ class Mending:
                 works = Candidate(spare, lambda after: after.has_sense and after.faults <= faults)
                 scene = self._take(scene, [works], optional=True)
         while scene.faults:
-            scene = self._take(scene, (dependencies if in_dependencies else roles).role_changes(scene))
+            scene = self._take(
+                scene, (dependencies if in_dependencies else roles).role_changes(scene)
+            )
 
     def _take(self, scene: Scene, candidates: Iterable[Candidate], optional: bool = False) -> Scene:
         obstacle, peers = None, self._peers(scene)

@@ -9,15 +9,14 @@ from cxg.workbench.corpora import Corpus
 from cxg.workbench.workspace import Workspace
 
 
-def test_a_dependency_tree_is_drawn_with_its_roles(serve, page, corpora):
+def test_a_dependency_tree_is_drawn_with_its_roles(serve, page, visit, corpora):
     golds = [*islice(cxg.read_corpus(corpora / "dependency/fi-propbank/dev.conll09.xz"), 12)]
     grammar = cxg.learn(golds, constructions="whole")
     client = serve(Workspace(grammar, corpora=[Corpus("fi", golds, head_words=True)]))
-    page.goto(f"{client.url}#comprehend?corpus=0&sentence=11&word=7")
+    visit(client, "comprehend", corpus=0, sentence=11, word=7)
     tree = page.locator("svg.dependencies")
     expect(tree.locator(".word")).to_have_text([*golds[11].tokens])
     expect(tree.locator("path.edge")).to_have_count(len(golds[11].tokens))
     expect(tree.locator(".bar text").first).to_have_text("ARG1")
-    page.screenshot(path="/tmp/deps/page.png", full_page=True)
     typed = client("comprehend", {"text": golds[11].text.replace(" ,", ",")})
     assert [frame["roleset"] for frame in typed[0]["frames"]] == ["todeta.2", "kiristyä.1"]
