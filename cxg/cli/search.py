@@ -84,11 +84,13 @@ def command(
     encoding: Annotated[str, Option(metavar="NAME", help="The input's encoding.")] = "utf-8-sig",
     grammar: options.Grammar = None,
     patch: options.Patch = None,
+    parser: options.GrammarsParser = None,
     as_json: Json = False,
 ) -> None:
     """Find frames by construction, roleset or role filler, and the verbs most drawn to them."""
     from cxg.backends import BackendSpec
     from cxg.cli.concordance import print_contrast, print_csv, print_results
+    from cxg.comprehension.suiting import usual_parser
     from cxg.workbench.grammars import grammar_path, open_grammar, protect
     from cxg.workbench.naming import Namer
     from cxg.workbench.search import search
@@ -104,7 +106,7 @@ def command(
         raise UsageError("standard input can be read only once")
     protect(output, *corpus, *against, grammar, *patch or ())
     namer = Namer(open_grammar(grammar, patch))
-    spec = BackendSpec(grammar=str(grammar_path(grammar)), patch=patch)
+    spec = BackendSpec(grammar=str(grammar_path(grammar)), patch=patch, parser=parser or usual_parser(namer.grammar))
     reader = Reader(spec, input_format and input_format.lower(), encoding, text_field)
 
     def searched(paths: list[str], kept: int | None) -> "Results":

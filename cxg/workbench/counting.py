@@ -7,7 +7,7 @@ from cxg.errors import CxgError, UsageError
 from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.draft import STRUCTURES
 from cxg.workbench.names import readings
-from cxg.workbench.patterns import PREDICATE, Pattern, Term, is_core, parse_pattern
+from cxg.workbench.patterns import PREDICATE, Names, Pattern, Term, is_core, parse_pattern
 from cxg.workbench.vocabulary import Vocabulary
 
 AT_MOST = (
@@ -19,7 +19,7 @@ IN_A_CORPUS = "cxg search counts that in a corpus"
 
 def counted_by(grammar: Grammar, text: str) -> list[list[str]]:
     """The categories whose links add up to the count: one list or, see `caveat`, one a role."""
-    pattern = parse_pattern(text)
+    pattern = parse_pattern(text, names=Names.of(grammar))
     roles = _roles(pattern)
     if pattern.lemma or not roles or any(term.words for term in pattern.terms):
         Vocabulary().absent_roleset(pattern.lemma)

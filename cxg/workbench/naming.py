@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from threading import Lock
 
-from cxg.comprehension.given import GivenFrames, shape_in
+from cxg.comprehension.given import GivenFrames, shape_by_slots, shape_in
 from cxg.constructions.construction import Construction, constellation
 from cxg.frames import Frame, FrameSet
 from cxg.grammar.grammar import Grammar
@@ -27,6 +27,7 @@ class Namer:
 
     def __init__(self, grammar: Grammar) -> None:
         self.names, self._given = named_constructions(grammar), GivenFrames(grammar)
+        self.grammar, self.derenderer = grammar, self._given.derenderer
         self._turn = Lock()  # a page may ask for several searches at once
 
     def __call__(self, frameset: FrameSet, parses: Sequence[Parse]) -> list[Frame]:
@@ -38,7 +39,10 @@ class Namer:
             named = {word: frame.constructions for word, frame in framing.frames()}
             for place, frame in enumerate(frames):
                 if word := framing.structure.word_at(frame.evoking_token):
-                    shape = shape_in(framing.structure, frame)
+                    if self.grammar.trees.are_dependencies:
+                        shape = shape_by_slots(framing.structure, frame, self.grammar)
+                    else:
+                        shape = shape_in(framing.structure, frame)
                     whole = [constellation(shape).name] if shape else []
                     frames[place] = replace(frame, constructions=(*whole, *named.get(word, ())))
         return frames

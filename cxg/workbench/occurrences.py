@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cxg.comprehension.derender import english
+from cxg.errors import UsageError
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet
 from cxg.parser.parsers import load_parser, parsed
@@ -44,6 +45,7 @@ class Entry:
         self.occurrences = [_occurrence(frame) for frame in frameset]
         self.is_recorded = any(frame.constructions for frame in frameset)
         self._fillers: dict[int, list[Filler]] = {}
+        self._structures: list[InitialStructure] = []
         self._named: tuple[Namer, list[Frame]] | None = None
 
     def named(self, place: int, namer: Namer, parse: bool = True) -> Frame:
@@ -52,22 +54,22 @@ class Entry:
         A skeleton has none, since it hides the words that tell them apart.
         """
         frameset, sentence = self.frameset, self.frameset.sentence
-        if self.is_recorded or sentence.is_skeleton or not (parse or sentence.tree):
+        if self.is_recorded or sentence.is_skeleton or not (parse or self._has_tree(namer)):
             return frameset.frames[place]
         if not self._named or self._named[0] is not namer:
-            self._named = namer, namer(frameset, self._parses)
+            self._named = namer, namer(frameset, self._parses(namer))
         return self._named[1][place]
 
     def words(self, span: Span) -> str:
         """In lower case."""
         return " ".join(self.frameset.tokens[span.start : span.end]).lower()
 
-    def fillers(self, place: int) -> list[Filler]:
+    def fillers(self, place: int, namer: Namer | None = None) -> list[Filler]:
         """One for each label of the occurrence at this place."""
         if place not in self._fillers:
             occurrence = self.occurrences[place]
-            named = None if self.frameset.sentence.tree else self._from_names(occurrence)
-            self._fillers[place] = named or self._from_tree(occurrence)
+            named = None if self._has_tree(namer) else self._from_names(occurrence)
+            self._fillers[place] = named or self._from_tree(occurrence, namer)
         return self._fillers[place]
 
     def _from_names(self, occurrence: Occurrence) -> list[Filler] | None:
@@ -75,6 +77,7 @@ class Entry:
         fillers = []
         for label, span, name in zip(*occurrence[2:], strict=True):
             leaves = _leaves((any_name if label == PREDICATE else name) or "")
+            label = label.upper()
             if label not in leaves and label != "C-V":  # a particle's name has no role in it
                 return None
             syn_class, cue = leaves.get(label, ("prt", None))
@@ -82,29 +85,44 @@ class Entry:
             fillers.append(Filler(syn_class, cue or first_word, None, name))
         return fillers
 
-    def _from_tree(self, occurrence: Occurrence) -> list[Filler]:
+    def _from_tree(self, occurrence: Occurrence, namer: Namer | None) -> list[Filler]:
+        if not self._structures:
+            derenderer = namer.derenderer if namer and _takes_dependencies(namer) else english()
+            self._structures = [derenderer(self.frameset.tokens, p) for p in self._parses(namer)]
         fillers = []
         for label, span in zip(occurrence.labels, occurrence.spans, strict=True):
             token = occurrence.frame.evoking_token if label == PREDICATE else span.start
             structure = next((s for s in self._structures if s.word_at(token)), None)
             if structure and label == PREDICATE and (word := structure.word_at(token)):
                 fillers.append(Filler(word.syn_class, word.lemma, word))
-            elif structure and (unit := structure.covering(span.start, span.end)):
+            elif structure and (unit := structure.covering(span.start, span.end, structure.word_at(occurrence.frame.evoking_token))):
                 fillers.append(Filler(unit.slot_class, unit.marker or unit.lemma, unit))
             else:
                 fillers.append(Filler(None, ""))
         return fillers
 
-    @cached_property
-    def _structures(self) -> list[InitialStructure]:
-        return [english()(self.frameset.tokens, parse) for parse in self._parses]
+    def _has_tree(self, namer: Namer | None) -> bool:
+        sentence = self.frameset.sentence
+        return bool(sentence.dependencies if _takes_dependencies(namer) else sentence.tree)
+
+    def _parses(self, namer: Namer | None) -> list[Parse]:
+        tree = self.frameset.sentence.dependencies
+        if _takes_dependencies(namer):
+            return [Parse.of(tree)] if tree else []
+        if tree:
+            raise UsageError("to search dependency trees by class, give -g with a grammar of theirs")
+        return self._phrase_parses
 
     @cached_property
-    def _parses(self) -> list[Parse]:
+    def _phrase_parses(self) -> list[Parse]:
         sentence = self.frameset.sentence
         parser = load_parser("gold" if sentence.tree else "bundled")
         _, parses = next(parsed(parser, [sentence], lambda sentence: sentence))
         return [parse._replace(vectors=None) for parse in parses]
+
+
+def _takes_dependencies(namer: Namer | None) -> bool:
+    return bool(namer and namer.grammar.trees.are_dependencies)
 
 
 def _occurrence(frame: Frame) -> Occurrence:

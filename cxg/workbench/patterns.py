@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 from cxg.corpus.labels import long_label
 from cxg.errors import UsageError
+from cxg.fcg.units import HEAD
+from cxg.grammar.grammar import Grammar
 from cxg.grammar.text.notation import CLASSES, ROLE
 from cxg.workbench.mending import mended
 from cxg.workbench.spelling import did_you_mean, mistyped_role
@@ -35,6 +37,26 @@ _TREE = re.compile(r"(.*\))@([^\s()]+\])")
 _LEAF = re.compile(r"(?:^|(?<=\)\+)|(?<=:))([\w-]*)\(([^():]+)(?::(.*?))?\)(?=\+[\w-]*\(|@|$)")
 
 
+class Names(NamedTuple):
+    """The classes that a pattern may name, and the roles beside PropBank's."""
+
+    classes: Sequence[str] = CLASSES
+    phrases: Sequence[str] = _PHRASES
+    roles: Collection[str] = ()
+
+    @classmethod
+    def of(cls, grammar: Grammar) -> "Names":
+        """Those of a grammar's trees. A name that is a roleset too is a role only with a class."""
+        if not (trees := grammar.trees).are_dependencies:
+            return cls()
+        phrases = (*trees.scheme.relations, HEAD)
+        roles = {label.lower() for label in grammar.labels.values()} - grammar.spellings.keys()
+        return cls((*phrases, *trees.word_classes), phrases, roles)
+
+
+ENGLISH = Names()
+
+
 class Term(NamedTuple):
     """What a pattern asks of one role, or of the predicate."""
 
@@ -47,7 +69,9 @@ class Term(NamedTuple):
     def takes(self, label: str) -> bool:
         """Whether a role of this label may fill it."""
         label = label.upper()
-        if self.label in ("ARG", "ARGM"):
+        if self.label == "ARG":  # in another inventory too
+            return label != PREDICATE and not label.startswith(("C-", "R-"))
+        if self.label == "ARGM":
             return label.startswith(self.label)
         return label == self.label
 
@@ -134,7 +158,7 @@ def leaves_of(name: str) -> tuple[Term, ...]:
     return tuple(Term(label.upper(), c, cue or None) for label, c, cue in _LEAF.findall(name))
 
 
-def parse_pattern(text: str, named: Collection[str] = ()) -> Pattern:
+def parse_pattern(text: str, named: Collection[str] = (), names: Names = ENGLISH) -> Pattern:
     """A pattern from its text, in any letter case. A word in `named` is that construction.
 
     >>> pattern = parse_pattern("A0(np) give.01 arg2(pp:to)")
@@ -144,9 +168,10 @@ def parse_pattern(text: str, named: Collection[str] = ()) -> Pattern:
     if len(text) > MAX_LENGTH:
         raise UsageError(f"a pattern may have at most {MAX_LENGTH} characters")
     try:
-        return _read(_plain(text, named), named)
+        return _read(_plain(text, named), named, names)
     except UsageError:
-        refuse_a_slip(text, named)
+        if names == ENGLISH:
+            refuse_a_slip(text, named)
         raise
 
 
@@ -171,9 +196,9 @@ def _plain(text: str, named: Collection[str]) -> str:
     return re.sub(r"(?<=[\w)\"])(?=(?:\.\.\.|…)$)", " ", '"'.join(parts))
 
 
-def _read(text: str, named: Collection[str]) -> Pattern:
+def _read(text: str, named: Collection[str], names: Names = ENGLISH) -> Pattern:
     if (full := _TREE.fullmatch(text)) and (terms := leaves_of(text)):
-        if full[2].startswith(("active[", "passive[")):
+        if full[2].startswith(("active[", "passive[", "order[")):
             return Pattern(tuple([Term(term.label) for term in terms]), constructions=(text,))
         whole = sum(is_core(term.label) for term in terms) > 1  # one role could be a slot
         return Pattern(terms, ordered=True, closed=whole, name=text, tree=full[2])
@@ -187,7 +212,7 @@ def _read(text: str, named: Collection[str]) -> Pattern:
         elif (name := match[0].rstrip("+, \t").removesuffix("-cxn")) in named:
             pattern = replace(pattern, constructions=(*pattern.constructions, name))
         else:
-            pattern = _with_term(pattern, match)
+            pattern = _with_term(pattern, match, names)
     labels = [term.label for term in pattern.terms]
     if not (labels or pattern.roleset or pattern.constructions):
         raise UsageError(f"the pattern is empty: {_EXAMPLES}")
@@ -226,11 +251,15 @@ def roleset_pattern(name: str) -> re.Pattern[str]:
 _EXAMPLES = "try 'arg0(np) v arg1(np)', 'double-object', 'give.01' or 'arg1=money'"
 
 
-def _with_term(pattern: Pattern, match: re.Match[str]) -> Pattern:
+def _with_term(pattern: Pattern, match: re.Match[str], names: Names) -> Pattern:
     head, syn_class = match["head"], match["class"]
-    if syn_class not in (None, *CLASSES):
-        advice = did_you_mean("".join(get_close_matches(syn_class, CLASSES, 1, 0.7)))
+    if syn_class not in (None, *names.classes):
+        advice = did_you_mean("".join(get_close_matches(syn_class, names.classes, 1, 0.7)))
         usual = f": give one like np, sbar, v or n, or pp:{syn_class} for a preposition"
+        if names != ENGLISH:
+            usual = f": give one like {', '.join(names.phrases[:3])}"
+        else:
+            usual += ". Those of a dependency corpus need -g with its grammar"
         raise UsageError(f"unknown class {syn_class!r}{advice or usual}")
     filler = match["quoted"] or match["single"] or match["words"]
     words = None
@@ -240,21 +269,21 @@ def _with_term(pattern: Pattern, match: re.Match[str]) -> Pattern:
     text = match[0].rstrip("+, ")
     term = Term(long_label(head).upper(), syn_class, match["cue"] or None, words, text)
     if head in ("v", "rel"):
-        if syn_class in _PHRASES:
+        if syn_class in _PHRASES and names == ENGLISH:
             raise UsageError(
                 f"a predicate is a word, not {syn_class}: write v, v(v), v(n) or v(adj)"
             )
         return replace(
             pattern, terms=(*pattern.terms, term._replace(label=PREDICATE)), ordered=True
         )
-    if head == "*" and syn_class in (None, *_PHRASES):
+    if head == "*" and syn_class in (None, *names.phrases):
         term = term._replace(label="ARG")
-    is_role = ROLE.fullmatch(term.label) or term.label in ("ARG", "C-V")
+    is_role = ROLE.fullmatch(term.label) or term.label in ("ARG", "C-V") or head in names.roles
     if is_role and syn_class in _LONE_NOUNS:
         raise UsageError(
             f"a lone noun, name or pronoun has the class np: write {head}(np), or {head}=WORD"
         )
-    if is_role or ((words or syn_class in _PHRASES) and "." not in head):  # as in Agent=she
+    if is_role or ((words or syn_class in names.phrases) and "." not in head):  # as in Agent=she
         return replace(pattern, terms=(*pattern.terms, term))
     if pattern.lemma or words:
         for word in (pattern.lemma, head):

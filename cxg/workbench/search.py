@@ -8,6 +8,7 @@ from itertools import islice
 
 from cxg.constructions.construction import name_of
 from cxg.constructions.forms import smallest_form
+from cxg.errors import UsageError
 from cxg.frames import FrameSet
 from cxg.workbench.collostructions import attractions
 from cxg.workbench.concordance import Hit, Results
@@ -17,6 +18,7 @@ from cxg.workbench.naming import Namer
 from cxg.workbench.occurrences import Entry, Filler
 from cxg.workbench.patterns import (
     PREDICATE,
+    Names,
     Pattern,
     Term,
     parse_pattern,
@@ -76,7 +78,7 @@ def _bundled() -> Namer:
 def _search(
     text: str, entries: Iterable[Entry], page: slice, namer: Namer, roleset: str = ""
 ) -> Results:
-    pattern, kept = parse_pattern(text, namer.names), range(sys.maxsize)[page]
+    pattern, kept = parse_pattern(text, namer.names, Names.of(namer.grammar)), range(sys.maxsize)[page]
     vocabulary, misses = Vocabulary(constructions=namer.names), Misses()
     # A word is tested against all that could stand in its place, and never against itself alone.
     open_pattern = pattern.for_any_word()
@@ -135,7 +137,7 @@ def _fits(
 ) -> bool:
     """Whether a frame that has the pattern's labels has the rest too. If not, `misses` says why."""
     for placing in placings:
-        if not (condition := _unmet(pattern, entry, place, placing)):
+        if not (condition := _unmet(pattern, entry, place, placing, namer)):
             break
         misses.conditions[condition] += 1
     else:
@@ -147,7 +149,7 @@ def _fits(
     return own.issuperset(pattern.constructions)
 
 
-def _unmet(pattern: Pattern, entry: Entry, place: int, placing: tuple[int, ...]) -> str | None:
+def _unmet(pattern: Pattern, entry: Entry, place: int, placing: tuple[int, ...], namer: Namer) -> str | None:
     """The first part of the pattern that the frame fails on."""
     occurrence = entry.occurrences[place]
     placed = list(zip(pattern.terms, placing, strict=True))
@@ -158,13 +160,15 @@ def _unmet(pattern: Pattern, entry: Entry, place: int, placing: tuple[int, ...])
                 return term.text
     for term, at in placed:
         if term.syn_class:
-            syn_class, cue, *_ = entry.fillers(place)[at]
+            syn_class, cue, _, name = entry.fillers(place, namer)[at]
+            if term.cue and term.label != PREDICATE and "@*[" in (name or ""):
+                raise UsageError("a record keeps no markers of a dependency tree: leave them out")
             if term.syn_class != syn_class or (
                 term.cue not in (None, cue)
                 and term.cue != entry.words(occurrence.spans[at]).replace(" ", "_")
             ):
                 return term.text or f"{term.label.lower()}({term.syn_class})"
-    if pattern.tree and not _has_tree(pattern, [(t, entry.fillers(place)[at]) for t, at in placed]):
+    if pattern.tree and not _has_tree(pattern, [(t, entry.fillers(place, namer)[at]) for t, at in placed]):
         return f"@{pattern.tree}"
     return None
 

@@ -9,6 +9,8 @@ import cxg
 from cxg.grammar.patch import with_patch
 from cxg.learning.teaching import Example, Teacher
 from cxg.parser.treebank import TreebankParser
+from cxg.workbench.naming import Namer
+from cxg.workbench.search import search
 
 LESSON = (
     "Hetki sitten totesin, että [A1 pakkanen] [AM-MOD on] <kiristynyt:kiristyä.1>"
@@ -58,3 +60,33 @@ def test_framenets_names_are_taught_as_they_are_spelt(corpora):
     teacher.teach(Example(sentence, wanted.predicate, wanted, "here"))
     taught = cxg.Comprehender(with_patch(grammar, teacher.text, "a.patch"))
     assert wanted in taught.comprehend(sentence)
+
+
+def test_a_search_names_relations_and_markers(finnish, finnish_dev):
+    def found(pattern):
+        return [hit.frame for hit in search(pattern, finnish_dev, namer=Namer(finnish.grammar)).hits]
+
+    def is_illative(tree, at):
+        return (tree.relations[at], "Case=Ill" in tree.morphology[at]) == ("nmod", True)
+
+    expected = [
+        frame
+        for gold in finnish_dev
+        for frame in gold
+        if any(r.label == "ARG2" and is_illative(gold.sentence.dependencies, r.start) for r in frame.roles)
+    ]
+    assert found("arg2(nmod:ill)") == expected != []
+    name = "arg0(nsubj:nom)+v(verb)+arg1(dobj:par)@order[_,_,_]"
+    assert {frame.constructions for frame in found(name)} == {(name,)}
+    assert len(found("v(verb)+arg1(dobj)@*[_,_]")) > len(found(name))
+
+
+def test_an_experiment_gives_trees_and_predicates(cxg_command, files, tmp_path):
+    (tmp_path / "fi.toml").write_text(
+        f'metric = "conll09"\ngiven_predicates = true\ncurve = []\nresamples = 100\n'
+        f'[corpora.fi]\ntrain = "{files}/dev.conll09"\ntest = "{files}/dev.conll09"\n'
+    )
+    cxg_command("experiment", tmp_path / "fi.toml", "-o", tmp_path / "out", "-j", 1)
+    report = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "Grammars get gold tags and trees" in report
+    assert "is given the gold predicates" in report
