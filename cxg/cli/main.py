@@ -71,7 +71,7 @@ def _options(
 
 app = typer.Typer(
     cls=_Commands,
-    help="Learn a construction grammar, and find who did what to whom in English.",
+    help="Learn a construction grammar, and find who did what to whom.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -106,7 +106,11 @@ def command(
         raise UsageError("standard input can be read only once")
     protect(output, *corpus, *against, grammar, *patch or ())
     namer = Namer(open_grammar(grammar, patch))
-    spec = BackendSpec(grammar=str(grammar_path(grammar)), patch=patch, parser=parser or usual_parser(namer.grammar))
+    spec = BackendSpec(
+        grammar=str(grammar_path(grammar)),
+        patch=patch,
+        parser=parser or usual_parser(namer.grammar),
+    )
     reader = Reader(spec, input_format and input_format.lower(), encoding, text_field)
 
     def searched(paths: list[str], kept: int | None) -> "Results":

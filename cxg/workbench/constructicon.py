@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from difflib import get_close_matches
 
-from cxg.constructions.construction import GUESSED_ROLESET, Construction, Kind
+from cxg.constructions.construction import Construction, Kind, is_guess
 from cxg.errors import UsageError
 from cxg.frames import Record
 from cxg.grammar.grammar import Grammar
@@ -13,7 +13,7 @@ from cxg.grammar.text.entries import write_entry
 from cxg.workbench.mending import mended
 from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named, named_constructions
-from cxg.workbench.patterns import parse_pattern
+from cxg.workbench.patterns import Names, parse_pattern
 from cxg.workbench.portraits import portrait
 
 SUGGESTIONS = 3
@@ -111,7 +111,7 @@ def describe(grammar: Grammar, construction: Construction) -> Record:
         "conditional": construction.conditional,
         "contributing": construction.contributing,
         "text": definition(construction),
-        "pattern": _pattern(construction),
+        "pattern": _pattern(grammar, construction),
         **portrait(grammar, construction),
     }
 
@@ -122,19 +122,19 @@ def definition(construction: Construction) -> str:
     return write_entry(unquoted if construction.sentences else construction)
 
 
-def _pattern(construction: Construction) -> str | None:
+def _pattern(grammar: Grammar, construction: Construction) -> str | None:
     """What finds it in a corpus. One for any word, or with a name of its author's, has none."""
     if construction.written or construction.is_proposal:
         return construction.name if is_named(construction) else None
     text, is_word = construction.roleset or construction.name, construction.kind is Kind.LEXICAL
     lemma, _, syn_class = text.partition("(")
-    if lemma == "*" or text == GUESSED_ROLESET:
+    if lemma == "*" or is_guess(construction.roleset):
         return None
     # A pattern's lemma is its roleset's, which for "decision" is "decide".
     if is_word and (syn_class != "v)" or lemma in ("v", "rel")):
         text = f"v({syn_class[:-1]}:{lemma})"
     try:
-        is_lemma = parse_pattern(text).lemma
+        is_lemma = parse_pattern(text, names=Names.of(grammar)).lemma
     except UsageError:
         return None
     return None if is_lemma and not (is_word or construction.roleset) else text

@@ -15,6 +15,7 @@ from cxg.workbench.mistakes import ComparedFrame, Comparison, Mistake
 from cxg.workbench.names import bare, known, meant
 from cxg.workbench.naming import is_named, named_constructions
 from cxg.workbench.patterns import (
+    Names,
     Term,
     parse_pattern,
     refuse_a_slip,
@@ -96,7 +97,7 @@ def _constructions(grammar: Grammar, text: str) -> Collection[str]:
     if exact := known(grammar, name) or whole:
         return {exact.name}
     try:
-        pattern = parse_pattern(name)
+        pattern = parse_pattern(name, names=Names.of(grammar))
     except UsageError:
         refuse_a_slip(name, named_constructions(grammar))
         return set(named(name, inventory, "construction"))

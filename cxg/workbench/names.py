@@ -42,7 +42,8 @@ def readings(grammar: Grammar, text: str) -> list[str]:
     def entries(word: str) -> list[str]:
         names = [name for name in (word, padded(word)) if name in inventory]
         # A bare word is only ever a lemma: "v" is not the structure v(v), which has no roles.
-        words = [name for each in WORD_CLASSES if (name := f"{word}({each})") in inventory]
+        classes = grammar.trees.word_classes if grammar.trees.are_dependencies else WORD_CLASSES
+        words = [name for each in classes if (name := f"{word}({each})") in inventory]
         # Nor is a word the clause construction that is called after it, as "subject" is.
         return sorted(
             names + [name for name in words if inventory[name].kind is Kind.LEXICAL],
@@ -53,6 +54,8 @@ def readings(grammar: Grammar, text: str) -> list[str]:
     inflected.sort(key=lambda name: -inventory[name].frequency)
     hyphenated = [name for name in [stem.replace("_", "-")] if name in inventory]
     exact = [typed] * (typed in inventory and not is_auxiliary(typed))
+    if grammar.trees.are_dependencies and (sense := grammar.spellings.get(stem, "")) in inventory:
+        exact.append(sense)  # a FrameNet's frames have capitals
     return list(dict.fromkeys([*exact, *entries(stem), *hyphenated, *inflected]))
 
 

@@ -95,7 +95,11 @@ class Entry:
             structure = next((s for s in self._structures if s.word_at(token)), None)
             if structure and label == PREDICATE and (word := structure.word_at(token)):
                 fillers.append(Filler(word.syn_class, word.lemma, word))
-            elif structure and (unit := structure.covering(span.start, span.end, structure.word_at(occurrence.frame.evoking_token))):
+            elif structure and (
+                unit := structure.covering(
+                    span.start, span.end, structure.word_at(occurrence.frame.evoking_token)
+                )
+            ):
                 fillers.append(Filler(unit.slot_class, unit.marker or unit.lemma, unit))
             else:
                 fillers.append(Filler(None, ""))
@@ -110,7 +114,9 @@ class Entry:
         if _takes_dependencies(namer):
             return [Parse.of(tree)] if tree else []
         if tree:
-            raise UsageError("to search dependency trees by class, give -g with a grammar of theirs")
+            raise UsageError(
+                "to search dependency trees by class, give -g with a grammar of theirs"
+            )
         return self._phrase_parses
 
     @cached_property

@@ -78,7 +78,10 @@ def _bundled() -> Namer:
 def _search(
     text: str, entries: Iterable[Entry], page: slice, namer: Namer, roleset: str = ""
 ) -> Results:
-    pattern, kept = parse_pattern(text, namer.names, Names.of(namer.grammar)), range(sys.maxsize)[page]
+    pattern, kept = (
+        parse_pattern(text, namer.names, Names.of(namer.grammar)),
+        range(sys.maxsize)[page],
+    )
     vocabulary, misses = Vocabulary(constructions=namer.names), Misses()
     # A word is tested against all that could stand in its place, and never against itself alone.
     open_pattern = pattern.for_any_word()
@@ -149,7 +152,9 @@ def _fits(
     return own.issuperset(pattern.constructions)
 
 
-def _unmet(pattern: Pattern, entry: Entry, place: int, placing: tuple[int, ...], namer: Namer) -> str | None:
+def _unmet(
+    pattern: Pattern, entry: Entry, place: int, placing: tuple[int, ...], namer: Namer
+) -> str | None:
     """The first part of the pattern that the frame fails on."""
     occurrence = entry.occurrences[place]
     placed = list(zip(pattern.terms, placing, strict=True))
@@ -168,7 +173,9 @@ def _unmet(pattern: Pattern, entry: Entry, place: int, placing: tuple[int, ...],
                 and term.cue != entry.words(occurrence.spans[at]).replace(" ", "_")
             ):
                 return term.text or f"{term.label.lower()}({term.syn_class})"
-    if pattern.tree and not _has_tree(pattern, [(t, entry.fillers(place, namer)[at]) for t, at in placed]):
+    if pattern.tree and not _has_tree(
+        pattern, [(t, entry.fillers(place, namer)[at]) for t, at in placed]
+    ):
         return f"@{pattern.tree}"
     return None
 

@@ -64,7 +64,9 @@ def test_framenets_names_are_taught_as_they_are_spelt(corpora):
 
 def test_a_search_names_relations_and_markers(finnish, finnish_dev):
     def found(pattern):
-        return [hit.frame for hit in search(pattern, finnish_dev, namer=Namer(finnish.grammar)).hits]
+        return [
+            hit.frame for hit in search(pattern, finnish_dev, namer=Namer(finnish.grammar)).hits
+        ]
 
     def is_illative(tree, at):
         return (tree.relations[at], "Case=Ill" in tree.morphology[at]) == ("nmod", True)
@@ -73,7 +75,10 @@ def test_a_search_names_relations_and_markers(finnish, finnish_dev):
         frame
         for gold in finnish_dev
         for frame in gold
-        if any(r.label == "ARG2" and is_illative(gold.sentence.dependencies, r.start) for r in frame.roles)
+        if any(
+            r.label == "ARG2" and is_illative(gold.sentence.dependencies, r.start)
+            for r in frame.roles
+        )
     ]
     assert found("arg2(nmod:ill)") == expected != []
     name = "arg0(nsubj:nom)+v(verb)+arg1(dobj:par)@order[_,_,_]"

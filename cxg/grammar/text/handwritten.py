@@ -28,7 +28,7 @@ def check_form(construction: Construction, draft: Draft) -> None:
     """Refuse a form that no sentence could ever match."""
     form = construction.form
     if form == ANY_WORD and construction.kind is not Kind.LEXICAL:
-        return None
+        return
     if draft.has_dependencies:
         _check_dependencies(form, draft)
         return
