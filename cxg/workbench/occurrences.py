@@ -114,9 +114,7 @@ class Entry:
         if _takes_dependencies(namer):
             return [Parse.of(tree)] if tree else []
         if tree:
-            raise UsageError(
-                "to search dependency trees by class, give -g with a grammar of theirs"
-            )
+            raise UsageError("to search dependency trees by class, give -g with their grammar")
         return self._phrase_parses
 
     @cached_property
