@@ -3,7 +3,8 @@
     python eval/dependencies/train_spacy.py fi $CXG_CORPORA/dependency/fi-propbank build/spacy-fi
 
 It learns tags, morphology, lemmas and trees from the training split, with no pretrained vectors,
-and keeps the state that is best on dev. A fourth argument gives the epochs.
+and keeps the state that is best on dev. A fourth argument gives the steps, of which an epoch of
+Finnish has about 130.
 """
 
 import shutil
@@ -33,10 +34,10 @@ def docs(vocab, path):
         )
 
 
-def main(language, corpus, output, epochs=10):
+def main(language, corpus, output, steps=2000):
     with TemporaryDirectory() as name:
         folder, vocab = Path(name), spacy.blank(language).vocab
-        settings = {"training.max_epochs": int(epochs), "components.parser.min_action_freq": 3}
+        settings = {"training.max_steps": int(steps), "components.parser.min_action_freq": 3}
         for split in ("train", "dev"):
             found = DocBin(docs=docs(vocab, Path(corpus, f"{split}.conll09.xz")))
             found.to_disk(path := folder / f"{split}.spacy")
