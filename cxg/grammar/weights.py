@@ -152,6 +152,7 @@ class Blend(NamedTuple):
     constellation_link: float = 0.1  # the log count of its link to the sense
     second_tag: float = 0.5  # the log-odds of a word's second-best tag against the best
     unmet_sense: float = 0.0  # for a sense that the role scorer never met
+    sense_level: float = 0.0  # its highest score for any of the word's senses, to take that off
 
 
 @dataclass(eq=False)

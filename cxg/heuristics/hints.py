@@ -122,11 +122,16 @@ class Hinter:
         for structure in units.structures:
             for reading, doubt in structure.readings.items():
                 odds[reading.row] = doubt
+        scores = scorer.sense_scores(places, rolesets).astype(float)
+        # Only the differences between a word's scores were trained, so their level is noise.
+        highest = np.full(len(units.all), -np.inf)
+        np.maximum.at(highest, openings.word, scores)
         return {
             "sense_offset": np.ones(len(rows)),
             "evoking_vectors": scorer.evokes[places].clip(-SUREST, SUREST).astype(float),
             "second_tag": odds[openings.word],
-            "sense_vectors": scorer.sense_scores(places, rolesets).astype(float),
+            "sense_vectors": scores,
+            "sense_level": highest[openings.word],
             "unmet_sense": (rolesets < 0).astype(float),
         }
 

@@ -28,7 +28,7 @@ from cxg.learning.fitting import Track
 from cxg.parser.parsers import batches
 from cxg.parser.parsing import Parse
 
-LEAST_FRAMES = 200  # with fewer, thirteen weights would follow chance
+LEAST_FRAMES = 200  # with fewer, fourteen weights would follow chance
 BATCH_TOKENS = 500
 STEPS = {"constellation_link": 0.08, "constellation_frequency": 0.02, "slot_offset": 0.15}
 CONTENDING = -6.0  # a slot that scores less has no say in the weights
