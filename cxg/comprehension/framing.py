@@ -78,7 +78,8 @@ class Framing:
             for label, unit in roles:
                 if type(step) is Option:
                     options = search.options[analysis.row]
-                    chance = evoked * share_among_rivals(step, label, unit, options)
+                    share = share_among_rivals(step, label, unit, options)
+                    chance = (evoked * share) ** search.confidence_power
                 else:
                     chance = search.share_of_openings(word, (label, unit))
                 credit.labels[feature := role_feature(label)] = label

@@ -76,6 +76,10 @@ class Search:
             return
         scores, self.values = scorer.openings(openings)
         self.scores: list[float] = scores.tolist()
+        blend = (
+            scorer.learned.blend if scorer.learned and self.values and self.values.parts else None
+        )
+        self.confidence_power = max(blend.confidence_power, 0) if blend else 1.0
         self._frequency = [count for _, _, senses in found for count in senses.frequencies]
         self._open = [flag for _, _, senses in found for flag in senses.open]
         frequency, is_open = np.array(self._frequency), np.array(self._open)
