@@ -3,6 +3,8 @@
 python eval/going_on.py corpora [FOLDER]   EWT's grammar goes on from MASC. FOLDER keeps grammars
 python eval/going_on.py field              the bundled one, from 50 model-labelled directions
 python eval/going_on.py cost               the command's time and memory, on 1,000 sentences
+
+The recipes' labels are those in build/labels, which docs/parser.md makes.
 """
 
 import os
@@ -74,7 +76,7 @@ def corpora(folder):
 
 def recipes():
     """Cooking directions with the large teacher's frames, and without trees."""
-    found = labels.read_folder(Path(__file__).parent.parent / "grammars" / "labels")
+    found = labels.read_folder(Path(__file__).parent.parent / "build" / "labels")
     [lines] = read_texts([CORPORA / "text" / "recipes.txt.xz"], "lines").values()
     for number, line in enumerate(lines):
         if (key := labels.key((sentence := tokenise(line, str(number))).tokens)) in found:

@@ -1,5 +1,4 @@
 import lzma
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -137,10 +136,3 @@ def test_fast_is_a_folder_of_the_package_or_says_how_to_make_one(teacher, tmp_pa
         parsers.load_parser("Fast")
     monkeypatch.setitem(parsers.SHIPPED, "fast", teacher)
     assert "ablate" in parsers.load_parser("fast").heads.lexicon
-
-
-def test_the_kept_labels_still_fit_their_text_as_it_is_tokenised(corpora):
-    kept = labels.read_file(Path(__file__).parents[2] / "grammars/labels/recipes.labels.xz")
-    lines = read_texts([corpora / "text/recipes.txt.xz"], "lines")["recipes"]
-    keys = {labels.key(tokenise(line).tokens) for line in lines}
-    assert len(kept.keys() & keys) > 0.97 * len(kept)
