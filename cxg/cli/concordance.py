@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
+from cxg.brackets import escaped
 from cxg.cli.inspect import print_counts
 from cxg.cli.terminal import print_table
 from cxg.files import inert
@@ -96,7 +97,8 @@ def _print_concordance(hits: list[Hit]) -> None:
     widest = room // 3 if sys.stdout.isatty() else PIPE_WIDTH
     width = min(max((len(hit.left) for hit in hits), default=0), widest)
     for hit, names in zip(hits, named, strict=True):
-        left, right, id = hit.left, f"<{hit.keyword}> {hit.right}".rstrip(), hit.frameset.id
+        predicate = f"<{hit.keyword}:{escaped(hit.frame.roleset)}>"
+        left, right, id = hit.left, f"{predicate} {hit.right}".rstrip(), hit.frameset.id
         if sys.stdout.isatty():
             left, id = _tail(left, width), _tail(id, ID_WIDTH).ljust(ID_WIDTH)
             right = _tail(right[::-1], room - width)[::-1].ljust(room - width)

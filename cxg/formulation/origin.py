@@ -29,12 +29,16 @@ def in_context(
     phrases = {role: unit for role in roles if (unit := structure.covering(role.start, role.end))}
     with structure.trial():
         give(word, picked="yes", modality=meaning.modality)
+        give(word, cue=structure.word_at(frame.cue.start) if frame.cue else None)
         for role, unit in phrases.items():
             give(word, role=unit)
             give(unit, label=role.label, core="yes" if role.label in CORE else None)
         if ORIGIN in stages.grammar.sets:
             stages.apply(ORIGIN, structure.units)
         roles = [role for role in roles if phrases.get(role) not in word.values("left-out")]
+        for unit in units_of(word, "understood"):
+            role = Role(word_of(unit, "label").upper(), sentence.span(unit.start, unit.end))
+            roles, frame = [role, *roles], replace(frame, roles=(role, *frame.roles))
         return replace(
             meaning,
             roles=tuple([(role.label, role.text) for role in roles]),

@@ -47,6 +47,8 @@ def meanings(
         return [_meaning(given)]
     frameset = given if isinstance(given, FrameSet) else from_record(dict(given))
     said = [f for f in frameset if f.roles and all(r.label != _LIGHT_VERB for r in f.roles)]
+    if not said and (nouns := [r for f in frameset for r in f.roles if r.label == _LIGHT_VERB]):
+        raise CxgError(f"a light verb says nothing alone: the frame is that of “{nouns[0].text}”")
     said = [frame for frame in said if not any(_is_inside(frame, other) for other in said)] or said
     return [
         in_context(_meaning(frame.to_record()), frame, frameset.sentence, structure, stages)

@@ -232,10 +232,11 @@ def test_annotations_without_trees_are_parsed(toy_corpus):
 
 def test_the_command_gives_a_concordance_counts_and_verbs(toy_corpus, cxg_command):
     lines = cxg_command("search", DITRANSITIVE, toy_corpus).stdout.splitlines()
-    assert (
-        lines[0].strip()
-        == "[ARG0 I] <tell> [ARG2 my sister] [ARG1 a story]  toy:0  double-object,ditransitive"
-    )
+    assert lines[0].strip().split("  ") == [
+        "[ARG0 I] <tell:tell.01> [ARG2 my sister] [ARG1 a story]",
+        "toy:0",
+        "double-object,ditransitive",
+    ]
     assert lines[0].index("<") == lines[1].index("<")
     assert "2 of 11 frames match, in 2 of 11 sentences." in lines
     assert lines[-2].split() == ["tell", "1", "0.36", "2", f"{-math.log10(19 / 55):.2f}"]
