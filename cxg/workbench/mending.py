@@ -20,6 +20,7 @@ _REPAIRS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"(?<=[a-z]{{2}}) ?(0\d){_END}", r".\1"),  # give 01
     (rf"({_ROLE})[\[{{]([\w:-]+)[\]}})]", r"\1(\2)"),  # arg0[np]
     (rf"({_ROLE})[ :]({_PHRASE})\)?{_END}", r"\1(\2)"),  # arg0 np
+    (rf"({_ROLE}):(?=[\w\"])", r"\1="),  # arg1:money
     (r"\(\s*([\w-]+)(?:\s*[:,=/]\s*|\s+)(\w+)\s*\)", r"(\1:\2)"),  # arg2(pp to)
     (r"(\([\w:-]+)(?=[\s+=]|$)(?![^(]*\))", r"\1)"),  # arg0(np v
     (r"\)(?=[a-z])", ") "),  # arg0(np)v
@@ -35,6 +36,8 @@ def mended(text: str, named: Collection[str] = ()) -> str:
 
     >>> [mended(text) for text in ("arg0(np v", "arg2(pp to)", 'arg1="money', "give.o1")]
     ['arg0(np) v', 'arg2(pp:to)', 'arg1="money"', 'give.01']
+    >>> mended("arg0:np v arg1:money")
+    'arg0(np) v arg1=money'
     """
     for slip, repair in _REPAIRS:
         text = re.sub(slip, repair, text)

@@ -40,6 +40,9 @@ def clauses(grammar, text, lemma):
         ("Thank you.", "thank", []),
         ("Who broke the vase?", "break", []),
         ("Why did she leave?", "leave", []),
+        ("Is she coming?", "come", []),
+        ("She wrote her mother a letter.", "write", ["She wrote a letter to her mother."]),
+        ("The board persuaded Sarah to sell the company.", "persuade", []),
         ("Please close the door.", "close", []),
     ],
 )
@@ -71,6 +74,24 @@ def test_an_inner_frame_takes_the_tense_round_it(bundled, text, lemma, clause, c
 
 
 @pytest.mark.parametrize(
+    "text, lemma, clause",
+    [
+        ("The board persuaded Sarah to sell it.", "sell", "Sarah was persuaded to sell it."),
+        ("He is not expected to win.", "win", "He is not expected to win."),
+        ("She went to the shop to buy milk.", "buy", "She aimed to buy milk."),
+        ("After selling the car, she bought a bike.", "sell", "She sold the car."),
+        ("I know what she sold.", "sell", "She sold something."),
+        ("The vase is considered to be a fake.", "be", "The vase is reportedly a fake."),
+    ],
+)
+def test_an_inner_frame_claims_no_more_than_its_sentence(bundled, text, lemma, clause):
+    found = bundled.comprehend(text)
+    frame = [frame for frame in found if frame.lemma == lemma][-1]
+    said = bundled.formulate(replace(found, frames=(frame,)), n_best=4)
+    assert [each.text for each in said] == [clause]
+
+
+@pytest.mark.parametrize(
     "text, lemma, other",
     [
         ("Sarah gave Peter a book.", "give", "Sarah gave a book to Peter."),
@@ -98,7 +119,14 @@ def test_a_verbnet_class_lends_its_forms(bundled):
 @pytest.mark.parametrize(
     "text, lemma, message",
     [
-        ("I know what she sold.", "sell", "“what” asks nothing here"),
+        ("I know which car she sold.", "sell", "“which car” asks nothing here"),
+        ("I doubt that she will come.", "come", "“come” is left in doubt"),
+        ("I don't think she will come.", "come", "“come” is left in doubt"),
+        ("If she can pay, we will ship it.", "pay", "“pay” is left in doubt"),
+        ("She wishes that she had a dog.", "have", "“had” is only spoken of"),
+        ("She may try to leave.", "leave", "“leave” is only spoken of"),
+        ("He denied that he had stolen the money.", "steal", "only with the verb above it"),
+        ("She made a decision.", "make", "the frame is that of “decision”"),
         ("This is the only car that she likes.", "like", "“the only car” has its meaning only"),
     ],
 )
@@ -126,6 +154,13 @@ def test_a_record_gives_back_its_sentence(bundled):
         ("swim.01 ARG0=she modality=obligation tense=future", {}, "She will have to swim."),
         ("swim.01 ARG0=we modality=permission", {"tense": "future"}, "We will be allowed to swim."),
         ("swim.01 ARG0=she ARGM-MOD=can", {"tense": "future"}, "She will be able to swim."),
+        ("swim.01 ARG0=we mood=order", {}, "We should swim."),
+        ("know.01 ARG0=I ARG1=(buy.01 ARG0=she ARG1=what)", {}, "I know what she buys."),
+        (
+            'sleep.01 ARG0=(give.01 ARG0=I ARG1=milk ARG2="the cat" about=ARG2)',
+            {},
+            "The cat that I give milk to sleeps.",
+        ),
         ("let.01 ARG0=she ARG1=(leave.11 ARG0=he)", {}, "She lets him leave."),
         ("want.01 ARG0=Sarah ARG1=(leave.11 ARG0=Sarah)", {}, "Sarah wants to leave."),
         ("enjoy.01 ARG0=we ARG1=(swim.01 ARG0=we)", {}, "We enjoy swimming."),
