@@ -116,7 +116,7 @@ frame rage.01 arg0(subject) lose(v) (object headword=temper possessed=yes role=V
 frame die.01 s[arg1(np) vp[bite(v) "the dust"(np)]]
 frame sleep.01 hit(v) (object)
 construction seeded-with
-    ?word lemma=seed roleset=seed.02 oblique=?role ?role marker=using => ?word arg2:=?role
+    ?word lemma=seed roleset=seed.02 oblique=?role ?role marker=via => ?word arg2:=?role
 construction melts-alone
     ?word lemma=melt subject=?role object!=* => ?word arg1:=?role
 construction sleeps-tight
@@ -137,7 +137,7 @@ def patched(bundled):
         ("help.01 ARG0=she ARG2=Peter", "She gives Peter a hand."),
         ("rage.01 ARG0=she", "She loses her temper."),
         ("die.01 ARG1=he", "He bites the dust."),
-        ("seed.02 ARG0=we ARG1=it ARG2=plankton", "We seed it using plankton."),
+        ("seed.02 ARG0=we ARG1=it ARG2=plankton", "We seed it via plankton."),
         ("melt.01 ARG1=it", "It melts."),
         ("melt.01 ARG0=we ARG1=it", "We melt it."),
     ],

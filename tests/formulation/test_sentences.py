@@ -35,7 +35,7 @@ def clauses(grammar, text, lemma):
             ],
         ),
         ("The minister announced on Monday that taxes would rise.", "announce", []),
-        ("He baked a cake for the party.", "bake", []),
+        ("He baked bread for the wedding.", "bake", []),
         ("He hung the picture on the wall.", "hang", []),
         ("Thank you.", "thank", []),
         ("Who broke the vase?", "break", []),
