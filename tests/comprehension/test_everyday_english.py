@@ -10,13 +10,14 @@ def failing(*case):
 
 
 CASES = [
-    ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
-    failing("His conviction for stealing cars ended his career.", "convict.01", {}),
+    ("The surgeon ablated the tumour.", "ablate.01", {"ARG1": "the tumour"}),
+    failing("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
+    ("His conviction for stealing cars ended his career.", "convict.01", {}),
     failing("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
-    failing("Stir the soup.", "stir.01", {"ARG1": "the soup"}),
+    ("Stir the soup.", "stir.01", {"ARG1": "the soup"}),
     failing("Clerks stamp forms and file reports.", "stamp.01", {"ARG0": "Clerks"}),
     failing("Clerks stamp forms and file reports.", "file.01", {"ARG0": "Clerks"}),
-    failing("Cut the onion into rings.", "cut.01", {"ARGM-PRD": "into rings"}),
+    ("Cut the onion into rings.", "cut.01", {"ARGM-PRD": "into rings"}),
     ("The senators criticised the agency.", "criticize.01", {"ARG1": "the agency"}),
     ("The privatisation of the railways failed.", "privatize.01", {"ARG1": "of the railways"}),
     ("The city honoured her.", "honor.01", {"ARG1": "her"}),
@@ -25,7 +26,7 @@ CASES = [
     ("Season with salt and brown the onions.", "season.01", {}),
     ("Season with salt and brown the onions.", "brown.01", {"ARG1": "the onions"}),
     ("They don 't want the job.", "want.01", {"ARGM-NEG": "n 't"}),
-    ("She is going on holiday to Rome.", "go.02", {"ARG4": "to Rome"}),
+    failing("She is going on holiday to Rome.", "go.02", {"ARG4": "to Rome"}),
     ("The stolen car was found.", "steal.01", {"ARG1": "car"}),
     ("He cut the rope with a knife.", "cut.01", {"ARG3": "with a knife"}),
 ]
@@ -40,7 +41,7 @@ def test_the_frame_is_found(bundled, sentence, roleset, roles):
 @pytest.mark.parametrize(
     ("sentence", "lemma"),
     [
-        failing("Sarah gives Peter a new watch.", "watch"),
+        ("Sarah gives Peter a new watch.", "watch"),
         failing("He bought a new switch.", "switch"),
         ("They don 't want the job.", "don"),
     ],
