@@ -130,6 +130,18 @@ def test_an_earlier_example_narrows_a_change(bundled):
     assert teacher.teach(KNIFE).text == "" and teacher.text == text and not teacher.failing()
 
 
+def test_lessons_that_outweigh_a_known_sense_say_what_is_lost(bundled):
+    teacher = Teacher(bundled.grammar, bundled.parser, engine=bundled.engine)
+    foods = "skin", "fat", "loaf", "pastry", "dough", "rind"
+    lessons = (teacher.teach(f"<Score:score.03> [ARG1 the {food}].") for food in foods)
+    pooled = next(lesson for lesson in lessons if "is pooled" in str(lesson))
+    [note] = [each for each in pooled.notes if "no longer holds: " in each]
+    lost = read_example(note.partition("holds: ")[2])
+    assert lost.frame.roleset == "score.01"
+    frames = teacher.engine.comprehend(lost.sentence, bundled.parser.parse([lost.sentence])[0])
+    assert not any(map(lost.is_met_by, frames))
+
+
 def test_the_parser_is_overruled(bundled):
     class AllNouns:
         def parse(self, sentences):

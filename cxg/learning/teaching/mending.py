@@ -97,6 +97,8 @@ class Mending:
                 continue
             if obstacle:
                 self._note(f"a wider change would break {obstacle.place}: {obstacle}")
+            if weight > RARE and (lost := next(self._guard.overruled(scene, reach, RARE), None)):
+                self._note(f"your examples outweigh the grammar, and this no longer holds: {lost}")
             del self.passed_over[change.learned]
             self.overruled += overruled if change.learned == self._chosen else ()
             self.patched, self.words = tried, reach.words
