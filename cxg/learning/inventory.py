@@ -144,7 +144,8 @@ class Inventory:
 
     def _lexical(self, frame: Observation) -> Construction | None:
         word = frame.word
-        if word.word or word.syn_class == "v":
+        # Without a lemma, its construction would have the name of the one for unknown words.
+        if word.lemma not in ("", "*") and (word.word or word.syn_class == "v"):
             return self._known(lexical, word.syn_class, word.lemma, frame.particle)
         # In a skeleton, decide.01 on a noun was "decision", which only the frame files can tell.
         roleset = self.rolesets.get(frame.roleset)

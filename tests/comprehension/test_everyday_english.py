@@ -53,3 +53,9 @@ def test_a_word_that_names_no_event_has_no_frame(bundled, sentence, lemma):
 def test_the_fast_parser_agrees_on_a_plain_sentence(bundled):
     sentence = "The board persuaded Sarah to sell the company."
     assert cxg.load(parser="fast").comprehend(sentence) == bundled.comprehend(sentence)
+
+
+@pytest.mark.parametrize("verb", ["zarp", "florp", "snerdle"])
+def test_an_unknown_verb_never_takes_the_roleset_of_another(bundled, verb):
+    *_, frame = bundled.comprehend(f"She was told to {verb} the company.")
+    assert (frame.roleset, frame.guessed) == (f"{verb}.01", True)
