@@ -94,8 +94,8 @@ class Referents:
         people, firms, places, *_ = zip(*(part.guess.types for part in parts), strict=True)
         return (
             (len(words) == 1 or any(map(is_word, words)))
-            and (len(words) == 1 or people[0] < 0.6)
-            and max(firms) < 0.95
+            and (len(words) == 1 or people[0] < 0.7)
+            and max(firms) < 0.8
             and max(places) < 0.5
             and not any(
                 name and not name.whole and words.intersection(name.words) for name in names
