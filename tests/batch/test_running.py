@@ -2,6 +2,7 @@ import json
 import os
 import resource
 import signal
+from pathlib import Path
 
 import psutil
 import pytest
@@ -63,7 +64,9 @@ def test_a_full_disk_loses_nothing(work, cxg_command, tmp_path):
 
     full = run(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)), status=1)
     assert "cannot write" in full and "--resume" in full and out.stat().st_size == room
-    assert "--grammar changed" in run("--resume", "-g", text, status=1)
+    other = Path(__file__).parents[1] / "released" / "1" / "whole.cxg"
+    assert "--grammar changed" in run("--resume", "-g", other, status=1)
+    assert "would overwrite an input" in run("-g", grammar, "-o", grammar, status=2)
     text.write_bytes(b"".join([*work.lines, b"One more.\n"]))
     assert "the input changed" in run("--resume", status=1)
     text.write_bytes(b"".join(work.lines))
@@ -109,7 +112,7 @@ def test_conll_output_is_the_parsers_and_a_refusal_sets_the_status(
     "options, status, message",
     [
         ("-i in.txt -o link", 2, "would overwrite an input"),
-        ("Go -g in.txt -o in.txt", 2, "would overwrite an input"),
+        ("Go -g in.txt -o in.txt", 1, "not a cxg grammar file"),
         ("-i . -o new.jsonl", 2, "part of the input"),
         ("-i missing.txt -o in.txt", 1, "missing.txt: No such file"),
         ("Go -o nowhere/out", 1, "no such folder"),

@@ -18,7 +18,7 @@ def test_tuning_mends_a_bad_blend(bundled, dev):
         return score(pairs)["span"].f1, calibration_error(pairs)
 
     weights = bundled.grammar.weights
-    blend = weights.blend._replace(slot_features=1.5, slot_vectors=0, slot_offset=2, sense_offset=3)
+    blend = weights.blend._replace(slot_features=1.5, slot_vectors=0, slot_offset=3, sense_offset=3)
     bad = replace(bundled.grammar, weights=replace(weights, blend=blend))
     good = tune(bad, [Source(dev, "bundled")], quietly)
     (bad_f1, bad_error), (f1, error) = measure(bad), measure(good)
