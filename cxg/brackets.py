@@ -17,6 +17,7 @@ COMMENT = "#"
 
 _SPECIAL = re.compile(r"[\[\]<>\\]")
 _PIECE = re.compile(r"\\(?P<escaped>[\[\]<>\\#])|\[\s*(?P<label>[^\s\[\]<>]*)\s*|(?s:.)")
+_NOT_IN_LABEL = re.compile(r"[\s\[\]<>]")
 _CLOSING = {"[": "]", "<": ">"}
 _LITERAL = "write \\{} for the character itself"
 
@@ -61,7 +62,7 @@ def unescaped(text: str) -> str:
 
 def bracketed(sentence: Sentence, frame: Frame) -> str:
     """The sentence, with the frame's predicate in angle brackets and its roles in square ones."""
-    marks = [(role.span, f"[{role.label} ", "]") for role in frame.roles]
+    marks = [(role.span, f"[{_NOT_IN_LABEL.sub('_', role.label)} ", "]") for role in frame.roles]
     marks.append((frame.predicate, "<", f":{escaped(frame.roleset)}>"))
     line, done = "", 0
     for span, opening, closing in sorted(marks, key=lambda mark: mark[0].start):

@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shlex
 import signal
 import socket
 import subprocess
@@ -106,5 +108,27 @@ def cxg_command(forked):
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result
+
+    return run
+
+
+def as_pattern(shown):
+    """`...` is any lines. A table's scores may be others, since they hang on close calls."""
+    parts = [re.escape(part) for part in re.split(r"(?m)^\.\.\.\n", shown)]
+    return re.sub(r"(?:\\ ){2,}\d+(?:\\\.\d\d)?\b", r" +[\\d.]+", "(?s:.*)".join(parts))
+
+
+@pytest.fixture
+def follow(cxg_command, tmp_path):
+    """Runs a tutorial's commands in `tmp_path`, and holds each to the output under it."""
+
+    def run(page):
+        results = []
+        for command, shown in re.findall(r"(?ms)^\$ cxg ([^\n]*)\n(.*?)(?=^\$ |^```)", page):
+            results.append(
+                cxg_command(*map(os.path.expandvars, shlex.split(command)), cwd=tmp_path)
+            )
+            assert re.fullmatch(as_pattern(shown), results[-1].stdout), results[-1].stdout
+        return results
 
     return run

@@ -82,3 +82,9 @@ def test_the_output_format_has_a_line_for_each_frame():
     frame = Frame("go.02", sentence.span(0, 1), (Role("ARG4", sentence.span(1, 2)),))
     text = render([FrameSet(sentence, (frame,)), FrameSet(sentence)], "brackets")
     assert text == "<Go:go.02> [ARG4 home]\n# No frames: Go home\n"
+
+
+def test_an_odd_label_leaves_the_sentence_as_it_is():
+    sentence = Sentence.from_tokens(["Sarah", "sleeps"])
+    frame = Frame("sleep.01", sentence.span(1, 2), (Role("Agent [who]", sentence.span(0, 1)),))
+    assert read(bracketed(sentence, frame)).text == sentence.text

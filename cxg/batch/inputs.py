@@ -14,7 +14,7 @@ from cxg.batch import tables
 from cxg.documents.quotations import passages
 from cxg.english import prose
 from cxg.errors import InputError, UsageError, naming_the_flag
-from cxg.files import files_below, plain_name, read_text
+from cxg.files import files_below, plain_name, read_lines, read_text
 from cxg.frames import FrameSet
 from cxg.sentence import Sentence
 
@@ -93,6 +93,27 @@ class Source:
     def has_tables(self) -> bool:
         """Whether any file has rows with ids of their own."""
         return any(self.format_of(file) in ("jsonl", "csv") for file in self.files())
+
+    def is_corpus(self) -> bool:
+        """A damaged one counts too, so that its fault is reported and it is not read as prose."""
+        from cxg.corpus import corpus_files
+        from cxg.corpus.formats import DEPENDENCY_FORMATS, recognise
+
+        path = self.path
+        if (named := self.format_of(path)) in ("conll", "csv") and not Path(path).is_dir():
+            return named == "conll"
+        try:
+            if Path(path).is_dir():
+                return bool(corpus_files(path))
+            format, lines = recognise(read_lines(path, self.encoding), path)
+        except InputError:
+            return False
+        first = next((line for _, line in lines if line.strip()[:1] not in ("", "#")), "")
+        if format == "jsonl":
+            return bool(re.search(r'"frames"\s*:', first))
+        if format in DEPENDENCY_FORMATS:  # prose that starts with a number has no column of heads
+            return "\t" in first or bool(re.search(r"\s(?:\d+|_)\s.*\s_\b", first))
+        return format is not None
 
     def __iter__(self) -> Iterator[Item]:
         numbers = map(str, count(1))
@@ -189,8 +210,8 @@ def _row(row: tables.Row, number: int, prefix: str) -> Iterator[Raw]:
 
 
 def _corpus(file: str, encoding: str) -> Iterator[FrameSet]:
-    from cxg.corpus import read_corpus
+    from cxg.corpus.reading import read_input
 
     with naming_the_flag():
-        for frameset in read_corpus(file, encoding):
+        for frameset in read_input(file, encoding):
             yield replace(frameset, error=None, extras={}, annotated=None)

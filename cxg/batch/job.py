@@ -19,6 +19,7 @@ from cxg.batch.inputs import Item, Raw
 from cxg.batch.machine import installation, libraries
 from cxg.batch.rendering import FORMATS, header, render
 from cxg.batch.tally import Outcomes, outcomes
+from cxg.comprehension.suiting import is_treebank, named_parser
 from cxg.documents.memory import Memory
 from cxg.documents.reading import read
 from cxg.english.text import tokenise
@@ -29,9 +30,10 @@ from cxg.events.event import USUAL_KINDS, of_kinds
 from cxg.events.status import with_notes
 from cxg.files import StrPath, as_paths, checksum, files_below
 from cxg.frames import FrameSet
-from cxg.parser.parsers import is_spacy, load_parser, tokeniser
+from cxg.parser.parsers import is_spacy, tokeniser
 from cxg.sentence import Sentence
 
+_Split = Callable[[str, str], Sentence]
 _KINDS = ("benepar:", "spacy:", "gold:")  # of parser, before the name or folder of a model
 
 
@@ -85,7 +87,9 @@ class Job:
 
         predict = self.spec.load(self._reads_texts)
         threadpool_limits(1)  # sums taken in another order would give other bytes
-        return partial(self._run, predict)
+        name = self.spec.parser
+        split = tokeniser(named_parser(name)) if is_spacy(name) or is_treebank(name) else tokenise
+        return partial(self._run, predict, split)
 
     def load_alone(self) -> Callable[[Chunk], Result]:
         """Load faster, in a process that does nothing else."""
@@ -153,11 +157,11 @@ class Job:
     def _parser_kind(self) -> str:
         return next(filter(self.spec.parser.lower().startswith, _KINDS), "")
 
-    def _run(self, predict: Predict, chunk: Chunk) -> Result:
+    def _run(self, predict: Predict, split: _Split, chunk: Chunk) -> Result:
         file_column = self._file_column()
         if self.names_files and not file_column:
             chunk = [_with_file_in_id(item) for item in chunk]
-        inputs = [self._input(item) for item in chunk]
+        inputs = [self._input(item, split) for item in chunk]
         predicted = _guarded(predict, [each for each in inputs if not each.error])
         framesets = [each if each.error else next(predicted) for each in inputs]
         for index, item in enumerate(chunk):
@@ -185,12 +189,10 @@ class Job:
         waiting = list(zip(framesets, kept[:first], strict=False))
         return Result(self._rendered(done, kept[first:]), *counts, waiting, memory)
 
-    def _input(self, item: Item) -> FrameSet:
+    def _input(self, item: Item, split: _Split) -> FrameSet:
         if isinstance(item, Raw) and item.error:
             return FrameSet(Sentence(item.id, item.text, (), ()), error=item.error)
         if isinstance(item, Raw):
-            name = self.spec.parser
-            split = tokeniser(load_parser(name)) if is_spacy(name) else tokenise
             return FrameSet(split(item.text, item.id))
         if self.spec.parser.lower() == "gold":
             return item

@@ -38,7 +38,8 @@ _RECORD_KEYS = """
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # to some readers, though not to JSON
 _OTHER_PACKING = (".zip", ".zst", ".zstd", ".lz4", ".lzma", ".br", ".7z", ".tar", ".tgz")
 _OTHER_FORMATS = (
-    r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|conllup?|gexf|gml)"
+    r"\.(xlsx?|ods|parquet|feather|arrow|pkl|sqlite|db|xml|html?|ya?ml|gexf|gml"
+    r"|conllup?|conll(20)?09)"
 )
 
 

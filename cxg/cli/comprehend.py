@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from cxg.batch.inputs import Source
     from cxg.batch.job import Job
     from cxg.batch.running import Run
+    from cxg.grammar.grammar import Grammar
 
 log = logging.getLogger(__name__)
 
@@ -31,17 +32,8 @@ def command(
         list[str] | None,
         Option("-i", "--input", metavar="FILE", help="A file, a folder, or - for standard input."),
     ] = None,
-    input_format: Annotated[
-        str | None,
-        Option(
-            metavar="text|lines|tokens|conll|jsonl|csv",
-            help="Running prose, a sentence a line, spaced tokens, a corpus, or rows with ids."
-            " By default text, unless the file's name tells otherwise.",
-        ),
-    ] = None,
-    text_field: Annotated[
-        str, Option(metavar="NAME", help="The key or column with the text, in jsonl or csv.")
-    ] = "text",
+    input_format: options.InputFormat = None,
+    text_field: options.TextField = "text",
     id_field: Annotated[
         str | None, Option(metavar="NAME", help="The key or column with the id, if not id.")
     ] = None,
@@ -56,7 +48,7 @@ def command(
         list[str] | None,
         Option(metavar="COLUMN,...", help="Keys or columns of jsonl or csv to carry along."),
     ] = None,
-    encoding: Annotated[str, Option(metavar="NAME", help="The input's encoding.")] = "utf-8",
+    encoding: options.Encoding = "utf-8",
     grammar: options.Grammar = None,
     patch: options.Patch = None,
     heuristic: options.Heuristic = None,
@@ -90,16 +82,14 @@ def command(
     output: Annotated[
         str, Option("-o", "--output", metavar="FILE", help="Plain, .gz, .xz or .bz2.")
     ] = "-",
-    jobs: Annotated[
-        int | None, Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all.")
-    ] = None,
+    jobs: options.Jobs = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Finish a broken run's -o file.")] = False,
 ) -> None:
     """Find the frames of a text."""
-    from cxg.backends import BackendSpec, usual_parser
+    from cxg.backends import BackendSpec
     from cxg.batch.inputs import Source
     from cxg.batch.job import Job
     from cxg.batch.machine import ONE_THREAD, cores
@@ -119,7 +109,10 @@ def command(
         log.warning("%s is taken as a sentence: to read from it, put -i before it", sentences[0])
     if not sentences and input is None and sys.stdin.isatty():
         raise UsageError("give a sentence in quotes, or -i FILE, or -i - to type sentences")
-    is_named, parser = parser is not None, parser or usual_parser(grammar)
+    other = _other_grammar(grammar, patch)
+    if other and not parser:
+        _require_trees(bool(sentences), input or "-", input_format, encoding)
+    parser = parser or ("gold" if other else "bundled")
     spec = BackendSpec(
         backend=backend, grammar=grammar, patch=patch, heuristic=heuristic, parser=parser,
         trace=trace, meaning=meaning, n_best=n_best, model=model, inventory=inventory,
@@ -128,8 +121,7 @@ def command(
     annotated = (
         "--parser gold" if parser.lower() == "gold" else "--given-predicates" * given_predicates
     )
-    is_prose = parser == "gold" and not is_named and (input or "").lower().endswith(".txt")
-    if input_format is None and annotated and not (sentences or is_prose):
+    if input_format is None and annotated and not sentences:
         input_format = "conll"
     elif input_format is None and input == "-" and sys.stdin.isatty():
         input_format = "lines"  # so that each is answered as it is typed
@@ -140,9 +132,6 @@ def command(
         encoding,
         Fields(text_field, id_field, _columns(keep or []), date_field),
     )
-    if parser == "gold" and not is_named and source.format != "conll":
-        cause = "the bundled parser cannot make this grammar's trees"
-        raise UsageError(f"{cause}: give -i FILE.conllu, or a parser such as --parser spacy:MODEL")
     if annotated and source.format != "conll":
         raise UsageError(
             f"{annotated} needs an annotated corpus: give -i FILE --input-format conll"
@@ -156,8 +145,8 @@ def command(
     names_files = source.has_tables() and source.files() != [source.path]
     wanted = read_kinds(kinds) if kinds else ()
     job = Job(spec, output_format(format, output), source.fields.keep, names_files, kinds=wanted)
-    if grammar and usual_parser(grammar) == "gold":
-        job = _without_english(job, grammar, needs_texts=bool(aliases or date_field))
+    if other:
+        job = _without_english(job, other, needs_texts=bool(aliases or date_field))
     if aliases is not None:
         job = replace(job, aliases=tuple(read_aliases(aliases, encoding).items()))
         if os.path.exists(output) and os.path.samefile(aliases, output):
@@ -168,16 +157,38 @@ def command(
     _report(Run(source, job, output, jobs, scheduler, resume))
 
 
-def _without_english(job: "Job", path: str, needs_texts: bool) -> "Job":
+def _other_grammar(path: str | None, patch: list[str] | None) -> "Grammar | None":
+    """The grammar, or at least its written part, unless it is for English phrase trees."""
+    if path is None:
+        return None
+    from cxg.grammar import storage
+    from cxg.grammar.patch import patched
+
+    if (written := storage.load_written(path)).trees.are_english_phrases:
+        return None
+    return patched(storage.load(path), patch) if patch else written
+
+
+def _require_trees(is_typed: bool, path: str, format: str | None, encoding: str) -> None:
+    """Refuse raw text, for which there is no parser."""
+    from cxg.batch.inputs import Source
+
+    if format:
+        is_raw = format.lower() != "conll"
+    else:
+        is_raw = os.path.isfile(path) and not Source(path=path, encoding=encoding).is_corpus()
+    if is_typed or is_raw:
+        cause = "the bundled parser cannot make this grammar's trees"
+        raise UsageError(f"{cause}: give -i FILE.conllu, or a parser such as --parser spacy:MODEL")
+
+
+def _without_english(job: "Job", grammar: "Grammar", needs_texts: bool) -> "Job":
     """The job for a grammar that the bundled constructions cannot stand in for."""
     from cxg.batch.rendering import FORMATS
     from cxg.comprehension.suiting import gives
     from cxg.events.status import NO_STATUS
-    from cxg.grammar import storage
-    from cxg.grammar.patch import patched
 
-    patch = job.spec.patch
-    grammar = patched(storage.load(path), patch) if patch else storage.load_written(path)
+    path = job.spec.grammar
     if (job.kinds or FORMATS[job.format].of_events) and not gives(grammar, "status"):
         raise UsageError(f"{path} has no construction that gives a status: {NO_STATUS}")
     reads_texts = any(each.documents for each in grammar.sets.values())

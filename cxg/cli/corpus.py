@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cxg.cli import options
 from cxg.cli.terminal import print_table, track
 from cxg.errors import UsageError
 
@@ -92,7 +93,7 @@ def convert(
             " By default it follows the output's name, and is jsonl on standard output.",
         ),
     ] = None,
-    encoding: Annotated[str, typer.Option(help="The input's encoding.")] = "utf-8-sig",
+    encoding: options.Encoding = "utf-8-sig",
 ) -> None:
     """Write a corpus in another format, and say what that loses."""
     from cxg.corpus import converting, corpus_files, read_corpus, write_corpus

@@ -36,10 +36,7 @@ def command(
     ] = "all",
     roles: options.Roles = "all",
     exclude: options.Exclude = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all."),
-    ] = None,
+    jobs: options.Jobs = None,
     as_json: Annotated[bool, typer.Option("--json", help="One object for each metric.")] = False,
 ) -> None:
     """Score a backend, or another system's predictions, against gold frames."""

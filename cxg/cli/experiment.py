@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cxg.cli import options
 from cxg.cli.terminal import print_table, track
 
 
@@ -22,10 +23,7 @@ def command(
         Path | None,
         typer.Option(metavar="PATH", help="VerbAtlas's folder, to group rolesets into its frames."),
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all."),
-    ] = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Compare heuristics and backends. Run again, it does only what is new or changed."""
     from threadpoolctl import threadpool_limits

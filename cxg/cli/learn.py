@@ -50,7 +50,7 @@ def command(
         str | None,
         Option(
             metavar="P",
-            help="gold (the default), bundled, spacy:MODEL, benepar:MODEL, or a folder.",
+            help="gold (the default), gold:FILE, bundled, spacy:MODEL, benepar:MODEL, or a folder.",
         ),
     ] = None,
     frames: Annotated[

@@ -4,6 +4,25 @@ from typing import Annotated
 
 from typer import Option
 
+InputFormat = Annotated[
+    str | None,
+    Option(
+        "--input-format",
+        metavar="text|lines|tokens|conll|jsonl|csv",
+        help="Running prose, a sentence a line, spaced tokens, a corpus, or rows with ids."
+        " By default text, unless the file's name tells otherwise.",
+    ),
+]
+TextField = Annotated[
+    str,
+    Option(
+        "--text-field", metavar="NAME", help="The key or column with the text, in jsonl or csv."
+    ),
+]
+Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The input's encoding.")]
+Jobs = Annotated[
+    int | None, Option("-j", "--jobs", metavar="N", min=1, help="Cores to use. By default all.")
+]
 Backend = Annotated[str, Option("--backend", metavar="grammar|neural", help="What comprehends.")]
 Grammar = Annotated[
     str | None,

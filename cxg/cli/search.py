@@ -74,14 +74,9 @@ def command(
             " By default 20, or all in CSV and JSON.",
         ),
     ] = None,
-    input_format: Annotated[
-        str | None,
-        Option(metavar="text|lines|tokens|jsonl|csv", help="Of raw text, as in cxg comprehend."),
-    ] = None,
-    text_field: Annotated[
-        str, Option(metavar="NAME", help="The key or column with the text, in jsonl or csv.")
-    ] = "text",
-    encoding: Annotated[str, Option(metavar="NAME", help="The input's encoding.")] = "utf-8-sig",
+    input_format: options.InputFormat = None,
+    text_field: options.TextField = "text",
+    encoding: options.Encoding = "utf-8-sig",
     grammar: options.Grammar = None,
     patch: options.Patch = None,
     parser: options.GrammarsParser = None,
@@ -90,7 +85,7 @@ def command(
     """Find frames by construction, roleset or role filler, and the verbs most drawn to them."""
     from cxg.backends import BackendSpec
     from cxg.cli.concordance import print_contrast, print_csv, print_results
-    from cxg.comprehension.suiting import usual_parser
+    from cxg.comprehension.suiting import parser_for, usual_parser
     from cxg.workbench.grammars import grammar_path, open_grammar, protect
     from cxg.workbench.naming import Namer
     from cxg.workbench.search import search
@@ -105,12 +100,11 @@ def command(
     if [*corpus, *against].count("-") > 1:
         raise UsageError("standard input can be read only once")
     protect(output, *corpus, *against, grammar, *patch or ())
-    namer = Namer(open_grammar(grammar, patch))
-    spec = BackendSpec(
-        grammar=str(grammar_path(grammar)),
-        patch=patch,
-        parser=parser or usual_parser(namer.grammar),
-    )
+    loaded = open_grammar(grammar, patch)
+    parser = parser or usual_parser(loaded)
+    parses = loaded.trees.are_dependencies and parser.lower() != "gold"
+    namer = Namer(loaded, parser_for(loaded, parser) if parses else None)
+    spec = BackendSpec(grammar=str(grammar_path(grammar)), patch=patch, parser=parser)
     reader = Reader(spec, input_format and input_format.lower(), encoding, text_field)
 
     def searched(paths: list[str], kept: int | None) -> "Results":

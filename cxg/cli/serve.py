@@ -30,7 +30,12 @@ def command(
         Option(metavar="FILE", help="A corpus for the Errors and Search views. May be repeated."),
     ] = None,
     review: Annotated[
-        str | None, Option(metavar="FILE", help="Your own text, to go through in the Review view.")
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Your own text, to go through in the Review view."
+            " --input-format, --text-field and --encoding are for it.",
+        ),
     ] = None,
     reviewed: Annotated[
         str | None,
@@ -39,14 +44,9 @@ def command(
             help="Where the review is saved. By default notes.txt gives notes.brackets.",
         ),
     ] = None,
-    input_format: Annotated[
-        str | None,
-        Option(metavar="text|lines|tokens|conll|jsonl|csv", help="That of the text to review."),
-    ] = None,
-    text_field: Annotated[
-        str, Option(metavar="NAME", help="The key or column to review, in jsonl or csv.")
-    ] = "text",
-    encoding: Annotated[str, Option(metavar="NAME", help="That of the text to review.")] = "utf-8",
+    input_format: options.InputFormat = None,
+    text_field: options.TextField = "text",
+    encoding: options.Encoding = "utf-8",
     roles: options.Roles = "all",
     exclude: options.Exclude = None,
     model: options.Model = None,
@@ -65,9 +65,11 @@ def command(
     from cxg.backends import BackendSpec
     from cxg.batch.inputs import Source
     from cxg.batch.tables import Fields
+    from cxg.comprehension.suiting import usual_parser
     from cxg.corpus.selection import Selection
     from cxg.english.text import tokenise
     from cxg.grammar.patch import with_patch
+    from cxg.parser.parsers import tokeniser
     from cxg.workbench.corpora import Corpus
     from cxg.workbench.grammars import open_grammar, protect
     from cxg.workbench.patch_file import PatchFile
@@ -90,21 +92,29 @@ def command(
             print(f"{patch} is new: it is written when you first keep a change.", file=sys.stderr)
         loaded = with_patch(base, file.text, file.path) if file and file.text else base
         stored = [each for each in patches or () if Path(each).is_file()]
-        reader = Reader(BackendSpec(grammar=grammar, patch=stored, heuristic=heuristic))
+        # Raw text has no gold trees, so it goes to the bundled parser wherever that suits.
+        trees = parser if parser and parser.lower() != "gold" else usual_parser(loaded)
+        reader = Reader(
+            BackendSpec(grammar=grammar, patch=stored, heuristic=heuristic, parser=trees)
+        )
+        comprehender, sentences = Comprehender(loaded, heuristic=heuristic, parser=parser), []
+        if review:
+            format = input_format and input_format.lower()
+            text = Source((), review, format, encoding, Fields(text_field))
+            sentences = reviewable(text, tokeniser(comprehender.parser))
         workspace = Workspace(
-            Comprehender(loaded, heuristic=heuristic, parser=parser),
+            comprehender,
             " + ".join(filter(None, [grammar or "bundled grammar", *earlier, patch])),
             heuristic,
             [Corpus.read(path, reader) for path in corpus or ()],
             selection,
             BackendSpec(backend="neural", model=model, encoder=encoder),
             (base, file) if file else None,
+            sentences,
         )
         workspace.comprehend([tokenise("This loads the parser.")], typed=True)
         current = None
         if review and reviewed:
-            format = input_format and input_format.lower()
-            sentences = reviewable(Source((), review, format, encoding, Fields(text_field)))
             current = Review(workspace, sentences, reviewed)
             print(f"The Review view saves your answers in {reviewed}.", file=sys.stderr)
         if workspace.editor.notice:

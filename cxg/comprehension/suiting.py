@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from cxg.corpus import read_corpus
+from cxg.corpus.reading import read_input
 from cxg.errors import UsageError
 from cxg.frames import FrameSet
 from cxg.grammar.grammar import Grammar
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 NEEDS_TREES = "give CoNLL-U that has them, or --parser spacy:MODEL"
 MOST_LACKING = 0.1  # of a grammar's roles may be on relations that a parser never gives
 MOST_STRANGE = 0.03  # of a batch's words may have a relation that the grammar never met
-MANY = 200  # words, or frames: among fewer, a share may be chance
+MANY = 200  # frames: among fewer, a share may be chance
 
 
 def usual_parser(grammar: Grammar) -> str:
@@ -30,8 +30,13 @@ def usual_parser(grammar: Grammar) -> str:
 def parser_for(grammar: Grammar, name: str | None) -> Parser:
     """The parser of this name, or else the usual one, unless it does not suit the grammar."""
     require_suited(grammar, name := name or usual_parser(grammar))
+    return named_parser(name)
+
+
+def named_parser(name: str) -> Parser:
+    """Any that `load_parser` knows, or `gold:FILE`."""
     if is_treebank(name):
-        return TreebankParser(each.sentence for each in read_corpus(name.partition(":")[2]))
+        return TreebankParser(each.sentence for each in read_input(name.partition(":")[2]))
     return load_parser(name)
 
 
@@ -110,14 +115,18 @@ def misfit(grammar: Grammar, parses: Sequence[Parse]) -> str | None:
 
 
 def warn_if_strange(grammar: Grammar, parses: Iterable[Parse], found: Iterable[FrameSet]) -> None:
-    """Say once what only many sentences show: that their scheme or language is not quite right."""
-    relations = Counter([r for p in parses if p.dependencies for r in p.dependencies.relations])
+    """Say once that a batch's scheme or language is not quite right."""
+    trees = [p.dependencies for p in parses if p.dependencies and not misfit(grammar, [p])]
+    relations = Counter([relation for tree in trees for relation in tree.relations])
     known = grammar.trees.scheme.relations
     strange = Counter({r: n for r, n in relations.items() if class_name(r) not in known})
-    if relations.total() >= MANY and strange.total() > MOST_STRANGE * relations.total():
-        _warn("the input has relations that the grammar never met, so it will miss their roles")
+    if strange.total() > MOST_STRANGE * relations.total():
+        for name, _ in strange.most_common(3):
+            _warn(f"the grammar never met the relation {name or '_'}, so it will miss its roles")
     guessed = [frame.guessed for frameset in found for frame in frameset]
-    if len(guessed) >= MANY and sum(guessed) > 0.9 * len(guessed):
+    if trees and any(guessed) and not any(lemma for tree in trees for lemma in tree.lemmas):
+        _warn("the input has no lemmas, so the grammar looks each predicate up by its form")
+    elif len(guessed) >= MANY and sum(guessed) > 0.9 * len(guessed):
         _warn(
             f"the grammar knows almost no predicate here: its language is {grammar.trees.language}"
         )

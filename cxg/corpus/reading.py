@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 
 from cxg.corpus import conll05
@@ -30,7 +31,30 @@ _FOLDER_KINDS = [
 
 def read_corpus(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
     """Stream the sentences of a file in any format, or of all corpus files below a folder."""
-    empty, annotated, warned = True, False, False
+    is_plain = True
+    for format, frameset in _read(path, encoding):
+        is_plain = is_plain and _is_plain(format, frameset)
+        yield frameset
+    if is_plain:
+        log.warning("%s: plain CoNLL-U, in which no predicate is annotated", path)
+
+
+def read_input(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet]:
+    """The same for its words and trees, and so with no warning if it has no frames."""
+    return (frameset for _, frameset in _read(path, encoding))
+
+
+def is_plain_conllu(path: StrPath, encoding: str = "utf-8-sig") -> bool:
+    """Whether a corpus is what a parser writes: trees, and no frames."""
+    return corpus_format(path, encoding) == "up1" and all(starmap(_is_plain, _read(path, encoding)))
+
+
+def _is_plain(format: str, frameset: FrameSet) -> bool:
+    return format == "up1" and not frameset.frames
+
+
+def _read(path: StrPath, encoding: str) -> Iterator[tuple[str, FrameSet]]:
+    empty, warned = True, False
     files, *passed_over = _files_by_kind(path)
     if others := [file for kind in passed_over for file in kind]:
         log.warning("passing over %d files of another format, such as %s", len(others), others[0])
@@ -46,12 +70,10 @@ def read_corpus(path: StrPath, encoding: str = "utf-8-sig") -> Iterator[FrameSet
         else:
             framesets = FORMATS[format].parse(lines, file)
         for frameset in framesets:
-            empty, annotated = False, annotated or format != "up1" or bool(frameset.frames)
-            yield frameset
+            empty = False
+            yield format, frameset
     if empty:
         raise InputError("holds no sentences", path)
-    if not annotated:
-        log.warning("%s: plain CoNLL-U, in which no predicate is annotated", path)
 
 
 def corpus_format(path: StrPath, encoding: str = "utf-8-sig") -> str | None:

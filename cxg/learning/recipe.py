@@ -9,6 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from cxg.comprehension.suiting import is_treebank, named_parser
 from cxg.corpus import corpus_files, frame_files, is_dependency_corpus, read_corpus
 from cxg.corpus.coverage import Coverage, coverage_of
 from cxg.corpus.selection import Selection
@@ -158,14 +159,14 @@ def _read(source: Source, learner: Learner, renamed: Mapping[str, str]) -> dict[
     if learner.slots:
         coverage = coverage_of(golds := list(golds), name, source.annotated)
     use = Use(coverage, source.weight, source.model_labelled, source.new_to_parser)
-    learner.read(parsed(load_parser(parser), golds, lambda gold: gold.sentence), use)
+    learner.read(parsed(named_parser(parser), golds, lambda gold: gold.sentence), use)
     unusual = {key: v for key, v in use._asdict().items() if v != Use._field_defaults[key]}
     return {"parser": Path(parser).name} | unusual
 
 
 def _parsed(sources: Sequence[Source], renamed: Mapping[str, str]) -> Corpus:
     for golds, parser in (with_parser(source, renamed) for source in sources):
-        yield from parsed(load_parser(parser), golds, lambda gold: gold.sentence)
+        yield from parsed(named_parser(parser), golds, lambda gold: gold.sentence)
 
 
 def with_parser(source: Source, renamed: Mapping[str, str]) -> tuple[Iterable[FrameSet], str]:
@@ -178,8 +179,8 @@ def with_parser(source: Source, renamed: Mapping[str, str]) -> tuple[Iterable[Fr
     is_english = parser.lower() in SHIPPED or _spacys_language(parser) == "en"
     if is_english and is_foreign(sentences):
         cause = f"its language is {language_of(sentences)}, and the parser {parser} is for English"
-        raise InputError(f"{cause}: give a corpus with trees, or --parser spacy:MODEL", name)
-    makes_phrases = parser.lower() != "gold" and not is_spacy(parser)
+        raise InputError(f"{cause}: take its own trees, or --parser spacy:MODEL or gold:FILE", name)
+    makes_phrases = parser.lower() != "gold" and not (is_spacy(parser) or is_treebank(parser))
     if makes_phrases and source.path and is_dependency_corpus(source.path):
         cause = "its roles are head words, which need dependency trees"
         raise InputError(f"{cause}: its own, or those of --parser spacy:MODEL", name)

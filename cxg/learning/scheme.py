@@ -23,7 +23,7 @@ from cxg.sentence import Dependencies
 
 SAMPLE = 3000  # sentences are enough to tell the markers
 SHARED = 0.5  # of a tag's words must have a lemma of the commoner tag whose class it joins
-FEW, MOST = 25, 0.75  # in a small class, so few lemmas make up that share of the words
+FEW, MOST = 25, 0.75  # in a small class, so few forms make up that share of the words
 RIVAL = 0.2  # of the best clue's gain, for another to count too
 CAUTION = 5  # roles: a value seen less often says little
 
@@ -39,11 +39,12 @@ def learn_scheme(
 ) -> dict[str, tuple[str, ...]]:
     """The lines by which a grammar de-renders such trees."""
     lemmas, relations = defaultdict[str, Counter[str]](Counter), Counter[str]()
-    evoking, has_spans = set[str](), False
+    forms, evoking, has_spans = defaultdict[str, Counter[str]](Counter), set[str](), False
     for gold, tree in corpus:
         tags = [*map(class_name, tree.tags)]
         for tag, lemma, token in zip(tags, tree.lemmas, gold.tokens, strict=True):
             lemmas[tag][(lemma or token).lower()] += 1
+            forms[tag][token.lower()] += 1
         relations.update(map(class_name, tree.relations))
         evoking.update([tags[frame.evoking_token] for frame in gold])
         has_spans = has_spans or any(r.end - r.start > 1 for frame in gold for r in frame.roles)
@@ -51,7 +52,7 @@ def learn_scheme(
     sample = corpus[:: len(corpus) // SAMPLE + 1]
     roles = [role for gold, tree in sample for role in _roles(gold, tree)]
     filling = Counter([unit.label for _, word, unit in roles if unit.parent is word.parent])
-    small = [tag for tag, own in lemmas.items() if _is_small(own)]
+    small = [tag for tag, own in forms.items() if _is_small(own)]
     scheme = {
         "tags": sorted(lemmas),
         "relations": sorted(relations, key=lambda name: (-filling[name], -relations[name], name)),
@@ -89,10 +90,10 @@ def _classes(lemmas: Mapping[str, Counter[str]], tags: set[str]) -> list[list[st
     return [sorted(tags, key=len) for tags in classes]
 
 
-def _is_small(lemmas: Counter[str]) -> bool:
-    """Punctuation is no class of words."""
-    common = [n for lemma, n in lemmas.most_common(FEW) if any(map(str.isalpha, lemma))]
-    return sum(common) >= MOST * lemmas.total()
+def _is_small(forms: Counter[str]) -> bool:
+    """Pronouns that inflect have many forms, and so mark nothing. Nor does punctuation."""
+    common = [n for form, n in forms.most_common(FEW) if any(map(str.isalpha, form))]
+    return sum(common) >= MOST * forms.total()
 
 
 def _telling_morphology(roles: Sequence[_Role], word_of: Callable[[_Role], Unit]) -> list[str]:

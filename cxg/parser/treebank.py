@@ -3,6 +3,7 @@
 It lets a sentence be typed, or taught, in a language whose parser is not spaCy's.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -19,15 +20,23 @@ class TreebankParser:
 
     def tokenise(self, text: str, id: str = "1") -> Sentence:
         """A text in the tokens that the file gives it, however it is spaced."""
-        known = self._known.get(_unspaced([text]))
-        return replace(known, id=id) if known else tokenise(text, id)
+        if not (known := self._known.get(_unspaced([text]))):
+            return tokenise(text, id)
+        spelling = "".join([rf"\s*({re.escape(token)})" for token in known.tokens])
+        if not (found := re.match(spelling, text)):  # a space stands inside a token
+            return replace(known, id=id)
+        offsets = tuple([found.start(group + 1) for group in range(len(known.tokens))])
+        return replace(known, id=id, text=text, offsets=offsets)
 
     def parse(self, sentences: Sequence[Sentence]) -> list[list[Parse]]:
         """Each sentence's tree, if the file has it."""
         pairs = [(each, self._known.get(_unspaced(each.tokens))) for each in sentences]
-        return [
-            own_parses(known) if known and known.tokens == s.tokens else [] for s, known in pairs
-        ]
+        return [own_parses(known) if known and _cut_alike(known, s) else [] for s, known in pairs]
+
+
+def _cut_alike(one: Sentence, other: Sentence) -> bool:
+    """A line of brackets has no room for the space in a token such as "10 000"."""
+    return [*map(_unspaced, one.tokens)] == [*map(_unspaced, other.tokens)]
 
 
 def _unspaced(words: Iterable[str]) -> str:

@@ -29,7 +29,7 @@ class Edition:
     @cached_property
     def namer(self) -> Namer:
         """What names a corpus's frames."""
-        return Namer(self.grammar)
+        return Namer(self.grammar, self._parser)
 
     def under(self, heuristic: str) -> Engine:
         """The engine with another heuristic."""

@@ -8,7 +8,7 @@ from cxg.comprehension.given import GivenFrames, shape_by_slots, shape_in
 from cxg.constructions.construction import Construction, constellation
 from cxg.frames import Frame, FrameSet
 from cxg.grammar.grammar import Grammar
-from cxg.parser.parsing import Parse
+from cxg.parser.parsing import Parse, Parser
 
 
 def is_named(construction: Construction) -> bool:
@@ -25,7 +25,8 @@ def named_constructions(grammar: Grammar) -> dict[str, Construction]:
 class Namer:
     """Names frames just as learning does when it counts them. Their roles stay as annotated."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, parser: Parser | None = None) -> None:
+        self.parser = parser  # for sentences that lack the dependency trees of such a grammar
         self.names, self._given = named_constructions(grammar), GivenFrames(grammar)
         self.grammar, self.derenderer = grammar, self._given.derenderer
         self._turn = Lock()  # a page may ask for several searches at once

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cxg.comprehension.derender import english
+from cxg.comprehension.suiting import NEEDS_TREES
 from cxg.errors import UsageError
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.frames import Frame, FrameSet
@@ -107,11 +108,17 @@ class Entry:
 
     def _has_tree(self, namer: Namer | None) -> bool:
         sentence = self.frameset.sentence
-        return bool(sentence.dependencies if _takes_dependencies(namer) else sentence.tree)
+        if namer and _takes_dependencies(namer):
+            return bool(sentence.dependencies or namer.parser)
+        return bool(sentence.tree)
 
     def _parses(self, namer: Namer | None) -> list[Parse]:
-        tree = self.frameset.sentence.dependencies
-        if _takes_dependencies(namer):
+        sentence, tree = self.frameset.sentence, self.frameset.sentence.dependencies
+        if namer and _takes_dependencies(namer):
+            if not tree and namer.parser:
+                return next(parsed(namer.parser, [sentence], lambda sentence: sentence))[1]
+            if sentence.tree:
+                raise UsageError(f"the corpus has no dependency trees: {NEEDS_TREES}")
             return [Parse.of(tree)] if tree else []
         if tree:
             raise UsageError("to search dependency trees by class, give -g with their grammar")

@@ -2,7 +2,7 @@
 
 import logging
 from bisect import insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from threading import Lock
 
@@ -31,14 +31,16 @@ def sureness(frame: Frame) -> float:
     return prod([chance for chance in chances if chance is not None])
 
 
-def reviewable(items: Iterable[Item]) -> list[Sentence]:
+def reviewable(
+    items: Iterable[Item], split: Callable[[str, str], Sentence] = tokenise
+) -> list[Sentence]:
     """The sentences of an input, each only once."""
     found: dict[tuple[str, ...], Sentence] = {}
     for item in items:
         if isinstance(item, Raw) and item.error:
             log.warning("sentence %s is left out of the review: %s", item.id, item.error)
             continue
-        sentence = tokenise(item.text, item.id) if isinstance(item, Raw) else item.sentence
+        sentence = split(item.text, item.id) if isinstance(item, Raw) else item.sentence
         if sentence.is_skeleton:
             raise UsageError("a skeleton has no words to review")
         if sentence.tokens:

@@ -167,7 +167,7 @@ def _unmet(
         if term.syn_class:
             syn_class, cue, _, name = entry.fillers(place, namer)[at]
             if term.cue and term.label != PREDICATE and "@*[" in (name or ""):
-                raise UsageError("a record keeps no markers of a dependency tree: leave them out")
+                raise UsageError("a record keeps no markers: give the --parser that made its trees")
             if term.syn_class != syn_class or (
                 term.cue not in (None, cue)
                 and term.cue != entry.words(occurrence.spans[at]).replace(" ", "_")

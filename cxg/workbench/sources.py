@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -16,10 +15,10 @@ from cxg.batch.job import Job
 from cxg.batch.machine import cores
 from cxg.batch.running import Run
 from cxg.batch.tables import Fields
-from cxg.corpus import corpus_files, jsonl, read_corpus
-from cxg.corpus.formats import DEPENDENCY_FORMATS, recognise
+from cxg.comprehension.suiting import NEEDS_TREES
+from cxg.corpus import jsonl, read_corpus
+from cxg.corpus.reading import is_plain_conllu, read_input
 from cxg.errors import InputError, naming_the_flag
-from cxg.files import read_lines
 from cxg.frames import FrameSet
 
 log = logging.getLogger(__name__)
@@ -27,7 +26,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Reader:
-    """Raw text is read and comprehended just as `cxg comprehend` does it, on all cores."""
+    """Raw text and plain CoNLL-U are comprehended as `cxg comprehend` does it, on all cores."""
 
     spec: BackendSpec = BackendSpec()  # noqa: RUF009
     format: str | None = None  # of raw text, if its name does not tell
@@ -52,9 +51,15 @@ class Reader:
     def _read(self, path: str, name: str) -> Iterator[FrameSet]:
         source = Source((), path, self.format, self.encoding, Fields(self.text_field))
         with naming_the_flag():
-            if _is_annotated(replace(source, format=None)):
+            is_corpus = replace(source, format=None).is_corpus()
+            if is_corpus and not is_plain_conllu(path, self.encoding):
                 yield from read_corpus(path, self.encoding)
                 return
+        if not is_corpus and self.spec.parser.lower() == "gold":
+            raise InputError(f"raw text has no trees: {NEEDS_TREES}", name)
+        source = replace(source, format="conll") if is_corpus else source
+        # A record keeps no tree, and a search needs it for the markers.
+        given = read_input(path, self.encoding) if self.spec.parser.lower() == "gold" else None
         run = Run(source, Job(self.spec, "jsonl", frames_only=True), os.devnull, cores())
         read, prefix = 0, "" if name == "-" else f"{name}:"
         for result in run:
@@ -62,30 +67,9 @@ class Reader:
                 log.warning("%s: %s", name, "".join(filter(str.isprintable, refusal)))
             for each in jsonl.parse(enumerate(map(bytes.decode, result.data.splitlines())), name):
                 read += 1
-                yield replace(each, sentence=replace(each.sentence, id=prefix + each.id))
+                sentence = next(given).sentence if given else each.sentence
+                yield replace(each, sentence=replace(sentence, id=prefix + each.id))
         if not read:
             raise InputError("holds no sentences", name)
         if foreign := run.tally.languages.total():
             log.warning("%s: %d of its sentences are not English and have no frames", name, foreign)
-
-
-def _is_annotated(source: Source) -> bool:
-    """A damaged corpus counts as one, so that its fault is reported and it is not read as prose."""
-    path = source.path
-    if Path(path).is_dir():
-        try:
-            return bool(corpus_files(path))
-        except InputError:
-            return False
-    if (named := source.format_of(path)) in ("conll", "csv"):
-        return named == "conll"
-    try:
-        format, lines = recognise(read_lines(path, source.encoding), path)
-    except InputError:
-        return False
-    first = next((line for _, line in lines if line.strip()[:1] not in ("", "#")), "")
-    if format == "jsonl":
-        return bool(re.search(r'"frames"\s*:', first))
-    if format in DEPENDENCY_FORMATS:  # prose that starts with a number has no column of heads
-        return "\t" in first or bool(re.search(r"\s(?:\d+|_)\s.*\s_\b", first))
-    return format is not None

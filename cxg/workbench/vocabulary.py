@@ -43,7 +43,7 @@ class Vocabulary:
             return f"The corpus has no roleset like {name}{did_you_mean(close[0])}"
         if role := mistyped_role(name):
             raise UsageError(f"{name!r} is no role{did_you_mean(role)}")
-        if padded(name) != name and all(padded(each) == each for each in self.rolesets):
+        if padded(name) != name and {padded(each) == each for each in self.rolesets} == {True}:
             raise UsageError(f"a sense has two digits{did_you_mean(padded(name))}")
         known = self.rolesets if "." in name else {r.rpartition(".")[0] for r in self.rolesets}
         likely = [*filter(self.has, lemmas_of(name)), *get_close_matches(name, known, 1, 0.75)]

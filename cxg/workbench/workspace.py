@@ -67,6 +67,7 @@ class Workspace:
         selection: Selection = EVERYTHING,
         neural: BackendSpec = NEURAL,
         patch: tuple[Grammar, PatchFile] | None = None,  # what the comprehender was made from
+        texts: Sequence[Sentence] = (),  # whose trees serve too, where there is no parser
     ) -> None:
         self.name, self.corpora, self.selection = name, corpora, selection
         known = [LEARNED, *BUILT_IN] if comprehender.grammar.weights else ["network", *BUILT_IN]
@@ -76,7 +77,7 @@ class Workspace:
         if is_gold and comprehender.grammar.trees.are_english_phrases:
             typed = load_parser("bundled")
         elif is_gold:
-            typed = TreebankParser(each.sentence for c in corpora for each in c.framesets)
+            typed = TreebankParser([*texts, *[g.sentence for c in corpora for g in c.framesets]])
         else:
             typed = parser
         self._typed_parser = CachingParser(typed)

@@ -31,7 +31,7 @@ def f1(grammar, corpus):
 def test_finnish_is_learned_with_its_markers(finnish, finnish_dev):
     trees = finnish.grammar.trees
     assert (trees.language, trees.are_dependencies, trees.scheme.cases[0]) == ("fi", True, "case")
-    assert "adp" in trees.scheme.adpositions
+    assert {*trees.scheme.adpositions} == {"adp", "sconj"}  # and no pronoun, as in "tälle talolle"
     assert finnish.inventory["arg1(dobj)+v(verb)@*[_,_]"].slot
     assert finnish.inventory["arg0(nsubj:nom)+v(verb)+arg1(dobj:par)@order[_,_,_]"].frequency
     assert finnish.inventory["v(verb)+arg1(conj)@*[_,dobj[_]]"].kind is Kind.MODIFIER

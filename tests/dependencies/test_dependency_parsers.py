@@ -1,12 +1,14 @@
 """Where the trees of new text come from, and which parsers a grammar refuses."""
 
 import json
+import re
 from itertools import islice
 
 import pytest
 import spacy
 
 import cxg
+from cxg.cli.main import app
 from cxg.corpus import write_corpus
 from cxg.interop import to_events
 
@@ -64,6 +66,7 @@ def test_finnish_without_trees_is_not_learned_with_the_english_parser(tmp_path, 
 def test_conllu_brings_its_trees(cxg_command, files, finnish, finnish_dev):
     run = cxg_command("comprehend", "-g", "fi.cxg", "-i", "dev.conllu", "-f", "jsonl", cwd=files)
     records = [json.loads(line) for line in run.stdout.splitlines()]
+    assert not run.stderr
     assert records == [each.to_record() for each in finnish.pipe(g.sentence for g in finnish_dev)]
     scores = cxg_command(
         "evaluate",
@@ -84,12 +87,49 @@ def test_conllu_brings_its_trees(cxg_command, files, finnish, finnish_dev):
     ("arguments", "message"),
     [
         (["comprehend", "Koira haukkuu."], "--parser spacy:MODEL"),
+        (["comprehend", "-i", __file__], "--parser spacy:MODEL"),
+        (["comprehend", "-i", "dev.conllu", "-o", "a.conll09"], "cannot write .conll09"),
         (["comprehend", "-i", "dev.conllu", "-f", "events"], "need written constructions"),
         (["formulate", "olla.1 ARG1=koira"], "needs written constructions"),
     ],
 )
 def test_what_cannot_be_done_is_said(cxg_command, files, arguments, message):
     assert message in cxg_command(*arguments, "-g", "fi.cxg", cwd=files, status=2).stderr
+
+
+def test_a_typed_sentence_gets_the_tokens_of_its_file(cxg_command, files, parsed):
+    def record(*source):
+        run = cxg_command("comprehend", "-g", files / "fi.cxg", "-f", "jsonl", *source)
+        assert not run.stderr
+        return json.loads(run.stdout)
+
+    text = "Liisa sanoi ettei anna H&M:lle 10 000 euroa."
+    typed, read = record("--parser", f"gold:{parsed}", text), record("-i", parsed)
+    assert (typed["text"], typed["tokens"]) == (text, read["tokens"])
+    roles = [
+        [role for frame in each["frames"] for role in frame["roles"]] for each in (typed, read)
+    ]
+    assert [text[r["start_char"] : r["end_char"]] for r in roles[0]] == [
+        r["text"] for r in roles[1]
+    ]
+    assert "euroa" in [role["text"] for role in roles[0]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [("dobj", "obj", "never met the relation obj"), (r"(?m)^(\d\t.*?\t).*?\t", r"\1_\t", "lemmas")],
+)
+def test_what_a_parser_does_otherwise_is_named(cxg_command, files, parsed, old, new, warning):
+    parsed.write_text(re.sub(old, new, parsed.read_text("utf-8")), "utf-8")
+    assert warning in cxg_command("comprehend", "-g", files / "fi.cxg", "-i", parsed).stderr
+
+
+def test_a_search_takes_its_markers_from_the_parser(english, spacy_model, toy_corpus, capsys):
+    arguments = ["search", "arg2(dative:to)", str(toy_corpus), "-g", str(english)]
+    app([*arguments, "--parser", f"spacy:{spacy_model}"], standalone_mode=False)
+    assert "[ARG2 to my sister]" in capsys.readouterr().out
+    with pytest.raises(cxg.CxgError, match="has no dependency trees"):
+        app(arguments)
 
 
 def test_python_invents_no_events(finnish, finnish_dev):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import cxg
+from cxg.corpus import write_corpus
 from cxg.grammar.patch import with_patch
 from cxg.learning.teaching import Example, Teacher
 from cxg.parser.treebank import TreebankParser
@@ -47,6 +48,30 @@ def test_a_lesson_is_taught_on_the_trees_of_a_file(cxg_command, files, finnish_d
     arguments = "fi.cxg", "--patch", patch, "--corpus", "dev.conll09", "--json"
     diff = json.loads(cxg_command("diff", *arguments, cwd=files).stdout)
     assert [each["verdict"] for each in diff["corpus"]["changed"]] == ["better"]
+
+
+def test_a_lesson_is_read_in_the_tokens_of_the_file(files, parsed):
+    grammar = cxg.load(files / "fi.cxg", parser=f"gold:{parsed}")
+    line = "Liisa sanoi ettei <anna:antaa.1> [ARG3 H&M:lle] [ARG1 10 000 euroa]."
+    grammar.teach(line)
+    found = grammar.comprehend("Liisa sanoi ettei anna H&M:lle 10 000 euroa.")
+    assert roles(found, 4) == {"ARG3": "H&M:lle", "ARG1": "euroa"}
+    with pytest.raises(cxg.CxgError, match="round 000 euroa cut through a token"):
+        grammar.teach(line.replace("[ARG1 10", "10 [ARG1"))
+    parsed.write_text(parsed.read_text("utf-8").replace("nmod", "obl"), "utf-8")
+    with pytest.raises(cxg.CxgError, match="never met the relation obl"):
+        cxg.load(files / "fi.cxg", parser=f"gold:{parsed}").teach(line)
+
+
+def test_a_review_is_learned_on_the_trees_of_a_file(files, finnish, finnish_dev, tmp_path):
+    write_corpus(finnish_dev[10:13], review := tmp_path / "review.brackets")
+    more = cxg.learn(review, grammar=finnish, parser=f"gold:{files / 'dev.conllu'}")
+    assert roles(more.comprehend(finnish_dev[11].sentence), 7) == roles(finnish_dev[11], 7)
+
+
+def test_a_search_comprehends_what_a_parser_wrote(cxg_command, files, parsed):
+    run = cxg_command("search", "antaa.1 arg1(dobj:par)", parsed, "-g", files / "fi.cxg")
+    assert "[ARG1 euroa]" in run.stdout and not run.stderr
 
 
 def test_framenets_names_are_taught_as_they_are_spelt(corpora):

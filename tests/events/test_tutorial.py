@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_three_questions(cxg_command, tmp_path, monkeypatch, capsys):
     page = (ROOT / "docs" / "events.md").read_text("utf-8")
-    shutil.copytree(ROOT / "corpora", tmp_path / "corpora", ignore=shutil.ignore_patterns("labels"))
+    shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     cxg_command(*shlex.split(re.search(r"(?m)^cxg (.*)", page)[1]))

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cxg.comprehension.engine import Engine
-from cxg.comprehension.suiting import misfit, require_suited
+from cxg.comprehension.suiting import is_treebank, misfit, named_parser, require_suited
 from cxg.corpus import frame_files
 from cxg.corpus.coverage import coverage_of
 from cxg.corpus.selection import Selection
@@ -77,7 +77,7 @@ def go_on(old: Grammar, recipe: Recipe, track: Track = lambda items, _: items) -
     for source, record in zip(recipe.sources, records, strict=True):
         own, parser = _read(source, old, selection, renamed, track)
         cases += own
-        parsers += [parser] * (parser.lower() != "gold")
+        parsers += [parser] * (parser.lower() != "gold" and not is_treebank(parser))
         record |= {"parser": Path(parser).name, "continued": True}
     skipped = Counter({NO_TREE: sum(not case.parses for case in cases)})
     cases = [case for case in cases if case.parses]
@@ -121,7 +121,7 @@ def _read(
     name = source.path or "the corpus"
     coverage = coverage_of(golds := list(golds), name, source.annotated)
     use = Use(coverage, source.weight, source.model_labelled)
-    pairs = parsed(load_parser(parser), track(golds, "Parsing"), lambda gold: gold.sentence)
+    pairs = parsed(named_parser(parser), track(golds, "Parsing"), lambda gold: gold.sentence)
     cases = [Case(replace(g, frames=tuple(selection.frames(g))), own, use) for g, own in pairs]
     kinds = {parse.dependencies is not None for case in cases for parse in case.parses}
     if kinds - {grammar.trees.are_dependencies}:

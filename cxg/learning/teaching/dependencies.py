@@ -7,9 +7,11 @@ narrowest: any phrase there with that marker, one with that head word, and just 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from cxg.constructions.construction import is_guess
 from cxg.corpus.labels import role_feature
+from cxg.english.text import tokenise
 from cxg.errors import CxgError
 from cxg.fcg.dependencies import ancestors
 from cxg.fcg.tokens import suggestion
@@ -18,6 +20,33 @@ from cxg.frames import Role
 from cxg.learning.teaching.conditions import surroundings, value
 from cxg.learning.teaching.examples import Example
 from cxg.learning.teaching.scene import RARE, Candidate, Scene, placed
+from cxg.parser.parsers import tokeniser
+from cxg.parser.parsing import Parser
+from cxg.sentence import Sentence, Span
+
+
+def in_parsers_tokens(example: Example, parser: Parser) -> Example:
+    """The example as the parser cuts it, unless it gives its own tokens."""
+    old = example.sentence
+    new = tokeniser(parser)(old.text, old.id)
+    if new.tokens == old.tokens or tokenise(old.text).tokens != old.tokens:
+        return example
+    before, after = _edges(old), _edges(new)
+
+    def moved(span: Span) -> Span:
+        if not {before[span.start], before[span.end]} <= {*after}:
+            raise CxgError(f"{example.place}: the brackets round {span.text} cut through a token")
+        return new.span(after.index(before[span.start]), after.index(before[span.end]))
+
+    if frame := example.frame:
+        roles = [Role(role.label, moved(role.span)) for role in frame.roles]
+        frame = replace(frame, predicate=moved(frame.predicate), roles=tuple(roles))
+    return Example(new, moved(example.predicate), frame, example.place)
+
+
+def _edges(sentence: Sentence) -> list[int]:
+    """Where the tokens start and end, if spaces do not count."""
+    return [0, *accumulate([len("".join(token.split())) for token in sentence.tokens])]
 
 
 def as_annotated(scene: Scene) -> Example:
@@ -31,6 +60,9 @@ def as_annotated(scene: Scene) -> Example:
             meant = suggestion(role.label, grammar.labels.values())
             raise CxgError(f"{example.place}: the grammar has no role {role.label}{meant}")
         unit, span = scene.window.structure.covering(role.start, role.end), role.span
+        if unit and unit.label not in grammar.trees.scheme.relations:
+            cause = f"the grammar never met the relation {unit.label}, which {span.text} has"
+            raise CxgError(f"{example.place}: {cause}")
         if unit and grammar.trees.roles_are_heads:
             span = example.sentence.span(unit.start, unit.end)
         roles.append(Role(label, span))

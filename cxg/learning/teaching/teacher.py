@@ -14,7 +14,7 @@ from cxg.grammar.grammar import Grammar
 from cxg.grammar.patch import noting_patch
 from cxg.heuristics.registry import Heuristic
 from cxg.learning.teaching.book import Book, Entry
-from cxg.learning.teaching.dependencies import as_annotated
+from cxg.learning.teaching.dependencies import as_annotated, in_parsers_tokens
 from cxg.learning.teaching.examples import Example, forms, read_example
 from cxg.learning.teaching.guard import Guard, Reach
 from cxg.learning.teaching.knowledge import Knowledge
@@ -76,6 +76,7 @@ class Teacher:
         given = base, heuristic, Book.read(patch, name)
         self._patched = Patched(*given, engine) if engine else Patched.read(*given)
         self._guard = Guard(parser, Knowledge.of(base, parser))
+        self._parser = parser
 
     @property
     def text(self) -> str:
@@ -105,7 +106,7 @@ class Teacher:
         place = None if isinstance(example, str) else example.place
         if self.engine.grammar.trees.are_dependencies:
             given = read_example(str(example), own=True)
-            given = given._replace(place=place or given.place)
+            given = in_parsers_tokens(given._replace(place=place or given.place), self._parser)
             example = as_annotated(self._guard.scene(self.engine, given))
         example = read_example(str(example))  # just as the patch will give it back
         example = example._replace(place=place or example.place)
