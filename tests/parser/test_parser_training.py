@@ -12,6 +12,7 @@ import cxg
 from cxg.corpus import write_corpus
 from cxg.corpus.coverage import Coverage, infer_coverage
 from cxg.corpus.material import gather
+from cxg.frames import Roleset
 from cxg.interop import from_nltk
 from cxg.parser.accuracy import accuracy
 from cxg.parser.bundled import BundledParser
@@ -23,6 +24,7 @@ from cxg.parser.training.mixing import Mixture
 from cxg.parser.training.settings import Settings
 from cxg.parser.training.train import Training
 from cxg.parser.training.verb_swaps import VerbSwaps
+from cxg.parser.training.vocabulary import Vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -149,14 +151,28 @@ def test_a_sentence_becomes_a_headline_and_an_imperative(storm):
 def test_an_order_gets_a_verb_that_could_be_a_noun(storm):
     order = copies.imperative(storm, Random(0))
     others = [replace(storm.gold.frames[0], roleset=name) for name in ("ship.01", "destroy.01")]
-    swap = VerbSwaps([replace(storm.gold, frames=tuple(others))])
+    swap = VerbSwaps([Example.whole(replace(storm.gold, frames=tuple(others)))])
     assert swap.rolesets == ["ship.01"]
     assert shown(swap(order, Random(0))) == ["VB", "Ship", "ARG1 a bridge", "ARGM-TMP on Monday"]
 
 
+def test_a_general_truth_has_bare_plurals_and_teaches_no_sense(storm):
+    plural = copies.rewritten(storm, {0: "", 1: "Storms"}, {1: "NNS"})
+    swap = VerbSwaps([plural])
+    order = copies.imperative(storm, Random(0))
+    made = {copy.gold.text: copy for seed in range(20) if (copy := swap(order, Random(seed)))}
+    truth = made["Storms damage bridges on Monday ."]
+    assert shown(truth) == ["VBP", "damage", "ARG0 Storms", "ARG1 bridges", "ARGM-TMP on Monday"]
+    assert 0 not in truth.known
+    vocabulary = Vocabulary([storm.gold], {"damage.02": Roleset("", {}, {}, ())}, {})
+    splitter = BundledParser().splitter
+    senses = [len(collate([each], vocabulary, splitter).senses) for each in (storm, truth)]
+    assert senses == [1, 0]
+
+
 @pytest.mark.parametrize("swapped", [False, True])
 def test_copies_of_real_sentences_keep_trees_and_roles_whole(dev, swapped):
-    changed, rewrite = 0, VerbSwaps(dev) if swapped else copies.reworded
+    changed, rewrite = 0, VerbSwaps([*map(Example.whole, dev)]) if swapped else copies.reworded
     for seed, gold in enumerate(dev):
         copy = (rewrite(Example.whole(gold), Random(seed)) or Example.whole(gold)).gold
         changed += copy.tokens != gold.tokens

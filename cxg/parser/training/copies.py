@@ -1,6 +1,6 @@
 """Copies of annotated sentences in the ways that people also write them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise, takewhile
 from random import Random
@@ -8,7 +8,7 @@ from random import Random
 import lemminflect
 
 from cxg.english.words import lemma, plain
-from cxg.frames import Frame
+from cxg.frames import Frame, FrameSet
 from cxg.parser.training.corpora import Example
 from cxg.sentence import Phrase, Sentence, Span, Tree
 
@@ -30,21 +30,27 @@ def rewritten(
         tree = Tree(tuple(tags), tuple(dict.fromkeys(phrases)))
     sentence = Sentence.from_tokens([word for word in words if word], gold.id, tree)
 
-    def moved(span: Span) -> Span:
-        return sentence.span(new[span.start], new[span.end])
-
-    frames = [
-        Frame(
-            frame.roleset,
-            moved(frame.predicate),
-            tuple(replace(r, span=moved(r.span)) for r in frame.roles if new[r.start] < new[r.end]),
-            new[frame.evoking_token],
-        )
-        for frame in gold
-        if words[frame.evoking_token]
-    ]
+    frames = [_moved(f, sentence, new) for f in gold if words[f.evoking_token]]
     known = frozenset(new[i] for i in example.known if words[i])
     return Example(replace(gold, sentence=sentence, frames=tuple(frames)), known)
+
+
+def joined(label: str, *parts: Example) -> Example:
+    """Examples with trees, one after the other, as one phrase."""
+    words = [word for gold, _ in parts for word in gold.tokens]
+    sentence, start = Sentence.from_tokens(words), 0
+    tags, phrases = list[str](), [Phrase(label, 0, len(words))]
+    frames, known = list[Frame](), list[int]()
+    for gold, own in parts:
+        tree, new = gold.sentence.tree, range(start, len(words) + 1)
+        assert tree
+        tags += tree.tags
+        phrases += [Phrase(name, new[s], new[e]) for name, s, e in tree.phrases]
+        frames += [_moved(frame, sentence, new) for frame in gold]
+        known += [new[place] for place in own]
+        start += len(gold.tokens)
+    sentence = replace(sentence, tree=Tree(tuple(tags), tuple(phrases)))
+    return Example(FrameSet(sentence, tuple(frames)), frozenset(known))
 
 
 def cropped(example: Example, chance: Random) -> Example:
@@ -120,6 +126,17 @@ def headline(example: Example, chance: Random) -> Example | None:
             changes[frame.evoking_token] = ""
     short = rewritten(example, changes, dict.fromkeys(past, tag))
     return recased(short, chance) if chance.random() < 0.7 else short
+
+
+def _moved(frame: Frame, sentence: Sentence, new: Sequence[int]) -> Frame:
+    """The frame in another sentence. `new` has the place there of each place in its own."""
+
+    def moved(span: Span) -> Span:
+        return sentence.span(new[span.start], new[span.end])
+
+    roles = [replace(r, span=moved(r.span)) for r in frame.roles if new[r.start] < new[r.end]]
+    head = new[frame.evoking_token]
+    return Frame(frame.roleset, moved(frame.predicate), tuple(roles), head, frame.guessed)
 
 
 def _main_clause(example: Example) -> tuple[Phrase, list[Frame]] | None:

@@ -51,7 +51,8 @@ def collate(examples: Sequence[Example], vocabulary: Vocabulary, splitter: Piece
         shift = np.array([word, span, 0, 0, 0, 0, 0])
         roles += [rows + shift for rows in _roles(gold, own_spans, vocabulary)]
         for frame in gold:
-            if rivals := vocabulary.rivals(gold.tokens[frame.evoking_token], frame.roleset):
+            rivals = vocabulary.rivals(gold.tokens[frame.evoking_token], frame.roleset)
+            if rivals and not frame.guessed:
                 numbers = [vocabulary.ids["rolesets"][name] for name in (frame.roleset, *rivals)]
                 senses.append(torch.tensor([word + frame.evoking_token, *numbers]))
         ids += pieces.ids

@@ -26,7 +26,7 @@ class Mixture:
         chance = Random(settings.seed)
         corpora = _trimmed(corpora, chance) if settings.trim else corpora
         self.corpora = [Corpus(chance.sample(each, len(each)), weight) for each, weight in corpora]
-        self._swap = VerbSwaps(example.gold for each, _ in corpora for example in each)
+        self._swap = VerbSwaps([example for each, _ in corpora for example in each])
 
     def sample(self) -> list[Example]:
         """A few examples of each corpus, and always the same."""
