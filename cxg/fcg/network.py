@@ -51,10 +51,11 @@ class _Grouped:
     """The rows of a column of places, by their place."""
 
     def __init__(self, column: NDArray[np.int32], places: int) -> None:
-        self.rows = column.astype(np.min_scalar_type(places)).argsort(kind="stable")  # by radix
+        small = column.astype(np.min_scalar_type(places))  # which is sorted by radix
+        self.rows = small.argsort(kind="stable").astype(np.int32)
         self.starts = np.r_[0, np.bincount(column, minlength=places + 1).cumsum()]
 
-    def of(self, place: int) -> NDArray[np.intp]:
+    def of(self, place: int) -> NDArray[np.int32]:
         return self.rows[self.starts[place] : self.starts[place + 1]]
 
 

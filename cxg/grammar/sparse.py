@@ -75,7 +75,7 @@ class SparseRows:
         if not sizes.sum() == len(columns) == len(values) or (columns >= width).any():
             raise ValueError("its weights do not fit their table")
         self.sizes, self.columns, self.values, self.width = sizes, columns, values, width
-        self._ends = sizes.cumsum(dtype=np.intp)
+        self._ends = sizes.cumsum(dtype=np.int32)
         self._spelt = np.zeros((len(sizes) + 1, width), np.int16)  # takes memory only once written
         self._places = np.zeros(len(sizes), np.int32)  # in `_spelt`, or 0 if not yet there
         self._count, self._lock = 1, Lock()
@@ -100,11 +100,11 @@ class SparseRows:
     def take(self, rows: Rows, axis: int) -> Matrix:
         """As an array's `take` along its first axis."""
         places = self._places.take(rows)
-        if not places.all():
+        if len(missing := rows[is_missing := places == 0]):
             with self._lock:  # engines on several threads may share a grammar
-                new = set(rows[self._places.take(rows) == 0].tolist())  # np.unique is slow to load
+                new = set(missing[self._places[missing] == 0].tolist())  # np.unique is slow to load
                 self._spell_out(np.fromiter(new, np.intp))
-            places = self._places.take(rows)
+            places[is_missing] = self._places[missing]
         return self._spelt.take(places, axis)
 
     def _spell_out(self, rows: Rows) -> None:

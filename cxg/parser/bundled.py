@@ -29,6 +29,7 @@ class BundledParser:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # a plan for each input shape would pile up
+        options.enable_cpu_mem_arena = False  # which would keep all that it once needed
         try:
             names = json.loads((folder / "parser.json").read_bytes())
             if (version := names["format_version"]) not in (1, FORMAT_VERSION):

@@ -1,5 +1,6 @@
 """Choosing a parser by name, and running one over a stream."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TypeVar
 from cxg.english.text import MAX_TOKENS, tokenise
 from cxg.errors import UsageError, require_extra
 from cxg.files import DATA
+from cxg.memory import collection_paused
 from cxg.parser.parsing import GoldParser, Parse, Parser
 from cxg.sentence import Sentence
 
@@ -91,9 +93,12 @@ def parsed(
     """Each item with its sentence's parses, lazily. A sentence past the limit has none."""
     for batch in batches(items, lambda item: len(sentence_of(item).tokens), PARSER_TOKENS):
         sentences = [sentence_of(item) for item in batch]
-        parses = iter(parser.parse([s for s in sentences if len(s.tokens) <= MAX_TOKENS]))
-        for item, sentence in zip(batch, sentences, strict=True):
-            yield item, next(parses) if len(sentence.tokens) <= MAX_TOKENS else []
+        with collection_paused():
+            parses = deque(parser.parse([s for s in sentences if len(s.tokens) <= MAX_TOKENS]))
+        for item, sentence in zip(
+            batch, sentences, strict=True
+        ):  # vectors are large, so none stays
+            yield item, parses.popleft() if len(sentence.tokens) <= MAX_TOKENS else []
 
 
 def batches(items: Iterable[Item], size: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
