@@ -1,10 +1,11 @@
 """One system in a process of its own, for speed.py. It uses only what every release of cxg has.
 
-    python eval/benchmarks/one_run.py $CXG_CORPORA SYSTEM
+    python eval/benchmarks/one_run.py $CXG_CORPORA SYSTEM [DATA]
 
 SYSTEM is a parser's name, `encoder:PARSER`, `spacy:MODEL`, `benepar` or `neural`. It first reads
 some of EWT train. Then, for each line on standard input, it prints how many seconds the next
-sentences of EWT dev take, and its peak memory so far.
+sentences of EWT dev take, and its peak memory so far. DATA is another copy of cxg/data, whose
+grammar and parser are used.
 """
 
 import resource
@@ -29,7 +30,7 @@ def sentences(corpora, split, system, count=None):
     return lines[::4] if system in SLOW else lines
 
 
-def load(system):
+def load(system, data=None):
     """A lazy function from sentences to results, and the clock that times it."""
     kind, _, name = system.partition(":")
     if kind in SLOW:
@@ -44,7 +45,8 @@ def load(system):
         return spacy.load(name, exclude=["ner"]).pipe, time.process_time
     import cxg
 
-    grammar = cxg.load(parser=name or kind)
+    parser = f"{data}/parser" if data and kind == "bundled" else name or kind
+    grammar = cxg.load(data and f"{data}/english.cxg", parser=parser)
     if kind != "encoder":
         return grammar.pipe, time.process_time
     run, spent = grammar.parser.encoder.run, []
@@ -60,7 +62,7 @@ def load(system):
 
 if __name__ == "__main__":
     corpora, system = Path(sys.argv[1]), sys.argv[2]
-    pipe, clock = load(system)
+    pipe, clock = load(*sys.argv[2:])
     sum(1 for _ in pipe(sentences(corpora, "train", system, 100 if system in SLOW else 1000)))
     results, turn = pipe(sentences(corpora, "dev", system)), TURN // (4 if system in SLOW else 1)
     print("ready", flush=True)

@@ -4,7 +4,8 @@
 
 Each system has a process of its own: see one_run.py. They take short turns over EWT dev, so that
 whatever else the machine does slows them all alike, and the processor time of all turns counts.
-A release comes out of git, and runs on the same libraries. The first sentence is the whole command.
+A release comes out of git, and runs on the same libraries. Today's code then runs on its
+models too. The first sentence is the whole command.
 """
 
 import argparse
@@ -42,7 +43,7 @@ def cost(tree, *arguments):
 
 def race(corpora, systems):
     """Print each system's speed and memory."""
-    processes = [start(tree, HERE / "one_run.py", corpora, name) for tree, name in systems]
+    processes = [start(tree, HERE / "one_run.py", corpora, *rest) for tree, *rest in systems]
     if not all(process.stdout.readline() for process in processes):
         sys.exit("a system could not be loaded")
     turns = [[] for _ in systems]
@@ -51,9 +52,10 @@ def race(corpora, systems):
             print(file=process.stdin, flush=True)
             own.append([*map(float, process.stdout.readline().split())])
     print("| system | sentences a second | ms a sentence | MB |\n|---|--:|--:|--:|")
-    for (tree, name), own in zip(systems, turns, strict=True):
+    for (tree, name, *data), own in zip(systems, turns, strict=True):
         counts, seconds, peaks = zip(*own, strict=True)
-        rate, which = sum(counts) / sum(seconds), "" if tree == ROOT else ", the release"
+        rate = sum(counts) / sum(seconds)
+        which = ", the release" * (tree != ROOT) + ", with the release's models" * len(data)
         print(f"| {name}{which} | {rate:,.0f} | {1000 / rate:.2f} | {max(peaks):.0f} |")
 
 
@@ -69,6 +71,8 @@ def main(options, folder):
     own = ["fast", "encoder:bundled", "encoder:fast", *SLOW * options.slow]
     own += [f"spacy:{options.spacy}"] if options.spacy else []
     systems = [(tree, parser) for parser in ("gold", "bundled") for tree in trees]
+    for release in trees[1:]:
+        systems += [(ROOT, parser, release / "cxg" / "data") for parser in ("gold", "bundled")]
     race(corpora, systems + [(ROOT, name) for name in own])
     for tree in trees:
         print("the first sentence:", cost(tree, "comprehend", "Sarah gives Peter a new bicycle."))
