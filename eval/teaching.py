@@ -1,7 +1,7 @@
 """What teaching does: an idiom in other clauses, wrong frames of MASC, and many of one verb.
 
 python eval/teaching.py idiom
-python eval/teaching.py masc [--draws 1] [--show]
+python eval/teaching.py masc [--draws 2] [--show]
 python eval/teaching.py scaling [--verb make]
 """
 
@@ -23,6 +23,7 @@ from cxg.learning.teaching import Example, MalformedExample, NotTaught, Teacher,
 from cxg.parser.parsers import batches, parsed
 
 LESSONS = 100
+HELD_OUT = 1  # the second draw
 DEV = {"masc": Coverage.VERBS, "ewt": Coverage.ALL}
 IDIOM = "[ARG1 The old dog] <kicked the bucket:die.01>."
 COVERED = {
@@ -55,7 +56,8 @@ def idiom() -> bool:
 def masc(corpora: Path, draws: int, show: bool) -> bool:
     """Teach wrong frames of MASC dev, and count the other frames that become right or wrong.
 
-    Each draw has a hundred of its own, and starts from the bundled grammar.
+    Each draw has a hundred of its own, and starts from the bundled grammar. The second is held
+    out, to test whether a change to teaching is general, so its frames are never shown.
     """
     grammar, truths = cxg.load(), list[tuple[str, int, Example]]()
     sentences: list[Parsed] = []
@@ -84,7 +86,7 @@ def masc(corpora: Path, draws: int, show: bool) -> bool:
         for n, ((name, _, truth), old, new) in enumerate(zip(truths, before, after, strict=True)):
             if n not in taught and truth.is_met_by(old) != truth.is_met_by(new):
                 tally[verdict := "mended" if truth.is_met_by(new) else "broken"] += 1
-                if show:
+                if show and draw != HELD_OUT:
                     print(f"  {verdict} in {name}: {truth._replace(frame=new)}")
         right = sum(truths[n][2].is_met_by(after[n]) for n in taught)
         print(f"draw {draw + 1}: {right} of {len(taught)} taught frames are right;", end=" ")
@@ -142,7 +144,7 @@ def teach(teacher: Teacher, lessons: list[Example]) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["idiom", "masc", "scaling"])
-    parser.add_argument("--draws", type=int, default=1, choices=range(1, 7))
+    parser.add_argument("--draws", type=int, default=2, choices=range(1, 7))
     parser.add_argument("--show", action="store_true", help="list the frames that change")
     parser.add_argument("--verb", default="make")
     given = parser.parse_args()

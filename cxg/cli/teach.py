@@ -1,6 +1,7 @@
 """`cxg teach`: from corrected sentences to lines of a patch."""
 
 import sys
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
     from cxg.learning.teaching import Example, Teacher
     from cxg.learning.teaching.scene import Change
     from cxg.sentence import Sentence, Span
+    from cxg.workbench.checking import Checker
     from cxg.workbench.diff import CorpusDiff
+
+NO_GOLD = "not annotated"
 
 
 def command(
@@ -106,7 +110,7 @@ def command(
         before = before if given or ask else Engine(base, heuristic)
         looked_for = words if given or ask else None
         diff = checker.check(before, teacher.engine, looked_for, _show_progress)
-        _print_changes(diff, len(checker.corpus), limit)
+        _print_changes(diff, checker, limit)
         is_raw = not (ask or any(each.frames for each in checker.corpus))
         if is_raw and sum(widening.show(teacher, each, checker, limit) for each in given):
             print("\nTo choose among these, give the same command with --ask.")
@@ -130,25 +134,28 @@ def _show_progress(done: int, total: int) -> None:
         print(text if done < total else " " * len(text), end="\r", file=sys.stderr)
 
 
-def _print_changes(diff: "CorpusDiff", sentences: int, limit: int) -> None:
+def _print_changes(diff: "CorpusDiff", checker: "Checker", limit: int) -> None:
     from cxg.workbench.diff import BETTER, NEITHER, WORSE
 
-    changed = sorted(diff.changed, key=lambda each: (WORSE, BETTER, NEITHER).index(each.verdict))
-    for each in changed[: limit or None]:
-        print(f"\n{each.verdict}  {each.gold.id}")
+    changed = [(each.verdict if checker.has_gold(each) else NO_GOLD, each) for each in diff.changed]
+    changed.sort(key=lambda pair: (WORSE, BETTER, NEITHER, NO_GOLD).index(pair[0]))
+    for verdict, each in changed[: limit or None]:
+        print(f"\n{'changed' if verdict == NO_GOLD else verdict}  {each.gold.id}")
         sides = {"before": each.lost, "after": each.gained, "gold": each.wanted}
         words = {frame.predicate.start: frame.predicate for frame in each.lost + each.gained}
         for start, predicate in sorted(words.items()):
             for side, frames in sides.items():
                 frame = next((frame for frame in frames if frame.predicate.start == start), None)
-                if frame or side != "gold" or each.verdict != NEITHER:
+                if frame or side != "gold" or verdict in (BETTER, WORSE):
                     print(f"  {side:<6}  {_line(each.gold.sentence, predicate, frame)}")
     if 0 < limit < len(changed):
         print(f"\n... and {len(changed) - limit:,} more: --limit 0 shows all")
-    verdicts = ", ".join(f"{diff.count(each):,} {each}" for each in (BETTER, WORSE, NEITHER))
-    print(
-        f"\n{len(changed):,} of {sentences:,} sentences changed" + f": {verdicts}" * bool(changed)
-    )
+    summary = f"\n{len(changed):,} of {len(checker.corpus):,} sentences changed"
+    counts = Counter([verdict for verdict, _ in changed])
+    if counts.keys() - {NO_GOLD}:
+        verdicts = [BETTER, WORSE, NEITHER] + [NO_GOLD] * (NO_GOLD in counts)
+        summary += ": " + ", ".join(f"{counts[each]:,} {each}" for each in verdicts)
+    print(summary)
 
 
 def _line(sentence: "Sentence", predicate: "Span", frame: "Frame | None") -> str:

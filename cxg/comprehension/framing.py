@@ -170,6 +170,10 @@ class Framing:
             _place_predicate(word, credit, feature, unit)
 
     def _start(self) -> None:
+        parts = [unit for word in self._credits for unit in word.features.get("v", ())]
+        for inner in [word for part in parts for word in part.words]:  # "bucket", in the idiom
+            inner.features.pop("roleset", None)
+            self._set_roleset(inner, ())
         for word, credit in self._credits.items():
             if "v" in word.features:
                 for unit in sorted(word.features["v"], key=lambda unit: unit.start):

@@ -77,11 +77,15 @@ def read_line(line: str, own: bool = False) -> tuple[Sentence, Frame, Marked]:
 
 
 def write_line(sentence: Sentence, frame: Frame, own: bool = False) -> str:
-    """The line that `read_line` reads as this frame, over these very tokens."""
+    """The line for a frame, over these very tokens. `read_line` needs `own` if it `is_own`."""
     prefix, written = _as_written(sentence)
-    own = own or not (frame.roleset == NO_FRAME or _ROLESET.fullmatch(frame.roleset))
-    own = own or not all(is_propbank_label(role.label) for role in frame.roles)
     return OWN * own + prefix + bracketed(written, _moved(frame, written))
+
+
+def is_own(frame: Frame) -> bool:
+    """Whether its roleset or one of its labels is not in PropBank's style."""
+    is_roleset = frame.roleset == NO_FRAME or _ROLESET.fullmatch(frame.roleset)
+    return not (is_roleset and all(is_propbank_label(role.label) for role in frame.roles))
 
 
 def write_lines(frameset: FrameSet) -> str:
@@ -91,7 +95,7 @@ def write_lines(frameset: FrameSet) -> str:
     frames += [Frame(NO_FRAME, sentence.span(word, word + 1), ()) for word in frameless]
     frames.sort(key=lambda frame: frame.predicate.start)
     if frames:
-        return "".join([write_line(sentence, frame) + "\n" for frame in frames])
+        return "".join([write_line(sentence, frame, is_own(frame)) + "\n" for frame in frames])
     if frameset.error:
         why = escaped(f"Refused, since {frameset.error}: {frameset.text}")
         return f"{COMMENT} {why.strip()}\n"

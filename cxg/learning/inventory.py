@@ -88,17 +88,18 @@ class Inventory:
                     word = self._known(lexical, syn_class, lemma, particle)
                     self.links[word.name, self._known(sense, name, self.slots).name] += 0
 
-    def add_guess(self) -> None:
-        """Let a verb that has no construction of its own evoke a roleset named after it."""
-        word, guess = (
-            self._known(lexical, "v", None),
-            self._known(sense, GUESSED_ROLESET, self.slots),
-        )
-        guess.weight = GUESS_WEIGHT
-        self.links[word.name, guess.name] += 0
+    def add_guess(self, is_english: bool) -> None:
+        """Let a word that has no construction of its own evoke a roleset named after it.
 
-    def add_guesses(self) -> None:
-        """The same for each class that evokes frames, with a roleset spelt as most others are."""
+        In English that is a verb. Other corpora show which classes do, and how rolesets are spelt.
+        """
+        classes, roleset = (["v"], GUESSED_ROLESET) if is_english else self._usual_evoking()
+        guess = self._known(sense, roleset, self.slots)
+        guess.weight = GUESS_WEIGHT if is_english else 0.0
+        for syn_class in classes:
+            self.links[self._known(lexical, syn_class, None).name, guess.name] += 0
+
+    def _usual_evoking(self) -> tuple[list[str], str]:
         endings, classes = Counter[str](), set[str]()
         words = {
             c.name: c.form.units[0] for c in self.constructions.values() if c.kind is Kind.LEXICAL
@@ -108,9 +109,7 @@ class Inventory:
             if word in words and name in senses:
                 classes.add(words[word].syn_class)
                 endings["".join(name.rpartition(".")[1:]) if "." in name[1:-1] else ""] += 1
-        guess = self._known(sense, GUESSED_LEMMA + endings.most_common(1)[0][0], self.slots)
-        for syn_class in sorted(classes):
-            self.links[self._known(lexical, syn_class, None).name, guess.name] += 0
+        return sorted(classes), GUESSED_LEMMA + endings.most_common(1)[0][0]
 
     def free_repeats(self) -> None:
         """Make modifiers of the slots that give a role again, as that of a second conjunct does."""

@@ -147,7 +147,7 @@ class Learner:
         inventory.add_aliases(excluded)
         inventory.free_repeats()
         if self.slots and not excluded:
-            inventory.add_guesses() if self._scheme else inventory.add_guess()
+            inventory.add_guess(is_english=not self._scheme)
         report = {**self._totals, "skipped": dict(sorted((+inventory.skipped).items()))}
         grammar = replace(inventory.grammar(), report=report, tree=self._scheme)
         if not self.slots:

@@ -15,7 +15,7 @@ from cxg.frames import FrameSet
 from cxg.learning.teaching.examples import mentions
 from cxg.parser.parsers import parsed, tokeniser
 from cxg.parser.parsing import Parse, Parser
-from cxg.workbench.diff import BATCH, NEITHER, CorpusDiff
+from cxg.workbench.diff import BATCH, NEITHER, ChangedSentence, CorpusDiff
 
 ALONE = nullcontext()
 
@@ -74,7 +74,11 @@ class Checker:
                 diff.add(corpus[place], old, new, selection)
         progress(len(places), len(places))
         for place, changed in enumerate(diff.changed):
-            touched = [frame.evoking_token for frame in changed.lost + changed.gained]
-            if self.coverage.known(changed.gold).isdisjoint(touched):
+            if not self.has_gold(changed):
                 diff.changed[place] = changed._replace(verdict=NEITHER)
         return diff
+
+    def has_gold(self, changed: ChangedSentence) -> bool:
+        """Whether the corpus says what is right for one of the words that changed."""
+        touched = [frame.evoking_token for frame in changed.lost + changed.gained]
+        return not self.coverage.known(changed.gold).isdisjoint(touched)

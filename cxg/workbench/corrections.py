@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count, pairwise
 
 from cxg.constructions.construction import GUESSED_LEMMA, Kind
-from cxg.corpus.bracketed import OWN, write_line
+from cxg.corpus.bracketed import write_line
 from cxg.errors import UsageError
 from cxg.frames import Frame, Record, Role
 from cxg.grammar.grammar import Grammar
@@ -47,8 +47,7 @@ def example(sentence: Sentence, predicate: Labelled, roles: Sequence[Labelled]) 
         raise UsageError("a word can be in only one role of a frame, or in its predicate")
     given = tuple([Role(label, sentence.span(start, end)) for label, start, end in roles])
     frame = Frame(predicate[0], sentence.span(*predicate[1:]), given)
-    line = write_line(sentence, frame, own=bool(sentence.dependencies))
-    return line if sentence.dependencies else line.removeprefix(OWN)  # so a slip is refused
+    return write_line(sentence, frame, own=bool(sentence.dependencies))
 
 
 def effect(diff: CorpusDiff, corpus: Corpus, page: slice) -> Record:

@@ -51,6 +51,9 @@ def statements(teacher):
         ("[ARG1 She] <bought:buy.01> [ARG0 a farm].", ["She bought a car."]),
         ("[ARG0 We] would <go:go.02> [ARG4 to Rome].", ["They would go to Paris."]),
         ("We <had:none> a great time.", ["They had a hard time."]),
+        ("[ARG0 We] <made:make.77> [ARG1 a decision].", ["The board made a decision on Friday."]),
+        ("[ARG0 We] <paid:pay.77> [ARG1 attention].", ["You should pay attention."]),
+        ("[ARG0 Sarah] <went:go.77> [ARGM-TMP yesterday].", ["Sarah went home yesterday."]),
     ],
 )
 def test_a_lesson_leaves_alone_what_the_grammar_knows_well(teacher, bundled, said, lesson, texts):
@@ -116,6 +119,34 @@ def test_lessons_on_a_role_are_pooled_too(teacher, said):
         teacher.teach(f"[ARG0 She] <sliced:slice.01> [ARG1 the bread] [ARGM-PRP in {place}].")
     [[frame]] = said(teacher.engine, "He sliced a cake in Texas.")
     assert len(statements(teacher)) == 1 and frame.roles[-1].label == "ARGM-PRP"
+
+
+def test_one_lesson_gives_a_role_to_obliques_that_have_none_but_takes_none_away(bundled, said):
+    """The patch makes sure that a common verb leaves some of them without a role."""
+    patch = "construction gap\n ?verb lemma=put oblique=?place\n ?place headword=shelf|rack\n"
+    patch += " => ?verb arg2-=?place\n"
+    teacher = Teacher(bundled.grammar, bundled.parser, patch)
+    teacher.teach("[ARG0 She] <put:put.01> [ARG1 the book] [ARGM-PRP on the shelf].")
+    frames = said(teacher.engine, "He put a cup on the rack.", "He put a cup on the table.")
+    assert [frame.roles[-1].label for [frame] in frames] == ["ARGM-PRP", "ARG2"]
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        "[ARG0 He] <ran the test:run.77>.",
+        "[ARG0 He] <came to blows with:fight.01> [ARG1 her].",
+        "[ARG0 He] <lost:rage.01> [ARG1 his] [C-V control].",
+    ],
+)
+def test_a_word_inside_an_idiom_has_no_frame_of_its_own(bundled, said, lesson):
+    """The patch makes sure that each has one to lose."""
+    patch = "frame test.01 test(n)\nframe blow.01 blow(n)\nframe control.01 control(n)\n"
+    teacher = Teacher(bundled.grammar, bundled.parser, patch)
+    text = read_example(lesson).sentence.text
+    assert len(said(teacher.engine, text)[0]) == 2
+    teacher.teach(lesson)
+    assert len(said(teacher.engine, text)[0]) == 1 and not teacher.failing()
 
 
 def test_a_second_correction_replaces_the_first_but_not_what_was_edited(teacher, bundled):

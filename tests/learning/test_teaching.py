@@ -227,7 +227,9 @@ def test_the_user_chooses_a_wider_version_on_their_own_text(run, tmp_path):
 
     assert run(*lesson, "--ask", typed="what\nY\n").exit_code == 0  # and then the input ends
     assert roles_and_examples() == (["ARG5", "ARG1", "ARG1"], 2)
-    assert run(*lesson, "--ask", typed="n\nskip\ny\n").exit_code == 0
+    taken = run(*lesson, "--ask", typed="n\nskip\ny\n")
+    assert taken.exit_code == 0 and "\nchanged  3\n" in taken.stdout
+    assert taken.stdout.endswith("\n1 of 4 sentences changed\n")  # no gold says better or worse
     assert roles_and_examples() == (["ARG5", "ARG1", "ARG5"], 3)
     assert run("--patch", patch).stdout == "3 of the patch's 3 examples are right.\n"
 

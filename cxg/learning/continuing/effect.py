@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cxg.brackets import Malformed
 from cxg.comprehension.engine import Engine
-from cxg.corpus.bracketed import NO_FRAME, TOKENS, read_line, write_line
+from cxg.corpus.bracketed import NO_FRAME, TOKENS, is_own, read_line, write_line
 from cxg.corpus.coverage import Coverage
 from cxg.corpus.selection import Selection
 from cxg.frames import Frame, FrameSet
@@ -67,7 +67,8 @@ def wrong_lines(cases: Sequence[Case], found: Verdicts) -> Iterator[str]:
     for number, word in sorted([place for place, right in found.items() if not right]):
         gold = cases[number].gold
         nothing = Frame(NO_FRAME, gold.sentence.span(word, word + 1), ())
-        yield write_line(gold.sentence, next((f for f in gold if f.evoking_token == word), nothing))
+        frame = next((each for each in gold if each.evoking_token == word), nothing)
+        yield write_line(gold.sentence, frame, is_own(frame))
 
 
 def own_examples(grammar: Grammar, cases: Iterable[Case], parser: Parser) -> list[Case]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cxg.brackets import COMMENT, Malformed, Mark
-from cxg.corpus.bracketed import NO_FRAME, OWN, read_line, write_line
+from cxg.corpus.bracketed import NO_FRAME, OWN, is_own, read_line, write_line
 from cxg.english.british import american_spellings
 from cxg.english.words import lemma, plain
 from cxg.errors import CxgError, InputError
@@ -40,7 +40,7 @@ class Example(NamedTuple):
     def __str__(self) -> str:
         frame = self.frame or Frame(NO_FRAME, self.predicate, ())
         core = [role.label for role in frame.roles if role.label in CORE]
-        return write_line(self.sentence, frame, own=len({*core}) < len(core))
+        return write_line(self.sentence, frame, own=is_own(frame) or len({*core}) < len(core))
 
     @property
     def subject(self) -> tuple[int, tuple[str, ...]]:

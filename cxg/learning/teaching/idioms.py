@@ -6,6 +6,7 @@ towel" another tree than "threw in the towel", so a second construction asks for
 
 from cxg.fcg.units import Unit
 from cxg.frames import CORE
+from cxg.grammar.features import OPEN_CLASSES
 from cxg.learning.teaching.conditions import any_form, the_word, value
 from cxg.learning.teaching.forms import fixed_leaves, frame_statement
 from cxg.learning.teaching.scene import Change, Scene, placed
@@ -48,7 +49,8 @@ class Idiom:
         words = [scene.window.structure.word_at(at) for at in range(start, max(self._tokens) + 1)]
         labels = {(a, b): label.lower() for label, a, b in placed(scene.wanted) if label in CORE}
         lines, last = [" ".join([the_word(scene.word), *more])], "?word"
-        merges, is_owned = [f"roleset:={value(self._roleset.lower())}"], False
+        merges, silenced = [f"roleset:={value(self._roleset.lower())}"], list[str]()
+        is_owned = False
         for word in words:
             if not word or (word.start not in self._tokens and word.syn_class != "poss"):
                 return None
@@ -58,6 +60,7 @@ class Idiom:
             lines.append(f"{last} word-after={variable} {variable} {named}")
             if word.start in self._tokens:
                 merges.append(f"v+={variable}")
+                silenced += [f"{variable} roleset-=*"] * (word.syn_class in OPEN_CLASSES)
             elif label := labels.get((word.start, word.end)):
                 merges.append(f"{label}:={variable}")
             last = variable
@@ -72,7 +75,8 @@ class Idiom:
                 label = label.lower()
                 merges.append(f"{label}:=?word.subject r-{label}:=?word.subject.pronoun")
         learned = f"{self.evokes} wherever these words stand in a row"
-        return scene.written("idiom", self._name, learned, lines, f"?word {' '.join(merges)}")
+        merged = " ".join(["?word", *merges, *silenced])
+        return scene.written("idiom", self._name, learned, lines, merged)
 
     def beside(self, conditions: list[str], where: str) -> Change:
         """The predicate's own words, under further conditions."""

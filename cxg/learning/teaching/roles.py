@@ -1,7 +1,8 @@
 """Changes that give a phrase its role, or take a wrong one away.
 
 Each is a construction that revises the winning frame. They come from the widest to the narrowest:
-any phrase with that function, one with that head word, just those words, and just there.
+any phrase with that function, any oblique that has no role yet, one with that head word, just
+those words, and just there.
 A construction mends the mistake that the example showed, and leaves a frame without it alone.
 """
 
@@ -83,6 +84,10 @@ def _giving(scene: Scene, role: Placed) -> Iterator[Rung]:
         vacant = [f"?word {label.lower()}!=*"] * _is_vacant(scene, label)
         least = 0 if label in CORE else RARE + 1  # a modifier's label follows from its words
         yield Rung(name, phrase, [f"?word {reach}", *vacant], follows, max(against, least))
+        # A frame that gives an oblique no role is mostly wrong, so little is lost by filling in.
+        if path == "oblique" and not _displaced(scene, role):
+            lines = [f"?word {reach}", *_same_mistake(scene, role, True)]
+            yield Rung(name, f"{phrase} that has no role", lines, follows)
 
     name = "-".join(filter(None, [path if path in FUNCTIONS else "", unit.marker]))
     name = f"{name}-{unit.content.lemma}".lstrip("-")
@@ -133,8 +138,8 @@ def _same_mistake(scene: Scene, role: Placed, is_function: bool) -> list[str]:
             conditions += [f"{other.label.lower()}=?role"] * (not is_function)
         elif unit:
             conditions.append(f"{other.label.lower()}.string={value(unit.string)}")
-    if not (displaced or is_function):
-        conditions.append("role!=?role")
+    if not displaced:
+        conditions.append("role.leaf!=?role.content")
     return [f"?word {' '.join(conditions)}"] if conditions else []
 
 
@@ -207,7 +212,8 @@ def _joining(scene: Scene, role: Placed) -> Iterator[Rung]:
             told = f"{variable} {the_head(unit)}" if forking else _string(variable, unit)
             conditions.append(f"?word {path}={variable} {told}")
         phrase = f"all from {described(first)} to {described(last)}"
-        yield Rung(name, phrase, conditions, more)
+        is_vague = forking and not (_tells(first) or _tells(last))
+        yield Rung(name, phrase, conditions, more, scene.frequency // SHARE * is_vague)
     for lines, words in surroundings(scene.word):
         yield Rung(name, f"{phrase}, in '{words}',", [*conditions, *lines], more)
 

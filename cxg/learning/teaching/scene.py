@@ -21,6 +21,9 @@ BARE_FUNCTIONS = ("subject", "indirect-object", "object")  # those of noun phras
 
 UNTELLING = ("pron", "poss", "name", "cd", "dt", "wp", "wdt")  # heads that say little of a frame
 
+SURE = 0.9  # a frame's confidence
+_HEAD_ATTRIBUTES = ("object", "deep object", "next head", "prepositional object")
+
 Placed = tuple[str, int, int]  # a role's label, start and end
 
 
@@ -59,8 +62,8 @@ class Scene:
     def __init__(self, engine: Engine, example: Example, parses: Sequence[Parse]) -> None:
         self.engine, self.grammar, self.example = engine, engine.grammar, example
         self.parses, self.at, self.wanted = parses, example.predicate.start, example.frame
-        frames = engine.comprehend(example.sentence, parses)
-        self.found = next((frame for frame in frames if frame.predicate.start == self.at), None)
+        self.others = {f.predicate.start: f for f in engine.comprehend(example.sentence, parses)}
+        self.found = self.others.pop(self.at, None)
 
     @cached_property
     def window(self) -> Window:
@@ -113,6 +116,21 @@ class Scene:
         """How often learning met the sense that now wins together with this category."""
         senses = [sense.construction.category or "" for sense in self.best.opening[-1:]]
         return sum(self.grammar.network.neighbours(s).get(category or "", 0) for s in senses)
+
+    def is_collocation(self, phrase: Unit) -> bool:
+        """Whether the grammar knows the sense that now wins with this phrase's head word.
+
+        It keeps no count of such pairs. But only those that it met have a weight, as "score" with
+        "goal" has, and a noun's frame claims its light verb, as "decision" claims "make".
+        """
+        if not (self.found and (weights := self.grammar.weights)):
+            return False
+        noun = self.others.get(phrase.content.start)
+        if any((start, end) == (self.at, self.at + 1) for _, start, end in placed(noun)):
+            return True
+        sense, head = ("roleset", self.found.roleset), phrase.content.lemma
+        features = [(sense, (attribute, head)) for attribute in _HEAD_ATTRIBUTES]
+        return sum(w for each in features for w in weights.senses.weights_of(each).values()) > 0
 
     @property
     def frequency(self) -> int:

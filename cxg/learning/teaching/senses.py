@@ -2,6 +2,7 @@
 
 A word that the grammar lacks is learned whole. One that it knows keeps its senses, and gets the
 new one beside the head word that tells it apart: "grill the suspect", but not "grill the fish".
+If learning met that very pair in the old sense, one example holds only among the same words.
 Once enough examples agree, one weight takes the place of all their lines.
 """
 
@@ -18,11 +19,19 @@ from cxg.learning.teaching import conditions
 from cxg.learning.teaching.conditions import described, headwords, the_head, the_word, value
 from cxg.learning.teaching.forms import frame_statement
 from cxg.learning.teaching.idioms import Idiom
-from cxg.learning.teaching.scene import FUNCTIONS, RARE, UNTELLING, Candidate, Change, Scene, placed
+from cxg.learning.teaching.scene import (
+    FUNCTIONS,
+    RARE,
+    SURE,
+    UNTELLING,
+    Candidate,
+    Change,
+    Scene,
+    placed,
+)
 
 NEAR_MISS = 3.0  # the most that a weight makes up, for a frame that lost to having none
 ROOM = 2.0  # beyond the margin, so that a weight still decides in another tense
-SURE = 0.9
 
 _OF_NOUNS = ("subject", "oblique", "complement")
 
@@ -54,8 +63,8 @@ def _evoking(scene: Scene, roleset: str, agreeing: Sequence[Scene]) -> Iterator[
     else:
         yield from _word_or_sense(scene, roleset, idiom.particle, idiom.evokes, agreeing)
     # Where no function tells, words beside it do, and the frame is revised after the search.
-    for lines, where in _contexts(scene):
-        yield idiom.beside(lines, where), 0
+    for (lines, where), against in _contexts(scene, not idiom.fixed and _is_usual(scene)):
+        yield idiom.beside(lines, where), against
 
 
 def _word_or_sense(
@@ -73,7 +82,7 @@ def _word_or_sense(
     seen = _rival_evidence(scene)
     own = [sense for _, _, sense in openings if sense.roleset == roleset]
     if lexical and not scene.found and leader in own and -NEAR_MISS <= score <= 0:
-        yield _weight(lexical, ROOM - score, "evokes a frame more readily"), 0
+        yield _weight(lexical, ROOM - score, "evokes a frame more readily"), lexical.frequency
     if lexical and seen <= RARE and not own and roleset in scene.grammar.inventory:
         statement = f"link {quote(lexical.category or '')} {quote(roleset)} {seen + 1}"
         yield Change("link", statement, evokes.replace("evokes", "can evoke")), 0
@@ -85,6 +94,14 @@ def _word_or_sense(
     for asked, where, is_safe in _telling(scene, seen <= RARE, outweighs):
         change = Change("sense", frame_statement(scene, particle, asked), f"{evokes} with {where}")
         yield change, 0 if is_safe else max(seen, RARE + 1)
+
+
+def _is_usual(scene: Scene) -> bool:
+    """Whether the grammar knows the sense that now wins well, and with one of these phrases."""
+    phrases = [unit for name in FUNCTIONS[:-1] for unit in scene.word.features.get(name, ())]
+    return _rival_evidence(scene) > RARE and any(
+        scene.is_collocation(unit) for unit in phrases if unit.content.syn_class not in UNTELLING
+    )
 
 
 def _openings(scene: Scene, particle: str) -> list[tuple[float, Construction, Construction]]:
@@ -136,7 +153,13 @@ def _telling(
             for function, unit in chosen
         }
         where = " and ".join(f"the {function} {described(unit)}" for function, unit in chosen)
-        yield asked, where, is_rare or any(u.content.syn_class != "pron" for _, u in chosen)
+        yield asked, where, is_rare or any(_singles_out(scene, *pair) for pair in chosen)
+
+
+def _singles_out(scene: Scene, function: str, phrase: Unit) -> bool:
+    """Whether a head word can stand for a sense. "Play Hamlet" can, but "Hamlet plays" cannot."""
+    is_vague = phrase.content.syn_class in (UNTELLING if function == "subject" else ("pron",))
+    return not (is_vague or scene.is_collocation(phrase))
 
 
 def _silencing(scene: Scene, agreeing: Sequence[Scene]) -> Iterator[Offer]:
@@ -163,14 +186,16 @@ def _silencing(scene: Scene, agreeing: Sequence[Scene]) -> Iterator[Offer]:
         for lines, words in conditions.surroundings(word, least=2):
             yield silenced(lines, f" in '{words}'"), 0
         return
-    for lines, where in _contexts(scene):
-        yield silenced(["?word use!=main"] * ("use" in word.features) + lines, where), 0
+    for (lines, where), against in _contexts(scene):
+        yield silenced(["?word use!=main"] * ("use" in word.features) + lines, where), against
 
 
 def _cue(scene: Scene) -> Iterator[Context]:
     """The head of the nearest role or the most telling function, if there is one."""
     word = scene.word
-    spans = [(start, end) for _, start, end in sorted(placed(scene.wanted))]
+    # "Yesterday" goes with any sense of a verb.
+    roles = [r for r in sorted(placed(scene.wanted)) if word.syn_class != "v" or "ARGM" not in r[0]]
+    spans = [(start, end) for _, start, end in roles]
     spans += [(u.start, u.end) for function in FUNCTIONS for u in word.features.get(function, ())]
     if word.slot_class == HEAD:  # in a dependency tree, a role stands where its head does
         units = [scene.window.structure.covering(*span) for span in spans[::-1]]
@@ -191,15 +216,18 @@ def _clause(verb: Unit) -> Iterator[Context]:
         yield lines + [f"?word {' '.join(lacking)}"] * bool(lacking), f" with just {said}"
 
 
-def _contexts(scene: Scene) -> Iterator[Context]:
-    """A telling head, a noun's verb, and then ever more words round it."""
+def _contexts(scene: Scene, is_usual: bool = False) -> Iterator[tuple[Context, int]]:
+    """A telling head, a noun's verb, and then ever more words round it, with what each overrules.
+
+    Where the word `is_usual` with what follows it, only the words before it tell the two apart.
+    """
     word = scene.word
-    yield from _cue(scene)
+    yield from ((cue, (RARE + 1) * is_usual) for cue in _cue(scene))
     if word.syn_class == "n" and (verb := conditions.governed(word)):
         lacking = [f"{name}!=*" for name in _OF_NOUNS if name not in word.features]
-        yield [f"?word {' '.join(lacking)}"] * bool(lacking) + verb[0], f" as {verb[1]}"
-    for lines, words in conditions.surroundings(word):
-        yield lines, f" in '{words}'"
+        yield ([f"?word {' '.join(lacking)}"] * bool(lacking) + verb[0], f" as {verb[1]}"), 0
+    for lines, words in conditions.surroundings(word, least=2 * is_usual):
+        yield (lines, f" in '{words}'"), 0
 
 
 def _weight(construction: Construction, change: float, how: str) -> Change:

@@ -15,7 +15,7 @@ from cxg.english.words import lemma
 from cxg.fcg.units import Unit
 from cxg.grammar.features import OPEN_CLASSES, WORD_CLASS
 from cxg.learning.teaching.conditions import surroundings, value
-from cxg.learning.teaching.scene import Candidate, Scene
+from cxg.learning.teaching.scene import SURE, Candidate, Scene, placed
 from cxg.parser.heads import second_tags
 
 DOUBTED = -3.0  # the log-odds of the parser's second tag, against its first
@@ -52,6 +52,8 @@ def _is_likely(scene: Scene, other: str) -> bool:
 
 
 def _fits_better(before: Scene, other: str, after: Scene) -> bool:
+    if _strips_another_frame(before, after):
+        return False
     if after.word.syn_class != other or other != "v":
         return after.word.syn_class == other
     old, new = before.core_functions(), after.core_functions()
@@ -64,6 +66,14 @@ def _fits_better(before: Scene, other: str, after: Scene) -> bool:
     if has_object or lacks_verb or _is_doubted(before, "v"):
         return len(new) > len(old) or (only_as_verb and len(new) == len(old))
     return False
+
+
+def _strips_another_frame(before: Scene, after: Scene) -> bool:
+    """Whether the new tree takes all roles from a word of which the grammar was sure."""
+    return any(
+        frame.roles and (frame.confidence or 0) >= SURE and not placed(after.others.get(start))
+        for start, frame in before.others.items()
+    )
 
 
 def _contexts(scene: Scene, other: str, is_ambiguous: bool) -> Iterator[tuple[list[str], str]]:
