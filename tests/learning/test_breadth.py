@@ -54,12 +54,22 @@ def statements(teacher):
         ("[ARG0 We] <made:make.77> [ARG1 a decision].", ["The board made a decision on Friday."]),
         ("[ARG0 We] <paid:pay.77> [ARG1 attention].", ["You should pay attention."]),
         ("[ARG0 Sarah] <went:go.77> [ARGM-TMP yesterday].", ["Sarah went home yesterday."]),
+        (
+            "[ARG1 He] <was:be.01> [ARG2 one of the enablers], [ARGM-ADV to use a word of hers].",
+            ["We were happy to use it."],
+        ),
     ],
 )
 def test_a_lesson_leaves_alone_what_the_grammar_knows_well(teacher, bundled, said, lesson, texts):
     teacher.teach(lesson)
     assert not teacher.failing()
     assert said(teacher.engine, *texts) == said(bundled.engine, *texts)
+
+
+def test_a_word_gets_no_class_that_costs_its_neighbour_all_roles(teacher, bundled, said):
+    teacher.teach("They are <used:use.01> [ARG1 cars].")
+    [old], [new] = (said(each, "They are used cars.") for each in (bundled.engine, teacher.engine))
+    assert new[0] == old[0] and not teacher.failing()
 
 
 def test_a_formulated_clause_narrows_what_the_counts_would_allow(teacher):
