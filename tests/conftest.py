@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -6,6 +7,8 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack, suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -14,15 +17,22 @@ import pytest
 from hypothesis import settings
 
 import cxg
+from cxg.cli.main import YOUNG_OBJECTS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the cores go to pytest's workers
+gc.set_threshold(YOUNG_OBJECTS)  # as the command does: collecting would take a fifth of the time
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parent.parent
+WITHOUT_TORCH = str(ROOT / "tests" / "without_torch")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what the tests have imported is no garbage
 
 
 @pytest.fixture(scope="session")
@@ -54,43 +64,40 @@ def default_install(request):
     """Commands run without torch unless they train or test a network, and start seconds sooner."""
     with pytest.MonkeyPatch.context() as patch:
         if request.path.parent.name not in ("neural", "parser"):
-            patch.setenv("PYTHONPATH", str(ROOT / "tests" / "without_torch"), prepend=os.pathsep)
+            patch.setenv("PYTHONPATH", WITHOUT_TORCH, prepend=os.pathsep)
         yield
 
 
 @pytest.fixture(scope="session")
 def forked():
-    """Runs a command as `subprocess.run` would, in a process that has spaCy imported already."""
-    servers = {}
+    """Runs a command as `subprocess.run` would, in a process that has loaded much of it already."""
 
+    @cache
     def connection():
-        if (path := os.environ.get("PYTHONPATH")) not in servers:
-            ours, theirs = socket.socketpair()
-            command = [sys.executable, Path(__file__).with_name("forking.py"), str(theirs.fileno())]
-            servers[path] = ours, subprocess.Popen(command, pass_fds=[theirs.fileno()])
-            theirs.close()
-        return servers[path][0]
+        ours, theirs = socket.socketpair()
+        command = [sys.executable, Path(__file__).with_name("forking.py"), str(theirs.fileno())]
+        with theirs:
+            running.enter_context(subprocess.Popen(command, pass_fds=[theirs.fileno()]))
+        return running.enter_context(ours)
 
     def run(arguments, input="", cwd="."):
         ours = connection()
         stdin, feed = os.pipe()
-        with open(feed, "wb") as pipe:
-            pipe.write(input.encode())
         with (
             TemporaryFile("w+", encoding="utf-8") as out,
             TemporaryFile("w+", encoding="utf-8") as err,
         ):
             request = json.dumps([arguments, os.path.abspath(cwd), dict(os.environ)])
             socket.send_fds(ours, [request.encode() + b"\n"], [stdin, out.fileno(), err.fileno()])
-            status = int(ours.recv(100))
             os.close(stdin)
+            with suppress(BrokenPipeError), open(feed, "wb") as pipe:
+                pipe.write(input.encode())
+            status = int(ours.recv(100))
             out.seek(0), err.seek(0)
             return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
 
-    yield run
-    for ours, server in servers.values():
-        ours.close()
-        server.wait()
+    with ExitStack() as running:
+        yield run
 
 
 @pytest.fixture(scope="session")
@@ -99,8 +106,8 @@ def cxg_command(forked):
 
     def run(*arguments, status=0, **options):
         arguments = [*map(str, arguments)]
-        fits_a_pipe = len(options.get("input", "")) < 4000
-        if sys.platform == "linux" and options.keys() <= {"input", "cwd"} and fits_a_pipe:
+        is_default = os.environ.get("PYTHONPATH", "").startswith(WITHOUT_TORCH)
+        if sys.platform == "linux" and options.keys() <= {"input", "cwd"} and is_default:
             result = forked(arguments, **options)
         else:
             command = [sys.executable, "-m", "cxg", *arguments]

@@ -1,6 +1,7 @@
 """Runs each command that conftest.py sends in a fork of itself.
 
-Importing spaCy takes seconds, more so with torch. Here that happens only once.
+A command spends seconds on its imports, and on loading tables and the bundled grammar. Here that
+happens only once.
 """
 
 import atexit
@@ -11,6 +12,13 @@ import runpy
 import socket
 import sys
 import traceback
+from importlib import import_module
+
+MODULES = """
+    onnxruntime rich.progress rich.table scipy.optimize scipy.stats tokenizers typer
+    cxg.batch.cluster cxg.batch.running cxg.evaluation.experiment.report cxg.formulation.formulator
+    cxg.learning.continuing.run cxg.learning.teaching cxg.workbench.checking cxg.workbench.search
+"""
 
 
 def run(arguments, folder, environment, files):
@@ -35,10 +43,22 @@ def run(arguments, folder, environment, files):
     os._exit(status)
 
 
-def serve(connection):
-    import lemminflect  # noqa: F401
-    import spacy.lang.en  # noqa: F401
+def preload():
+    for module in MODULES.split():
+        import_module(module)
+    from cxg.english.language import as_foreign
+    from cxg.english.text import tokenise
+    from cxg.english.words import lemma
+    from cxg.grammar import storage
 
+    lemma("unheardofs", "NNS")
+    as_foreign(tokenise("Der Hund hat den Mann nicht gebissen, weil er schon satt war."))
+    load, ready = storage.load, {storage.BUNDLED_GRAMMAR: storage.load(storage.BUNDLED_GRAMMAR)}
+    storage.load = lambda path: ready.pop(path, None) or load(path)  # no two callers share one
+
+
+def serve(connection):
+    preload()
     gc.freeze()
     while True:
         request, files, _, _ = socket.recv_fds(connection, 1 << 20, 3)

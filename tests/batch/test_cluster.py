@@ -49,24 +49,31 @@ def plugins(client):
     return client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.worker_plugins))
 
 
-def test_a_cluster_through_to_the_death_of_its_last_worker(work, cluster, start, wait_for, caplog):
+def test_a_cluster_through_to_the_death_of_its_last_worker(
+    work, cluster, start, cxg_command, wait_for, caplog
+):
     client, before = cluster.client, plugins(cluster.client)
 
     def run(*options):
         return start("--scheduler", cluster.address, *options)
 
-    assert run("-i", "in.txt").communicate(timeout=180) == (work.expected, b"")
+    def whole(*options, input=""):
+        options = [*work.options, "--scheduler", cluster.address, *options]
+        return cxg_command(*options, input=input, cwd=work.folder)
 
-    table = b'text,day,"a,b"\nSarah gives Peter a watch.,Mon,x\n'
-    kept = run("--input-format", "csv", "-f", "tsv", "--keep", 'day, "a,b"')
-    rows = csv.reader(io.StringIO(kept.communicate(table, 180)[0].decode()), delimiter="\t")
+    unbroken = whole("-i", "in.txt")
+    assert (unbroken.stdout.encode(), unbroken.stderr) == (work.expected, "")
+
+    table = 'text,day,"a,b"\nSarah gives Peter a watch.,Mon,x\n'
+    kept = whole("--input-format", "csv", "-f", "tsv", "--keep", 'day, "a,b"', input=table)
+    rows = csv.reader(io.StringIO(kept.stdout), delimiter="\t")
     assert [row[1:3] for row in rows] == [["day", "a,b"], *[["Mon", "x"]] * 3]
 
-    events = run("--input-format", "csv", "-f", "events", "--keep", "day")
-    [row] = csv.DictReader(io.StringIO(events.communicate(table, 180)[0].decode()))
+    events = whole("--input-format", "csv", "-f", "events", "--keep", "day", input=table)
+    [row] = csv.DictReader(io.StringIO(events.stdout))
     assert (row["day"], row["who"], row["status"]) == ("Mon", "Sarah", "asserted")
-    graph = run("--input-format", "csv", "-f", "graphml").communicate(table, 180)[0]
-    assert b'source="Sarah" target="Peter"' in graph
+    graph = whole("--input-format", "csv", "-f", "graphml", input=table).stdout
+    assert 'source="Sarah" target="Peter"' in graph
 
     process = run("-i", "in.txt")
     busy = wait_for(lambda: [worker for worker, tasks in client.processing().items() if tasks])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cxg.comprehension.engine import Details
 from cxg.comprehension.framing import Framing
+from cxg.comprehension.trace import Explainer
 from cxg.english.text import as_sentences
 from cxg.fcg.match import match
 from cxg.fcg.merge import merge
@@ -53,12 +54,15 @@ def replayed(grammar, written, frameset, window):
     return [frame for _, frame in framing.frames()]
 
 
-def test_every_frame_of_ewt_dev_from_raw_text(bundled, corpora):
+def test_every_frame_of_ewt_dev_from_raw_text(bundled, corpora, monkeypatch):
     lines = (corpora / "ewt" / "dev.txt").read_text("utf-8").splitlines()
     engine, grammar, credited = bundled.engine, bundled.grammar, Counter()
     written = [c for c in grammar.inventory.values() if c.written]
     pairs = parsed(bundled.parser, as_sentences(lines), lambda sentence: sentence)
-    for batch in batches(pairs, lambda pair: len(pair[0].tokens), 1000):
+    for number, batch in enumerate(batches(pairs, lambda pair: len(pair[0].tokens), 1000)):
+        if number == 2:  # from here on, traces leave out features and rivals, which are no steps
+            monkeypatch.setattr(Explainer, "_terms", lambda *_: {})
+            monkeypatch.setattr(Explainer, "options", [])
         framesets = engine.comprehend_all(batch, Details(trace=True))
         for frameset, windows in zip(framesets, engine.windows(batch, traced=False), strict=True):
             if not frameset.frames:

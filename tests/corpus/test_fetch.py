@@ -5,11 +5,12 @@ import io
 import lzma
 import tarfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from threading import Thread
 
 import pytest
 
-from cxg.corpus import downloading, fetching, read_corpus
+from cxg.corpus import downloading, fetching
 from cxg.errors import InputError
 
 RELEASE = "/propbank/propbank-release/archive/4abade0b.tar.gz"
@@ -76,7 +77,8 @@ def test_ewt_is_fetched_checked_and_then_cached(
         paths = cxg_command("corpus", "fetch", "ewt", "--mirror", server.url).stdout.splitlines()
         assert paths[1] == str(tmp_path / "cxg/ewt/dev.gold_conll.xz")
         assert server.requests == [RELEASE, TREEBANK]
-    assert list(read_corpus(paths[1])) == list(read_corpus(corpora / "ewt/dev.gold_conll.xz"))
+    built, real = Path(paths[1]), corpora / "ewt/dev.gold_conll.xz"
+    assert lzma.decompress(built.read_bytes()) == lzma.decompress(real.read_bytes())
 
 
 def test_frames_come_from_one_archive(server, tmp_path, monkeypatch):

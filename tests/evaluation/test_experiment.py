@@ -82,7 +82,7 @@ def story(small_ewt, tmp_path_factory, cxg_command):
     process.wait(180)
     worker = stalled.read_text().strip()
     resumed = cxg_command(*arguments)
-    return home, resumed, worker, lambda: cxg_command(*arguments)
+    return home, resumed, worker, lambda: cxg_command(*arguments, "-j", 1)
 
 
 def test_after_a_kill_it_goes_on_and_leaves_no_worker(story):
@@ -192,7 +192,7 @@ def test_slots_parsed_training_trees_a_sample_and_a_changed_corpus(
         f'test = "{toy_corpus}"\ntrain_parser = "bundled"\nsample = 6\n'
         f'[systems]\ngold = {{ predictions = "{toy_corpus}" }}'
     )
-    arguments = "experiment", tmp_path / "e.toml", "-o", tmp_path / "out"
+    arguments = "experiment", tmp_path / "e.toml", "-o", tmp_path / "out", "-j", 1
     cxg_command(*arguments)
     scores = table(tmp_path, "scores").query("metric == 'sense'").set_index("system")
     assert scores.f1["gold"] == 100
@@ -216,6 +216,8 @@ def test_a_heuristic_that_fails_is_named(toy_corpus, tmp_path, cxg_command, body
         f'heuristics = "bad.py:f"\ncurve = []\n[corpora.toy]\ntrain = "{toy_corpus}"\n'
         f'test = "{toy_corpus}"\nparser = "gold"'
     )
-    result = cxg_command("experiment", tmp_path / "e.toml", "-o", tmp_path / "out", status=1)
+    result = cxg_command(
+        "experiment", tmp_path / "e.toml", "-o", tmp_path / "out", "-j", 1, status=1
+    )
     assert "bad.py:f on toy" in result.stderr
     assert message in result.stderr

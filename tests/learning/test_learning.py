@@ -40,23 +40,19 @@ def test_a_whole_structure_needs_a_link_and_a_slot_does_not(toy, toy_corpus):
     assert [role.label for role in frame.roles] == ["ARG0", "ARG2", "ARG1"]
 
 
-@pytest.mark.parametrize(
-    ("roles", "exclude", "parser", "least"),
-    [
-        ("core", "auxiliaries", "gold", 71),
-        ("all", (), "gold", 60),
-        ("core", "auxiliaries", "bundled", 64),
-    ],
-)
-def test_the_papers_grammars_on_ewt(corpora, roles, exclude, parser, least):
-    train = corpora / "ewt" / "train.gold_conll.xz"
-    grammar = cxg.learn(train, constructions="whole", roles=roles, exclude=exclude).grammar
-    assert ("be.01" in grammar.inventory) == (not exclude)
-    assert bool(grammar.counts()["modifier"]) == (roles == "all")
-    golds = list(cxg.read_corpus(corpora / "ewt" / "dev.gold_conll.xz"))
-    predicted = cxg.Comprehender(grammar, parser=parser).pipe(gold.sentence for gold in golds)
-    counts = score(zip(golds, predicted, strict=True), Selection.parse(roles, exclude))
-    assert counts["paper"].f1 >= least
+def test_the_papers_grammars_on_ewt(corpora):
+    train, dev = ([*cxg.read_corpus(corpora / f"ewt/{s}.gold_conll.xz")] for s in ("train", "dev"))
+    for roles, exclude, floors in [
+        ("core", "auxiliaries", {"gold": 71, "bundled": 64}),
+        ("all", (), {"gold": 60}),
+    ]:
+        grammar = cxg.learn(train, constructions="whole", roles=roles, exclude=exclude).grammar
+        assert ("be.01" in grammar.inventory) == (not exclude)
+        assert bool(grammar.counts()["modifier"]) == (roles == "all")
+        for parser, least in floors.items():
+            found = cxg.Comprehender(grammar, parser=parser).pipe(gold.sentence for gold in dev)
+            counts = score(zip(dev, found, strict=True), Selection.parse(roles, exclude))
+            assert counts["paper"].f1 >= least, (roles, parser)
 
 
 def test_a_slot_grammar_gets_the_written_constructions_and_counts_their_instances(toy_corpus):

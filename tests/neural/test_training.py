@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 import torch
+from transformers import BertTokenizer
 
 from cxg.corpus import read_corpus
 from cxg.corpus.coverage import Coverage
@@ -41,8 +42,27 @@ def frames(framesets):
     return [frameset.frames for frameset in framesets]
 
 
+@pytest.fixture(scope="module")
+def slim(tiny, spans, heads, tmp_path_factory):
+    """`tiny` with only these corpora's pieces, since tuning and saving all others takes long."""
+    folder, whole = tmp_path_factory.mktemp("slim"), Encoder(tiny.encoder, [1])
+    words = [word for path in (spans, heads) for each in read_corpus(path) for word in each.tokens]
+    used = {piece for own in whole.pieces([*words, "a"]) for piece in own}
+    kept = sorted(used.union(whole.tokenizer.all_special_ids))
+    vocabulary = {name: n for n, name in enumerate(whole.tokenizer.convert_ids_to_tokens(kept))}
+    BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    rows = whole.model.get_input_embeddings().weight[kept]
+    whole.model.set_input_embeddings(torch.nn.Embedding.from_pretrained(rows))
+    whole.model.config.vocab_size = len(kept)
+    whole.model.save_pretrained(folder)
+    return replace(tiny, encoder=str(folder))
+
+
 @pytest.mark.parametrize("fine_tune", [False, True], ids=["frozen", "fine-tuned"])
-def test_two_inventories_fit_and_predict_the_same_once_loaded(start, tiny, tmp_path, fine_tune):
+def test_two_inventories_fit_and_predict_the_same_once_loaded(
+    start, tiny, slim, tmp_path, fine_tune
+):
+    tiny = slim if fine_tune else tiny
     settings = replace(tiny, fine_tune=fine_tune, batch_size=2, fine_tuning_batch_size=2)
     settings = replace(settings, layers=(0, 1), averaging=0).lasting(16)
     training = start(settings, tmp_path)

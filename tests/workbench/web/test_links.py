@@ -1,5 +1,6 @@
 """Every link and count of the named constructions' pages, walked in Chromium."""
 
+import json
 import re
 from urllib.parse import parse_qsl
 
@@ -12,7 +13,7 @@ from cxg.workbench.corpora import Corpus
 from cxg.workbench.naming import named_constructions
 from cxg.workbench.workspace import Workspace
 
-# Draws an address, opens all its tables, and tells what it shows.
+# Draws an address, opens all its tables, and tells what it shows, in JSON, which travels faster.
 LOOK = """async (address) => {
   const main = document.querySelector("main");
   const all = (selector, within = main) => [...within.querySelectorAll(selector)];
@@ -26,7 +27,7 @@ LOOK = """async (address) => {
   });
   while (main.querySelector("button.more")) main.querySelector("button.more").click();
   const beside = (link) => link.closest("td:first-child")?.nextSibling ?? link;
-  return {
+  return JSON.stringify({
     problems: texts(".failure, .warning"),
     sections: all("section").length,
     heading: texts(".hits h2, .wrongs h2").join(),
@@ -36,7 +37,7 @@ LOOK = """async (address) => {
     sources: texts(".sources a"),
     text: main.textContent,
     links: all("a:not(.sources a)").map((link) => [link.hash, beside(link).textContent]),
-  };
+  });
 }"""
 
 
@@ -73,12 +74,19 @@ def small(serve, bundled, dev, toy_corpus):
 
 def test_no_link_is_a_dead_end_and_each_count_equals_its_list(page, visit, small):
     client, named = small
+    tables = client.send("GET", "/tables.js")[1].decode()
+    shorter = tables.replace("MOST = 1000;", "MOST = 60;")  # rows, which take most of the time
+    assert shorter != tables
+    page.route(
+        "**/tables.js", lambda route: route.fulfill(body=shorter, content_type="text/javascript")
+    )
     visit(client, "network")
+    page.unroute("**/tables.js")
     pages, waiting, links = {}, ["#/constructicon"], []
     while waiting:
         if key(address := waiting.pop()) in pages:
             continue
-        shown = pages[key(address)] = page.evaluate(LOOK, address)
+        shown = pages[key(address)] = json.loads(page.evaluate(LOOK, address))
         assert shown["sections"] and not shown["problems"], address
         view, params = parts(address)
         subject = params.get("name") or params.get("pattern") or params.get("construction")
