@@ -15,7 +15,7 @@ import traceback
 from importlib import import_module
 
 MODULES = """
-    onnxruntime rich.progress rich.table scipy.optimize scipy.stats tokenizers typer
+    rich.progress rich.table scipy.optimize scipy.stats typer cxg.parser.bundled
     cxg.batch.cluster cxg.batch.running cxg.evaluation.experiment.report cxg.formulation.formulator
     cxg.learning.continuing.run cxg.learning.teaching cxg.workbench.checking cxg.workbench.search
 """
