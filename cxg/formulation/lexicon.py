@@ -53,7 +53,8 @@ class Lexicon:
         entries = [
             entry for entry in self._entries(meaning) if self._is_usable(entry[0][0], unused)
         ]
-        for word_class in WORD_CLASSES:
+        had = meaning.origin.features.get("had-class")
+        for word_class in sorted(WORD_CLASSES, key=lambda each: each != had):
             alike = [e for e in entries if (self._said(e[0][0], "word-class") or "v") == word_class]
             if found := self._ranked(meaning, alike):
                 return found

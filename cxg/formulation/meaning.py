@@ -14,7 +14,7 @@ from cxg.corpus.labels import is_propbank_label, long_label, roleset_name
 from cxg.errors import CxgError
 from cxg.fcg.tokens import QUOTED, Mistake, one_of
 from cxg.frames import CORE
-from cxg.sentence import Sentence
+from cxg.sentence import Sentence, Span
 
 TENSES = ("present", "past", "future")
 MOODS = ("statement", "question", "order")
@@ -60,6 +60,7 @@ class Origin(NamedTuple):
     marks: tuple[Mapping[str, str], ...] = ()  # features for each role
     constructions: tuple[str, ...] = ()
     fault: str = ""  # why it cannot be said on its own
+    spans: tuple[Span, ...] = ()  # of its roles, and of the words that it keeps
 
 
 @dataclass(frozen=True)

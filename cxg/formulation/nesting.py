@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
+from cxg.english.inflection import caseless
 from cxg.errors import CxgError
 from cxg.formulation.clauses import Clauses, Formulation
 from cxg.formulation.meaning import Meaning
@@ -75,11 +76,11 @@ def _nonfinite(
     is_usual = shares["s"] > shares["sbar"] * (SELDOM if marked and label in CORE else 1)
     is_usual = is_usual and (marked or shares["sbar"] < SELDOM * shares["s"])
     is_oblique = label in CORE and shares["pp"] > shares["s"] + shares["sbar"]
-    others = [(other, str(x).lower()) for other, x in outer.roles if other in CORE - {label}]
+    others = [(other, caseless(str(x))) for other, x in outer.roles if other in CORE - {label}]
     inner = replace(inner, fills="s", marked=marked)
     if is_oblique or is_usual:
         for (own, text), (other, same) in product(inner.roles, others):
-            if str(text).lower() == same:
+            if caseless(str(text)) == same:
                 yield replace(inner, fills="pp" if is_oblique else "s", about=own), other
     if label in CORE and is_usual and len(others) < 2 and shares["s"] > shares["sbar"]:
         yield inner, ""

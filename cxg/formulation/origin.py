@@ -4,11 +4,13 @@
     The vase: had=subject               yesterday: had=after
 
 Each role keeps its piece of the tree, so that it is not parsed again without its context. What the
-sentence's words mean for the frame is for the constructions of the set `origin` to say.
+sentence's words mean for the frame is for the constructions of the set `origin` to say. They also
+name the words that the clause keeps, even where comprehension has put them in no role.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from cxg.fcg.stages import Stages
 from cxg.fcg.units import InitialStructure, Unit
@@ -17,6 +19,8 @@ from cxg.formulation.planning import ORIGIN
 from cxg.formulation.structure import give, units_of, word_of
 from cxg.frames import CORE, Frame, Role
 from cxg.sentence import Phrase, Sentence, Span, Tree
+
+KEPT = "ARGM-ADV"  # the label under which words that are in no role find their place
 
 
 def in_context(
@@ -29,6 +33,7 @@ def in_context(
     phrases = {role: unit for role in roles if (unit := structure.covering(role.start, role.end))}
     with structure.trial():
         give(word, picked="yes", modality=meaning.modality)
+        give(word, phrasal="yes" if "_" in frame.roleset else None)
         give(word, cue=structure.word_at(frame.cue.start) if frame.cue else None)
         for role, unit in phrases.items():
             give(word, role=unit)
@@ -39,6 +44,7 @@ def in_context(
         for unit in units_of(word, "understood"):
             role = Role(word_of(unit, "label").upper(), sentence.span(unit.start, unit.end))
             roles, frame = [role, *roles], replace(frame, roles=(role, *frame.roles))
+        roles = sorted([*roles, *_kept(word, frame, sentence)], key=lambda role: role.start)
         return replace(
             meaning,
             roles=tuple([(role.label, role.text) for role in roles]),
@@ -51,6 +57,17 @@ def in_context(
         )
 
 
+def _kept(word: Unit, frame: Frame, sentence: Sentence) -> Iterator[Role]:
+    """Each run of words that the word `keeps`, and that the frame lacks."""
+    words = sorted(units_of(word, "keeps"), key=lambda unit: unit.start)
+    spans = [frame.predicate, *[role.span for role in frame.roles]]
+    lacking = enumerate([unit for unit in words if not _within(unit, spans)])
+    for _, run in groupby(lacking, lambda pair: pair[1].start - pair[0]):
+        inner = [unit for _, unit in run if not unit.values("loose")]
+        if inner and not inner[0].values("brackets"):
+            yield Role(KEPT, sentence.span(inner[0].start, inner[-1].end))
+
+
 def _origin(
     word: Unit, frame: Frame, roles: Sequence[Role], sentence: Sentence, structure: InitialStructure
 ) -> Origin:
@@ -59,7 +76,7 @@ def _origin(
         return Origin(marks=({},) * len(roles), fault=fault)
     finite = min([word, *units_of(word, "auxiliary")], key=lambda unit: unit.start)
     had = {name: word_of(word, name) for name in word.features if name.startswith("had-")}
-    had |= {"had-tag": finite.label, "had-word": finite.word}
+    had |= {"had-tag": finite.label, "had-word": finite.word, "had-class": word.syn_class}
     subjects = units_of(word, "surface-subject")
     if subjects and not any(_is_one_of(role, subjects) for role in roles):
         had["had-subject"] = subjects[0].lemma  # such as the "it" of "it is hard to say"
@@ -72,6 +89,7 @@ def _origin(
         tuple([_marks(role, frame, word, structure) for role in roles]),
         frame.constructions if word.syn_class == "v" else (),
         fault,
+        tuple([role.span for role in roles]),
     )
 
 
@@ -98,8 +116,10 @@ def _marks(role: Role, frame: Frame, word: Unit, structure: InitialStructure) ->
     has_comma = is_set_off or has("separates", *range(role.start, role.end))
     goes_on = role is subject or any(each.start > role.end for each in frame.roles)
     flags = {
+        "kept": role not in frame.roles,
         "quoted": has("quotes", role.start - 1),
         "set-off": is_set_off,
+        "runs-on": not has("separates", role.end),
         "restricted": any(clause.start == role.end for clause in units_of(word, "within-relative")),
         "closed": has_comma and goes_on and has("separates", role.end),
     }
@@ -116,7 +136,7 @@ def _faults(
     spans = [frame.predicate, *[role.span for role in frame.roles]]
     for unit in units_of(word, "needs"):
         if not any(span.start < unit.end and unit.start < span.end for span in spans):
-            yield f"the frame has no role for “{unit.string}”"
+            yield f"the frame has no role for “{sentence.span(unit.start, unit.end).text}”"
 
 
 def _tense(word: Unit, structure: InitialStructure) -> str | None:

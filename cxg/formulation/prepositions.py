@@ -22,6 +22,7 @@ NONE = "none"  # the label of a bare noun phrase, and the role of a phrase that 
 COUNTED = 0.3  # how much say the constructions have, beside the weights
 UNSEEN = 0.005  # the share of a preposition that the constructions lack
 ENDING = 3  # letters, which tell something of a new noun
+FIRST_TAGS = 3  # which tell "May 5" from "May"
 
 TEMPLATES = [
     ("role",),
@@ -37,6 +38,12 @@ TEMPLATES = [
     ("tagged", "noun tag"),
     ("tagged", "ending"),
     ("tagged", "first word"),
+    ("tagged", "first word", "noun"),
+    ("tagged", "word before"),
+    ("tagged", "word after"),
+    ("tagged", "noun", "word after"),
+    ("tagged", "last word"),
+    ("tagged", "first tags"),
     ("description",),
     ("noun",),
     ("first word",),
@@ -62,13 +69,18 @@ def role_attributes(
 
 def noun_attributes(phrase: Unit) -> dict[str, str]:
     """What they know of its noun phrase. All digits are alike."""
-    head, first = phrase.head, phrase.words[0]
-    noun = re.sub(r"\d", "9", head.lemma)
+    head, words = phrase.head, phrase.words
+    noun, place = re.sub(r"\d", "9", head.lemma), words.index(head)
+    texts = [re.sub(r"\d", "9", word.word) for word in words]
     return {
         "noun": noun,
         "noun tag": head.label,
         "ending": noun[-ENDING:],
-        "first word": NONE if first is head else re.sub(r"\d", "9", first.word),
+        "first word": texts[0] if place else NONE,
+        "word before": texts[place - 1] if place else NONE,
+        "word after": [*texts, NONE][place + 1],
+        "last word": texts[-1],
+        "first tags": " ".join([word.label for word in words[:FIRST_TAGS]]),
     }
 
 

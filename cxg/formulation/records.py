@@ -22,7 +22,7 @@ from cxg.formulation.meaning import (
 )
 from cxg.formulation.origin import in_context
 from cxg.frames import Frame, FrameSet, Record
-from cxg.sentence import Sentence
+from cxg.sentence import Sentence, Span
 
 Given = str | Meaning | Frame | FrameSet | Mapping[str, Any]
 
@@ -49,17 +49,21 @@ def meanings(
     said = [f for f in frameset if f.roles and all(r.label != _LIGHT_VERB for r in f.roles)]
     if not said and (nouns := [r for f in frameset for r in f.roles if r.label == _LIGHT_VERB]):
         raise CxgError(f"a light verb says nothing alone: the frame is that of “{nouns[0].text}”")
-    said = [frame for frame in said if not any(_is_inside(frame, other) for other in said)] or said
-    return [
-        in_context(_meaning(frame.to_record()), frame, frameset.sentence, structure, stages)
-        for structure in (derender(frameset.sentence) if said else ())
+    spans = [role.span for frame in said for role in frame.roles]
+    said = [frame for frame in said if not _is_inside(frame, spans)] or said
+    found = [
+        (frame, in_context(_meaning(frame.to_record()), frame, frameset.sentence, each, stages))
+        for each in (derender(frameset.sentence) if said else ())
         for frame in said
-        if structure.word_at(frame.evoking_token)
+        if each.word_at(frame.evoking_token)
     ]
+    spans = [span for _, meaning in found for span in meaning.origin.spans]
+    outermost = [meaning for frame, meaning in found if not _is_inside(frame, spans)]
+    return outermost or [meaning for _, meaning in found]
 
 
-def _is_inside(frame: Frame, other: Frame) -> bool:
-    return any(role.start <= frame.evoking_token < role.end for role in other.roles)
+def _is_inside(frame: Frame, spans: list[Span]) -> bool:
+    return any(span.start <= frame.evoking_token < span.end for span in spans)
 
 
 def _json(text: str) -> Record:

@@ -33,6 +33,8 @@ def render(message: Message, phrases: Phrases) -> tuple[Sentence, list[Frame]]:
 
     roles = []
     for unit, label in message.labels.items():
+        if word_of(unit, "kept"):
+            continue
         if said := span(unit):
             roles.append(Role(label, said))
         elif not word_of(unit, "silent"):

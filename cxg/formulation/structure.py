@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cxg.comprehension.derender import english
 from cxg.corpus.labels import verbnet_numbers
 from cxg.english.text import tokenise
+from cxg.english.vocabulary import is_word
 from cxg.errors import CxgError
 from cxg.fcg.units import InitialStructure, Unit, Value
 from cxg.formulation.meaning import Meaning
@@ -105,10 +106,11 @@ class Message:
             give(unit, label=label, predicate=predicate, core="yes" if label in CORE else None)
             give(unit, tagged=functions.get(label), shape=_shape(text))
             give(unit, described=description(roleset, label))
-            give(unit.words[0], place="first")
+            first = unit.words[0]
+            give(first, place="first", common="yes" if is_word(first.word) else None)
             give(unit, opening="yes" if text == meaning.opening else None)
-        for first, second in combinations(self.labels, 2) if meaning.origin.marks else ():
-            give(first, **{"had-before": second})
+        for earlier, later in combinations(self.labels, 2) if meaning.origin.marks else ():
+            give(earlier, **{"had-before": later})
         self.structure = InitialStructure(predicate, [], [], units=[predicate, *self.labels])
 
     def saved(self) -> dict[Unit, dict[str, tuple[Value, ...]]]:
