@@ -27,6 +27,7 @@ VOICES = "voices"  # the set whose constructions compete: each match is another 
 COMBINATIONS = 32  # of slots, that are tried for each word
 MODIFIER_RIVAL = 0.1  # times the share of a modifier's likeliest form: no rarer one is tried
 MARKERS = 3  # that are tried for each role
+NEAR = 0.6  # times the share of the likeliest preposition: as good as a tie
 SUITED = 3.0  # how many times likelier a preposition is if the grammar says that it suits a noun
 
 
@@ -162,12 +163,11 @@ class Planner:
         if likely and place.syn_class == "pp":
             shares = blended(likely, shares, taken if taken and label in CORE else likely)
         shares = {marker: share * SUITED ** (marker in suited) for marker, share in shares.items()}
-        # A sentence's role that gets a preposition has its likeliest one, or stays as it was.
-        best = nlargest(
-            1 if word_of(role, "had") else MARKERS, shares, lambda marker: shares[marker]
-        )
+        best = nlargest(MARKERS, shares, lambda marker: shares[marker])
         # Doubt about which preposition is no reason to have none, so the best one costs nothing.
-        return [(marker, shares[marker] / shares[best[0]]) for marker in best]
+        odds = [(marker, shares[marker] / shares[best[0]]) for marker in best]
+        # A sentence's role gets about its likeliest preposition, or stays as it was.
+        return [each for each in odds if each[1] >= NEAR or not word_of(role, "had")]
 
     def _fill(self, options: Sequence[Option]) -> list[Application] | None:
         self.message.restore(self._saved)

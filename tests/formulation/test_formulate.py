@@ -33,6 +33,9 @@ def said(grammar, frame, **options):
             'buy.01 ARG0="Sarah and Peter" ARG1="a car" ARG2=Tom aspect=progressive',
             "Sarah and Peter are buying a car from Tom.",
         ),
+        ('issue.01 ARG0=they ARG1="28 arrest warrants"', "They issue 28 arrest warrants."),
+        ('leave.11 ARG0=we ARGM-TMP="January 25, 2005"', "We leave on January 25, 2005."),
+        ("wake.01 ARG1=she ARG0=it aspect=perfect", "It has woken her."),
         ('persuade.01 ARG0=we ARG1=he ARG2="to sell"', "We persuade him to sell."),
     ],
 )

@@ -44,6 +44,17 @@ def clauses(grammar, text, lemma):
         ("She wrote her mother a letter.", "write", ["She wrote a letter to her mother."]),
         ("The board persuaded Sarah to sell the company.", "persuade", []),
         ("Please close the door.", "close", []),
+        ("He baked a cake for the party.", "bake", []),
+        ("Who is that man?", "be", []),
+        ("Who did you give the keys to?", "give", []),
+        ("Perhaps she learnt it.", "learn", []),
+        ("So thank you for the question.", "thank", []),
+        ("The cars were all sold by Sarah.", "sell", []),
+        (
+            "Danish scientists discovered the virus.",
+            "discover",
+            ["The virus was discovered by Danish scientists."],
+        ),
     ],
 )
 def test_own_words_come_first_and_no_wrong_ones_follow(bundled, text, lemma, others):
@@ -82,6 +93,15 @@ def test_an_inner_frame_takes_the_tense_round_it(bundled, text, lemma, clause, c
         ("After selling the car, she bought a bike.", "sell", "She sold the car."),
         ("I know what she sold.", "sell", "She sold something."),
         ("The vase is considered to be a fake.", "be", "The vase is reportedly a fake."),
+        ("The police found the stolen car.", "steal", "The car was stolen."),
+        ("I met a tall, thin man, who smiled.", "smile", "A tall, thin man smiled."),
+        ("A barking dog woke us.", "bark", "The dog barked."),
+        ("He is willing to pay.", "pay", "He is willing to pay."),
+        ("Those who arrived late missed the show.", "arrive", "Some arrived late."),
+        ("If I won the lottery, I would buy a house.", "win", "I might win the lottery."),
+        ("If it is not ready, we will wait.", "be", "It might not be ready."),
+        ("I hope that she passed it.", "pass", "She might have passed it."),
+        ("The children were afraid of the dog.", "fear", "The children were afraid of the dog."),
     ],
 )
 def test_an_inner_frame_claims_no_more_than_its_sentence(bundled, text, lemma, clause):
@@ -124,9 +144,11 @@ def test_a_verbnet_class_lends_its_forms(bundled):
         ("I don't think she will come.", "come", "“come” is left in doubt"),
         ("If she can pay, we will ship it.", "pay", "“pay” is left in doubt"),
         ("She wishes that she had a dog.", "have", "“had” is only spoken of"),
+        ("She would have to leave.", "leave", "“leave” is only spoken of"),
         ("She may try to leave.", "leave", "“leave” is only spoken of"),
         ("He denied that he had stolen the money.", "steal", "only with the verb above it"),
         ("She made a decision.", "make", "the frame is that of “decision”"),
+        ("It was a long conversation.", "converse", "“conversation” has no role that could be"),
         ("This is the only car that she likes.", "like", "“the only car” has its meaning only"),
     ],
 )
@@ -135,8 +157,19 @@ def test_a_frame_that_cannot_stand_alone_is_refused(bundled, text, lemma, messag
         clauses(bundled, text, lemma)
 
 
-def test_a_record_gives_back_its_sentence(bundled):
-    text = "The clerk who left said that she wanted to sell the car."
+def test_words_in_no_role_are_kept_and_not_called_a_role(bundled):
+    found = bundled.comprehend(text := "The clerk sold the car on Monday.")
+    frame = replace(found.frames[0], roles=found.frames[0].roles[:2])
+    [clause] = bundled.formulate(replace(found, frames=(frame,)), n_best=4)
+    assert clause.text == text
+    assert [role.text for role in clause.frame.roles] == ["The clerk", "the car"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The clerk who left said that she wanted to sell the car.", "If it rains, we must stay."],
+)
+def test_a_record_gives_back_its_sentence(bundled, text):
     assert [clause.text for clause in bundled.formulate(bundled.comprehend(text))] == [text]
 
 
@@ -163,6 +196,8 @@ def test_a_record_gives_back_its_sentence(bundled):
         ),
         ("let.01 ARG0=she ARG1=(leave.11 ARG0=he)", {}, "She lets him leave."),
         ("want.01 ARG0=Sarah ARG1=(leave.11 ARG0=Sarah)", {}, "Sarah wants to leave."),
+        ("order.01 ARG0=she ARG1=them ARG2=(stop.01 ARG0=they)", {}, "She orders them to stop."),
+        ("promise.01 ARG0=she ARG1=me ARG2=(come.01 ARG1=she)", {}, "She promises me to come."),
         ("enjoy.01 ARG0=we ARG1=(swim.01 ARG0=we)", {}, "We enjoy swimming."),
         (
             "persuade.01 ARG0=we ARG1=Tom ARG2=(sell.01 ARG0=Tom ARG1=it polarity=negative)",
