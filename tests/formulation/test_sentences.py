@@ -148,7 +148,7 @@ def test_a_verbnet_class_lends_its_forms(bundled):
         ("She may try to leave.", "leave", "“leave” is only spoken of"),
         ("He denied that he had stolen the money.", "steal", "only with the verb above it"),
         ("She made a decision.", "make", "the frame is that of “decision”"),
-        ("It was a long conversation.", "converse", "“conversation” has no role that could be"),
+        ("We study naturally occurring conversations.", "converse", "has no role that could be"),
         ("This is the only car that she likes.", "like", "“the only car” has its meaning only"),
     ],
 )
