@@ -50,6 +50,8 @@ def frame_of(grammar, sentence, word):
         ("Officials said the dam burst.", "burst", "reported", "said"),
         ("Officials said the dam did not burst.", "burst", "negated", "not"),
         ("Injuries: none.", "Injuries", "negated", "none"),
+        ("Damage was nil.", "Damage", "negated", "nil"),
+        ("The test was negative.", "test", "asserted", None),
         ("Damage: none reported.", "Damage", "negated", "none"),
         ("Conclusion: no further repairs needed.", "Conclusion", "asserted", None),
         ("A takeover is likely.", "takeover", "possible", "likely"),
