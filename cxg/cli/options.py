@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -26,7 +27,13 @@ Jobs = Annotated[
 Backend = Annotated[str, Option("--backend", metavar="grammar|neural", help="What comprehends.")]
 Grammar = Annotated[
     str | None,
-    Option("-g", "--grammar", metavar="FILE", help="A grammar file, in place of the bundled one."),
+    Option(
+        "-g",
+        "--grammar",
+        metavar="FILE",
+        help="A grammar file, in place of the bundled one.",
+        callback=lambda name: None if name == "bundled" and not Path(name).is_file() else name,
+    ),
 ]
 Patch = Annotated[
     list[str] | None,

@@ -77,3 +77,7 @@ def test_an_experiment_takes_one_or_a_list(tmp_path):
     (tmp_path / "e.toml").write_text(f'[corpora.c]\ntest = "t"\n[systems]\n{systems}')
     patches = [system.spec.patch for system in read_design(tmp_path / "e.toml").systems]
     assert patches == [("a.patch",), ("a.patch", "b.patch")]
+
+
+def test_the_bundled_grammar_may_be_named(cxg_command):
+    assert "sleep.01" in cxg_command("comprehend", "Sarah sleeps.", "-g", "bundled").stdout
