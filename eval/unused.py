@@ -1,20 +1,21 @@
 """The written constructions that never apply, on the annotated corpora and on a folder of text.
 
-    python eval/unused.py $CXG_CORPORA [--parser P] [--every N] [--formulation]
+    python eval/unused.py $CXG_CORPORA [--formulation]
 
 A construction that no real sentence needs was written for an example, and should be made more
-general or go. The corpora are comprehended from their own trees where they have them, and the text
-with the parser. Formulation is slower, so its sets are tried on a sample of all these frames,
-and then each construction that is left on the sentences that have the words that it asks for.
-Some say what a patch has added, so they are tried with a patch of each kind of form.
+general or go. All are first tried on a sample. Each that is left is then tried on every sentence
+that has the words that it asks for, from the corpus's own tree if there is one.
+
+Formulation is slower, so it gives up after `TRIES` such sentences. Some of its constructions say
+what a patch has added, so they are tried with a patch of each kind of form.
 """
 
 import argparse
 import json
 import sys
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
@@ -22,20 +23,22 @@ from random import Random
 import cxg
 from cxg.api import Comprehender
 from cxg.corpus.labels import verbnet_numbers
-from cxg.english.text import as_sentences
+from cxg.english.text import tokenise
+from cxg.english.words import plain
 from cxg.fcg.match import members
 from cxg.fcg.parts import ANY, Choice, Operator
 from cxg.files import read_lines
 from cxg.formulation.meaning import ASPECTS, OPTIONS, Meaning, extended
 from cxg.grammar.patch import with_patch
+from cxg.parser.lexicon import lemmas, rolesets_of
 from cxg.parser.parsers import batches, load_parser, parsed
 
 CORPORA = ("ewt/train.gold_conll.xz", "masc/train.gold_conll.xz", "examples/train.jsonl.xz")
 MARKS = ("IN", "TO")  # the tags of a role's first word, if that is left for formulation to find
 MODALS = ("has to", "going to", "used to", "ought to")  # which no corpus takes for roles
-SAMPLE, TRIES = 2000, 500  # sentences to formulate: at random, and for one construction
-ASKED_FOR = {"word", "lemma", "string", "headword", "marker", "tag"}
-ASKED_FOR |= {"say", "roleset", "verbnet", "label"}
+SAMPLE, TRIES = 2000, 500  # sentences: at random, and to formulate for one construction
+WORDS = {"word", "lemma", "headword", "marker"}  # features whose values are a sentence's words
+MEANINGS = {"string", "tag", "say", "roleset", "verbnet", "label"}
 PATCH = """
 frame help.01 arg0(subject) give(v) arg2(indirect-object) "a hand"(object)
 frame decide.01 arg0(subject) make_up(v) (object headword=mind possessed=yes role=V)
@@ -50,17 +53,6 @@ frame help.01 s[arg0(np) vp[lend(v) arg2(np) "a hand"(np)]]
 frame leave.11 arg0(subject) set(v) (object lemma=sail role=V)
 frame think.01 arg0(subject) use(v) (object headword=head role=V)
 """
-
-
-def comprehended(engine, parser, sentences):
-    """The name of each written construction that applies to these sentences."""
-    pairs = parsed(parser, sentences, lambda sentence: sentence)
-    for batch in batches(pairs, lambda pair: len(pair[0].tokens), 1000):
-        for window in (window for windows in engine.windows(batch) for window in windows):
-            later = engine.framed(window, window.search.best(window.structure)).applied
-            for name in (name for name, each in engine.grammar.sets.items() if each.documents):
-                later += engine.stages.apply(name, window.structure.units)
-            yield from (each.construction.name for each in window.applied + later)
 
 
 def typed(gold, frame, depth=0):
@@ -89,11 +81,13 @@ def to_formulate(system, golds, chance):
             early = record | {"polarity": None, "modality": None}  # as version 0.1 wrote it
             given = chance.choices([replace(found, frames=(frame,)), record, early], [8, 1, 1])[0]
             yield given, chance.choice([None, None, None, *OPTIONS["tense"]])
-        for frame in (frame for frame in gold if frame.roles):
+        for frame in (frame for frame in gold.frames or found if frame.roles):
             options = {key: chance.choice([None, None, *values]) for key, values in OPTIONS.items()}
             options["aspects"] = tuple(each for each in ASPECTS if chance.random() < 0.2)
             options["mood"] = chance.choice([None, options["mood"]])
-            meaning = replace(typed(gold, frame, chance.choice([0, 2])), **options)
+            meaning = replace(
+                typed(gold if gold.frames else found, frame, chance.choice([0, 2])), **options
+            )
             if chance.random() < 0.1:
                 meaning = extended(meaning, "ARGM-MOD", chance.choice(MODALS))
             if meaning.roles and chance.random() < 0.2:  # as a relative clause on any role
@@ -102,107 +96,120 @@ def to_formulate(system, golds, chance):
             yield meaning, None
 
 
-def clues(gold, rolesets):
-    """The words, tags, rolesets, classes and roles that a construction may ask a sentence for."""
-    found = [*gold.tokens, *(gold.sentence.tree.tags if gold.sentence.tree else ())]
-    for frame in gold:
-        classes = rolesets[frame.roleset].verbnet if frame.roleset in rolesets else ()
-        found += [frame.roleset, frame.lemma, *chain(*map(verbnet_numbers, classes))]
-        found += [role.label for role in frame.roles]
-    return {each.lower() for each in found}
+def comprehending(system):
+    """A function that gives the written constructions that apply to some sentences."""
+    engine = system.engine
+    noting = [name for name, each in engine.grammar.sets.items() if each.documents]
+
+    def applied(golds):
+        for parser, has_tree in ((load_parser("gold"), True), (system.parser, False)):
+            own = [gold.sentence for gold in golds if bool(gold.sentence.tree) == has_tree]
+            pairs = parsed(parser, own, lambda sentence: sentence)
+            for batch in batches(pairs, lambda pair: len(pair[0].tokens), 1000):
+                for window in chain(*engine.windows(batch)):
+                    later = engine.framed(window, window.search.best(window.structure)).applied
+                    for name in noting:
+                        later += engine.stages.apply(name, window.structure.units)
+                    yield from (each.construction.name for each in window.applied + later)
+
+    return applied
 
 
-def wanted(construction, classes):
-    """Sets of clues, of which a sentence should have one each."""
-    return [
-        members(value, classes)
-        for _, path, operator, value in construction.parts.conditional
-        if path[-1] in ASKED_FOR and operator is Operator.IS and isinstance(value, Choice)
-        if value != ANY
-    ]
-
-
-def raw_text(corpora):
-    """The sentences of the folder of text, and of GUM's training documents."""
-    for path in sorted((corpora / "text").glob("*.txt.xz")):
-        yield from (line.strip() for _, line in read_lines(path))
-    for _, line in read_lines(corpora / "documents" / "gum-train.jsonl.xz"):
-        document = json.loads(line)
-        yield from (document["text"][start:end] for start, end in document["sentences"])
-
-
-def formulated(system, corpora, every):
+def formulating(system):
     """The same for formulation, with those that only rule a clause out."""
     system = Comprehender(with_patch(system.grammar, PATCH, "PATCH"), parser=system.parser)
-    grammar, formulator, names, chance = system.grammar, system.formulator, set(), Random(0)
+    formulator, names, chance = system.formulator, set(), Random(0)
     stages, formulator.listens = formulator.clauses.given.derenderer.stages, False
     apply = stages.apply
 
     def noted(*arguments):
-        applied = apply(*arguments)
-        names.update(each.construction.name for each in applied)
-        return applied
+        applications = apply(*arguments)
+        names.update(each.construction.name for each in applications)
+        return applications
 
-    def say(golds):
-        for frame, tense in to_formulate(system, golds, chance):
+    def applied(golds):
+        worded = [gold for gold in golds if not gold.sentence.is_skeleton]
+        for frame, tense in to_formulate(system, worded, chance):
             with suppress(cxg.CxgError):
                 clauses = system.formulate(frame, tense=tense, n_best=4, trace=True)
                 names.update(step["construction"] for clause in clauses for step in clause.trace)
+        return names
 
     stages.apply = noted
-    golds = [gold for path in CORPORA for gold in cxg.read_corpus(corpora / path) if gold.frames]
-    golds += system.pipe(islice(raw_text(corpora), 0, None, every))
-    chance.shuffle(golds)
-    say(golds[: SAMPLE // every])
-    waiting = [(gold, clues(gold, grammar.rolesets)) for gold in golds[SAMPLE // every :]]
-    for c in grammar.inventory.values():
-        if c.written and grammar.sets[c.set].formulation and c.name not in names:
-            chance.shuffle(waiting)
-            asked = wanted(c, grammar.classes)
-            likely = (gold for gold, has in waiting if all(each & has for each in asked))
-            for gold in islice(likely, TRIES // every):
-                if c.name in names:
-                    break
-                say([gold])
-    return names
+    return applied
 
 
-def sources(system, corpora, every):
-    """Each source's name, and the constructions that apply in it."""
-    yield "formulation", formulated(system, corpora, every)
-    for path in CORPORA:
-        sentences = [gold.sentence for gold in cxg.read_corpus(corpora / path)][::every]
-        parser = load_parser("gold") if sentences[0].tree else system.parser
-        yield path, comprehended(system.engine, parser, sentences)
-    skeletons = islice(cxg.read_corpus(corpora / "ontonotes" / "dev.gold_skel.xz"), 0, None, every)
-    yield (
-        "skeletons",
-        comprehended(system.engine, load_parser("gold"), (g.sentence for g in skeletons)),
-    )
+def sentences(corpora):
+    """Those of the corpora, of the folder of text, and of GUM's training documents."""
+    for path in (*CORPORA, "ontonotes/dev.gold_skel.xz"):
+        yield from cxg.read_corpus(corpora / path)
     for path in sorted((corpora / "text").glob("*.txt.xz")):
-        lines = [line.strip() for _, line in read_lines(path)][::every]
-        yield path.name, comprehended(system.engine, system.parser, as_sentences(lines))
+        yield from (cxg.FrameSet(tokenise(line.strip())) for _, line in read_lines(path))
+    for _, line in read_lines(corpora / "documents" / "gum-train.jsonl.xz"):
+        document = json.loads(line)
+        spans = document["sentences"]
+        yield from (cxg.FrameSet(tokenise(document["text"][start:end])) for start, end in spans)
+
+
+def by_clue(system, golds):
+    """For each word, tag, roleset, class and role, the places of the sentences that may have it."""
+
+    def of_roleset(name):
+        classes = known.verbnet if (known := system.grammar.rolesets.get(name)) else ()
+        return [name, name.rpartition(".")[0], *chain(*map(verbnet_numbers, classes))]
+
+    @cache
+    def of_word(word):
+        senses = rolesets_of(word, system.parser.heads.lexicon)
+        return [plain(word).lower(), *lemmas(word), *chain(*map(of_roleset, senses))]
+
+    places = {}
+    for place, gold in enumerate(golds):
+        found = [*chain(*map(of_word, gold.tokens)), *(r.label for f in gold for r in f.roles)]
+        found += gold.sentence.tree.tags if gold.sentence.tree else ()
+        for clue in {each.lower() for each in found}:
+            places.setdefault(clue, []).append(place)
+    return places
+
+
+def unused(grammar, golds, places, formulation, applied):
+    """The constructions of one direction that apply to none of the sentences."""
+    names, asked = {*applied(golds[:SAMPLE])}, WORDS | MEANINGS if formulation else WORDS
+    own = [c for c in grammar.inventory.values() if c.written]
+    own = [c for c in own if grammar.sets[c.set].formulation == formulation]
+    waiting = {}
+    for c in (c for c in own if c.name not in names):
+        likely = {*range(SAMPLE, len(golds))}
+        for _, path, operator, value in c.parts.conditional:
+            is_choice = operator is Operator.IS and isinstance(value, Choice) and value != ANY
+            if is_choice and path[-1] in asked:
+                likely &= {*chain(*(places.get(x, ()) for x in members(value, grammar.classes)))}
+        tried = islice(sorted(likely), TRIES if formulation else None)
+        waiting[c.name] = batches(tried, lambda _: 0, 10 if formulation else 100)
+    done = set()
+    while waiting:  # in turns, since one's sentences often serve another
+        for name, runs in [*waiting.items()]:
+            if name in names or not (run := next(runs, None)):
+                del waiting[name]
+            else:
+                names.update(applied([golds[place] for place in run if place not in done]))
+                done.update(() if formulation else run)
+        print(f"still looking for {len(waiting)}", file=sys.stderr, end="  \r")
+    return [c for c in own if c.name not in names]
 
 
 def main():
     options = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     options.add_argument("corpora", type=Path)
-    options.add_argument("--parser", default="bundled")
-    options.add_argument("--every", type=int, default=1, help="read only every Nth sentence")
     options.add_argument("--formulation", action="store_true", help="try only its sets")
     given = options.parse_args()
-    system, counts = cxg.load(parser=given.parser), Counter()
-    written = [c for c in system.inventory.values() if c.written]
-    found = sources(system, given.corpora, given.every)
-    if given.formulation:
-        written = [c for c in written if system.grammar.sets[c.set].formulation]
-        found = islice(found, 1)
-    for name, applied in found:
-        counts.update(applied)
-        print(f"after {name}: {sum(not counts[c.name] for c in written)} unused", file=sys.stderr)
-    for c in written:
-        if not counts[c.name]:
-            print(f"{c.set}\t{c.name}")
+    system, golds = cxg.load(), [*sentences(given.corpora)]
+    Random(0).shuffle(golds)
+    places = by_clue(system, golds)
+    for formulation in (False, True)[given.formulation :]:
+        applied = (formulating if formulation else comprehending)(system)
+        for c in unused(system.grammar, golds, places, formulation, applied):
+            print(f"{c.set}\t{c.name}", flush=True)
 
 
 if __name__ == "__main__":
