@@ -55,7 +55,5 @@ ambiguous = [
     and len(rolesets_of(gold.tokens[gold.frames[0].evoking_token], lexicon)) > 1
 ]
 write_corpus(ambiguous, BUILD / "examples-ambiguous.jsonl.xz")
-seen = [gold for gold in ambiguous if not UNSEEN["examples/train.jsonl.xz"](0, gold)]
-write_corpus(seen, BUILD / "examples-ambiguous-seen.jsonl.xz")
 science = list(read_corpus(CORPORA / "craft/train.gold_conll.xz"))
 write_corpus(science[::16], BUILD / "craft-sample.gold_conll.xz")
