@@ -95,7 +95,7 @@ class Referents:
         return (
             (len(words) == 1 or any(map(is_word, words)))
             and (len(words) == 1 or people[0] < 0.7)
-            and max(firms) < 0.8
+            and max(firms) < 0.85
             and max(places) < 0.5
             and not any(
                 name and not name.whole and words.intersection(name.words) for name in names
@@ -129,6 +129,11 @@ class Referents:
             return self.entities[note.same_as], {"construction": note.construction}
         if note.features.get("person") == "third":
             return self._by_ranker(place, note.features.get("gender", "plural"), False)
+        if note.span == note.head and (word := note.head.text).istitle():
+            # A capital that opens a sentence hides a name from the parser: "Apple must sell".
+            firm, reason = self._by_name(place, Name(word, (word.lower(),)))
+            if note.kind == "noun" and firm and firm.type == "organization":
+                return firm, reason
         if "definite" not in note.features:
             return None, {}
         referent, modifiers = memory.nouns.get(_noun(note), (None, ()))

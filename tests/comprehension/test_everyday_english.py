@@ -11,12 +11,13 @@ def failing(*case):
 
 CASES = [
     ("The surgeon ablated the tumour.", "ablate.01", {"ARG1": "the tumour"}),
-    failing("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
+    ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
     ("His conviction for stealing cars ended his career.", "convict.01", {}),
     failing("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
     ("Stir the soup.", "stir.01", {"ARG1": "the soup"}),
     failing("Clerks stamp forms and file reports.", "stamp.01", {"ARG0": "Clerks"}),
-    failing("Clerks stamp forms and file reports.", "file.01", {"ARG0": "Clerks"}),
+    ("Clerks stamp forms and file reports.", "file.01", {"ARG0": "Clerks"}),
+    ("Farmers plant seeds and water crops.", "water.01", {"ARG0": "Farmers", "ARG1": "crops"}),
     ("Cut the onion into rings.", "cut.01", {"ARGM-PRD": "into rings"}),
     ("The senators criticised the agency.", "criticize.01", {"ARG1": "the agency"}),
     ("The privatisation of the railways failed.", "privatize.01", {"ARG1": "of the railways"}),
@@ -48,6 +49,12 @@ def test_the_frame_is_found(bundled, sentence, roleset, roles):
 )
 def test_a_word_that_names_no_event_has_no_frame(bundled, sentence, lemma):
     assert lemma not in [frame.lemma for frame in bundled.comprehend(sentence)]
+
+
+def test_a_row_of_words_that_may_be_nouns_keeps_its_verbs(bundled):
+    frames = bundled.comprehend("Clerks stamp forms and file reports.").frames
+    found = [[frame.lemma, *(role.text for role in frame.roles)] for frame in frames[:2]]
+    assert found == [["stamp", "Clerks", "forms"], ["file", "Clerks", "reports"]]
 
 
 def test_the_fast_parser_agrees_on_a_plain_sentence(bundled):

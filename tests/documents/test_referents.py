@@ -103,3 +103,10 @@ def test_the_memory_is_bounded_and_survives_json(bundled, monkeypatch):
     list(read(noted, kept := Memory()))
     assert len(kept.named) == len(kept.unnamed) == len(kept.nouns) == 3 and kept.speaker
     assert Memory.from_record(json.loads(json.dumps(kept.to_record()))) == kept
+
+
+def test_a_firms_name_that_opens_a_sentence_is_no_common_noun(bundled):
+    _, second, third = bundled.read(
+        "Apple Inc. bought a mine. Apple must sell it. Water is scarce."
+    )
+    assert (second.mentions[0].name, third.mentions[0].name) == ("Apple Inc.", "Water")

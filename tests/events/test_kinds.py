@@ -6,6 +6,7 @@ from cxg.backends import BackendSpec
 from cxg.batch.inputs import Raw
 from cxg.batch.job import Job
 from cxg.corpus.jsonl import from_record
+from cxg.english.text import tokenise
 from cxg.errors import UsageError
 from cxg.interop import to_events
 from cxg.workbench.classes import classes_of, rolesets_in
@@ -57,7 +58,7 @@ def test_other_formats_have_all_kinds_unless_some_are_asked_for(bundled):
         return bundled.pipe(each.sentence for each in inputs)
 
     def kinds(**options):
-        result = Job(BackendSpec(), "jsonl", **options)._run(predict, [Raw("1", MIXED)])
+        result = Job(BackendSpec(), "jsonl", **options)._run(predict, tokenise, [Raw("1", MIXED)])
         return [frame["kind"] for frame in json.loads(result.data)["frames"]]
 
     assert (kinds(), kinds(kinds=("speech",))) == (["speech", "thing", "event"], ["speech"])
