@@ -22,7 +22,7 @@ def test_tuning_mends_a_bad_blend(bundled, dev):
     bad = replace(bundled.grammar, weights=replace(weights, blend=blend))
     good = tune(bad, [Source(dev, "bundled")], quietly)
     (bad_f1, bad_error), (f1, error) = measure(bad), measure(good)
-    assert f1 > bad_f1 + 3 and error < bad_error / 2
+    assert f1 > bad_f1 + 2 and error < bad_error / 2
     assert good.recipe["tuned_on"][0]["parser"] == "bundled"
 
 

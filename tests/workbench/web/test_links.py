@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import pytest
@@ -60,11 +61,16 @@ def number(text):
     return found and int(found[0].replace(",", ""))
 
 
+def without_first_roles(gold):
+    """So that even the best grammar has mistakes to list."""
+    return replace(gold, frames=tuple(replace(frame, roles=frame.roles[1:]) for frame in gold))
+
+
 @pytest.fixture(scope="module")
 def small(serve, bundled, dev, toy_corpus):
     """The bundled grammar with its whole frames counted on a few sentences, nearly those loaded."""
     toy, short = [*cxg.read_corpus(toy_corpus)], sorted(dev, key=lambda s: abs(len(s.tokens) - 11))
-    golds = [toy[2], toy[3], *short[:3], toy[0]]
+    golds = [toy[2], toy[3], *map(without_first_roles, short[:3]), toy[0]]
     parses = GoldParser().parse([gold.sentence for gold in golds])
     grammar = with_instances(bundled.grammar, [*zip(golds, parses, strict=True)][1:])
     corpus = Corpus("few", golds[:-1])
