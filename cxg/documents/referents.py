@@ -129,10 +129,10 @@ class Referents:
             return self.entities[note.same_as], {"construction": note.construction}
         if note.features.get("person") == "third":
             return self._by_ranker(place, note.features.get("gender", "plural"), False)
-        if note.span == note.head and (word := note.head.text).istitle():
+        if note.kind == "noun" and note.span == note.head and (word := note.head.text).istitle():
             # A capital that opens a sentence hides a name from the parser: "Apple must sell".
             firm, reason = self._by_name(place, Name(word, (word.lower(),)))
-            if note.kind == "noun" and firm and firm.type == "organization":
+            if firm and firm.type == "organization":
                 return firm, reason
         if "definite" not in note.features:
             return None, {}

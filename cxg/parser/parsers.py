@@ -95,9 +95,8 @@ def parsed(
         sentences = [sentence_of(item) for item in batch]
         with collection_paused():
             parses = deque(parser.parse([s for s in sentences if len(s.tokens) <= MAX_TOKENS]))
-        for item, sentence in zip(
-            batch, sentences, strict=True
-        ):  # vectors are large, so none stays
+        # A parse's vectors are large, so each is let go as it is handed on.
+        for item, sentence in zip(batch, sentences, strict=True):
             yield item, parses.popleft() if len(sentence.tokens) <= MAX_TOKENS else []
 
 
