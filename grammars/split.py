@@ -2,16 +2,15 @@
 
 The grammar's heuristic has to see the parser's real mistakes, which it makes only on sentences
 that it did not train on. Writes the `seen` and `unseen` corpora that english.toml names, and the
-parts of the examples and of CRAFT that are worth the large teacher's time.
+part of CRAFT that is worth the large teacher's time.
 """
 
 import os
-from collections import defaultdict
 from pathlib import Path
 from zlib import crc32
 
 from cxg.corpus import frame_files, read_corpus, write_corpus
-from cxg.parser.lexicon import lemmas, rolesets_of
+from cxg.parser.lexicon import lemmas
 
 CORPORA = Path(os.environ["CXG_CORPORA"])
 BUILD = Path(__file__).parent.parent / "build"
@@ -44,16 +43,5 @@ for path, is_unseen in UNSEEN.items():
         chosen = [gold for place, gold in enumerate(golds) if is_unseen(place, gold) == wanted]
         write_corpus(chosen, BUILD / path.replace("/train", f"-{part}"))
 
-lexicon = defaultdict(list)
-for name, roleset in ROLESETS.items():
-    for alias, _ in roleset.aliases:
-        lexicon[alias.partition("_")[0]].append(name)
-ambiguous = [
-    gold
-    for gold in read_corpus(CORPORA / "examples/train.jsonl.xz")
-    if not is_misplaced(gold)
-    and len(rolesets_of(gold.tokens[gold.frames[0].evoking_token], lexicon)) > 1
-]
-write_corpus(ambiguous, BUILD / "examples-ambiguous.jsonl.xz")
 science = list(read_corpus(CORPORA / "craft/train.gold_conll.xz"))
 write_corpus(science[::16], BUILD / "craft-sample.gold_conll.xz")

@@ -1,26 +1,61 @@
-"""Join the teacher's labels to their text, as a model-labelled corpus for the grammar.
+"""Join the teacher's labels to their text, as model-labelled corpora for the grammar.
 
-Reads build/labels, which docs/parser.md makes. It writes all of the text to
-build/labelled.gold_conll.xz, and the part that was labelled first to labelled-best beside it.
+Reads build/text and build/labels, which docs/parser.md makes. The running text goes to
+build/labelled.gold_conll.xz, and the sentences that say most of senses to labelled-best beside it.
 """
 
-import os
+import heapq
+from collections import Counter
 from pathlib import Path
 
 from cxg.corpus import write_corpus
 from cxg.english.text import tokenise
+from cxg.english.words import lemma
 from cxg.parser import labels
 from cxg.parser.texts import read_texts
 
 BUILD = Path(__file__).parent.parent / "build"
-BEST = 25_000  # sentences: more would make the grammar larger and slower
+LONGEST = 28  # words: a longer sentence seldom has enough in doubt to pay
+BEST = 350_000  # words: more would make the grammar larger and slower
+ENOUGH = 4  # uses of a lemma in a genre, after which another is worth half as much
 
-texts = read_texts([Path(os.environ["CXG_CORPORA"]) / "text"], "lines")
-sentences = {labels.key(s.tokens): s for own in texts.values() for s in map(tokenise, own)}
-files = [labels.read_file(path) for path in sorted((BUILD / "labels").glob(f"*{labels.SUFFIX}"))]
-# A file's best come first. Taken in turn, they give every fold of the learner every genre.
-found = sorted((at / len(own), key, own[key]) for own in files for at, key in enumerate(own))
-golds = [labels.from_line(line, sentences[key]) for _, key, line in found if key in sentences]
-write_corpus(golds, BUILD / "labelled.gold_conll.xz")
-write_corpus(golds[:BEST], BUILD / "labelled-best.gold_conll.xz")
-print(f"{sum(len(gold.frames) for gold in golds):,} frames in {len(golds):,} sentences")
+lines = labels.read_folder(BUILD / "labels")
+found = [
+    (genre, labels.from_line(lines[key], sentence))
+    for genre, own in read_texts([BUILD / "text"], "lines").items()
+    for sentence in (tokenise(line) for line in own if len(line.split()) <= LONGEST)
+    if (key := labels.key(sentence.tokens)) in lines
+]
+# A synonym in WordNet's examples may have kept another verb's preposition.
+running = [each.gold for genre, each in found if genre != "wordnet"]
+write_corpus(running, BUILD / "labelled.gold_conll.xz")
+
+
+def doubts(genre, example):
+    """For each word with several senses or perhaps none, how far the teacher was from certain."""
+    gold, chances, doubt = example.gold, example.chances, Counter()
+    for at, *_, chance in (*chances.senses, *chances.evoking):
+        doubt[genre, lemma(gold.tokens[at], gold.sentence.tree.tags[at])] += chance * (1 - chance)
+    return doubt
+
+
+doubted, taken = [doubts(*each) for each in found], Counter()
+
+
+def worth(place):
+    gain = sum(doubt**0.5 / (1 + taken[word] / ENOUGH) for word, doubt in doubted[place].items())
+    return gain / (len(found[place][1].gold.tokens) + 5)
+
+
+best, words = [], 0
+waiting = sorted((-worth(place), place) for place in range(len(found)))
+while waiting and words < BEST:
+    _, place = heapq.heappop(waiting)
+    if waiting and -worth(place) > waiting[0][0]:  # its lemmas have been taken since
+        heapq.heappush(waiting, (-worth(place), place))
+        continue
+    best.append(found[place][1].gold)
+    taken.update(doubted[place].keys())
+    words += len(best[-1].tokens)
+write_corpus(best, BUILD / "labelled-best.gold_conll.xz")
+print(f"{len(best):,} of {len(found):,} sentences are the best")

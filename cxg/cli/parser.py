@@ -116,7 +116,7 @@ def train(
     held_out = [gold.sentence for gold in read_corpus(dev)] if dev else []
     if dev and not any(each.tree and not each.is_skeleton for each in held_out):
         raise InputError("has no sentence with both words and a tree", dev)
-    described = {k: v for path in frames or () for k, v in frame_files.load(path).items()}
+    described = frame_files.load_all(frames or ())
     texts = [each for found in read_texts(text or (), input_format).values() for each in found]
     material = gather(zip(paths, passes, coverages, strict=True), texts, labels)
 

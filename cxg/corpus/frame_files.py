@@ -8,7 +8,7 @@ import lzma
 import re
 import tarfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -56,6 +56,15 @@ def load(path: StrPath) -> dict[str, Roleset]:
         log.warning("%s: defined twice, so the later definition is used: %s", path, listed)
     if not rolesets:
         raise InputError("no PropBank frame files here", path)
+    return rolesets
+
+
+def load_all(paths: Iterable[StrPath]) -> dict[str, Roleset]:
+    """A later release's roleset replaces an earlier one, whose VerbNet links stay if it has none."""
+    rolesets: dict[str, Roleset] = {}
+    for path in paths:
+        for name, new in load(path).items():
+            rolesets[name] = new._replace(verbnet=new.verbnet or rolesets.get(name, new).verbnet)
     return rolesets
 
 

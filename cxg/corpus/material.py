@@ -43,7 +43,7 @@ def gather(
             known, key = coverage.known(gold), labels.key(gold.tokens)
             unused.discard(key)
             taught = labels.completed(gold, known, lines[key]) if key in lines else None
-            examples.append(Example(gold, known) if taught is None else Example.whole(taught))
+            examples.append(taught or Example(gold, known))
         corpora.append(Corpus(examples, weight))
     if texts:
         keyed = ((labels.key(sentence.tokens), sentence) for sentence in map(tokenise, texts))
@@ -51,7 +51,7 @@ def gather(
         if not found:
             raise InputError("has labels for no sentence of the text", folder or "")
         unused.difference_update(found)
-        corpora.append(Corpus([Example.whole(each) for each in found.values()]))
+        corpora.append(Corpus([*found.values()]))
     if unused:
         cause = "%s: %d of %d labels fit no sentence that was given, as it is tokenised now"
         log.warning(cause, folder, len(unused), len(lines))

@@ -2,10 +2,11 @@
 
 A folder of labels has a file for each source, with a JSON list on each line:
 
-    [checksum of the tokens, "TAG TAG ...", [label, step, length, ...], [frame, ...]]
+    [checksum of the tokens, "TAG TAG ...", [label, step, length, ...], [frame, ...], chances]
 
 A phrase's step is from the start of the one before. A frame is [roleset, start, length], and then
 a label, a step from that start and a length for each role. A guessed roleset ends in "?".
+The chances are the four lists of `Chances`, and may be left out.
 """
 
 import hashlib
@@ -13,12 +14,15 @@ import json
 import lzma
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from cxg.errors import InputError
 from cxg.files import read_lines, replacing
 from cxg.frames import Frame, FrameSet, Role
+from cxg.parser.chances import Chances
+from cxg.parser.training.corpora import Example
 from cxg.sentence import Phrase, Sentence, Tree
 
 SUFFIX = ".labels.xz"
@@ -29,7 +33,7 @@ def key(tokens: Sequence[str]) -> str:
     return hashlib.blake2b(json.dumps(tokens).encode(), digest_size=6).hexdigest()
 
 
-def to_line(labelled: FrameSet) -> str:
+def to_line(labelled: FrameSet, chances: Chances) -> str:
     """The labels of a sentence that has a tree."""
     tree = labelled.sentence.tree
     assert tree
@@ -44,13 +48,13 @@ def to_line(labelled: FrameSet) -> str:
         roles = [x for r in frame.roles for x in (r.label, r.start - at, r.end - r.start)]
         roleset = f"{frame.roleset}?" if frame.guessed else frame.roleset
         frames.append([roleset, at, frame.predicate.end - at, *roles])
-    row = [key(labelled.tokens), " ".join(tree.tags), phrases, frames]
+    row = [key(labelled.tokens), " ".join(tree.tags), phrases, frames, chances]
     return json.dumps(row, separators=(",", ":")) + "\n"
 
 
-def from_line(line: str, sentence: Sentence) -> FrameSet:
-    """The sentence with the tree and frames that `to_line` wrote for it."""
-    _, tags, flat, rows = json.loads(line)
+def from_line(line: str, sentence: Sentence) -> Example:
+    """The sentence with what `to_line` wrote for it."""
+    _, tags, flat, rows, *chances = json.loads(line)
     phrases, start = [], 0
     for name, step, length in _triples(flat):
         start += step
@@ -68,7 +72,8 @@ def from_line(line: str, sentence: Sentence) -> FrameSet:
         for roleset, at, length, *roles in rows
     ]
     tree = Tree(tuple(tags.split()), tuple(phrases))
-    return FrameSet(replace(sentence, tree=tree), tuple(frames))
+    labelled = FrameSet(replace(sentence, tree=tree), tuple(frames))
+    return Example(labelled, range(len(sentence.tokens)), Chances(*chain(*chances)))
 
 
 def _triples(flat: list[Any]) -> Iterator[tuple[Any, Any, Any]]:
@@ -80,7 +85,7 @@ def read_file(path: Path) -> dict[str, str]:
     found = {}
     for number, line in read_lines(path):
         try:
-            checksum, _, _, _ = json.loads(line)
+            checksum, _, _, _, *_ = json.loads(line)
             found[checksum] = line
         except (ValueError, TypeError):
             raise InputError("not a line from cxg parser label", path, number) from None
@@ -99,10 +104,11 @@ def write_file(path: Path, lines: Iterable[str], tightly: bool) -> None:
         scratch.write_bytes(lzma.compress("".join(lines).encode(), preset=6 if tightly else 0))
 
 
-def completed(gold: FrameSet, known: frozenset[int], line: str) -> FrameSet:
+def completed(gold: FrameSet, known: frozenset[int], line: str) -> Example:
     """The annotation, with the teacher's tree if it has none, and its frames on unknown words."""
-    taught = from_line(line, gold.sentence)
+    taught, whole, chances = from_line(line, gold.sentence)
     taken = known.union(*(range(frame.predicate.start, frame.predicate.end) for frame in gold))
     added = [frame for frame in taught if frame.evoking_token not in taken]
     frames = sorted([*gold.frames, *added], key=lambda frame: frame.predicate.start)
-    return FrameSet(gold.sentence if gold.sentence.tree else taught.sentence, tuple(frames))
+    sentence = gold.sentence if gold.sentence.tree else taught.sentence
+    return Example(FrameSet(sentence, tuple(frames)), whole, chances.beside(taken))

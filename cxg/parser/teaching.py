@@ -10,7 +10,7 @@ from cxg.english.text import tokenise
 from cxg.errors import UsageError
 from cxg.frames import FrameSet
 from cxg.parser import labels
-from cxg.parser.labelling import label
+from cxg.parser.labelling import label_with_chances
 from cxg.parser.parsing import Parser
 
 Sources = Mapping[str, Sequence[FrameSet | str]]  # sentences, by the name of their labels' file
@@ -82,4 +82,5 @@ def _new_lines(teacher: Parser, sentences: Sequence[FrameSet | str], done: set[s
     framesets = (FrameSet(tokenise(each)) if isinstance(each, str) else each for each in sentences)
     new = {key: each for each in framesets if (key := labels.key(each.tokens)) not in done}
     done.update(new)
-    return [labels.to_line(each) for each in label(teacher, new.values()) if each.sentence.tree]
+    found = label_with_chances(teacher, new.values())
+    return [labels.to_line(each, chances) for each, chances in found if each.sentence.tree]

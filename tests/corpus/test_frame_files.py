@@ -26,6 +26,15 @@ def test_a_later_release_gives_its_links_to_the_rolesets_that_stand(tmp_path):
     assert (buy.framenet, buy.verbnet) == (("Getting", "Taking"), ("get-13.5.1",))
 
 
+def test_a_roleset_that_is_replaced_leaves_its_links_to_verbnet(tmp_path):
+    link = '<lexlinks><lexlink class="get-13.5.1" resource="VerbNet"/></lexlinks>'
+    for name, inside in (("first", link), ("second", "")):
+        roleset = f'<roleset id="buy.01" name="{name}">{inside}</roleset>'
+        (tmp_path / f"{name}.xml").write_text(f"<f><predicate>{roleset}</predicate></f>")
+    buy = frame_files.load_all([tmp_path / "first.xml", tmp_path / "second.xml"])["buy.01"]
+    assert (buy.description, buy.verbnet) == ("second", ("get-13.5.1",))
+
+
 def test_conll2012s_old_senses_get_one_warning(corpora, tmp_path, caplog):
     list(read_corpus(corpora / "formats" / "propbank-release.gold_conll"))
     assert not caplog.messages

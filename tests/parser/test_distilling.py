@@ -1,4 +1,5 @@
 import lzma
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -8,8 +9,12 @@ import cxg
 from cxg.corpus.material import gather
 from cxg.english.text import tokenise
 from cxg.parser import labels, parsers, parsing, teaching
-from cxg.parser.labelling import label, load_labeller
+from cxg.parser.chances import Chances
+from cxg.parser.labelling import label, label_with_chances, load_labeller
 from cxg.parser.texts import read_texts
+from cxg.parser.training.copies import recased
+from cxg.parser.training.corpora import Example
+from cxg.parser.training.examples import TAUGHT_SENSE, collate
 from cxg.parser.training.vocabulary import Vocabulary
 from cxg.sentence import Phrase, Tree
 
@@ -47,8 +52,58 @@ def test_a_line_gives_back_the_tree_and_the_frames(phrases, frames):
         for roleset, at, roles in frames
     ]
     labelled = cxg.FrameSet(cxg.Sentence.from_tokens(bare.tokens, tree=tree), tuple(frames))
-    line = labels.to_line(labelled)
-    assert labels.from_line(line, bare) == labelled and "secret" not in line
+    chances = Chances([[0, 2, 0.5]], [[1, 0.25]], [[1, "a.01", 0.1]], [[1, 0, 2, "ARG0", 0.3]])
+    line = labels.to_line(labelled, chances)
+    assert labels.from_line(line, bare) == (labelled, range(9), chances) and "secret" not in line
+
+
+def test_a_line_without_chances_is_read_as_certain():
+    line = '["0a", "NNS VBP", ["S", 0, 2], [["purr.01", 1, 1, "ARG0", -1, 1]]]'
+    gold, _, chances = labels.from_line(line, cxg.Sentence.from_tokens(["Cats", "purr"]))
+    assert [(f.roleset, f.roles[0].text) for f in gold] == [("purr.01", "Cats")]
+    assert not any(chances)
+
+
+def test_chances_lead_to_the_same_words_in_every_window(monkeypatch):
+    teacher = load_labeller("bundled")
+    words = tokenise("They saw her duck under the light at work.").tokens
+    monkeypatch.setattr(parsing, "MAX_WINDOW_TOKENS", len(words))
+    given = [cxg.FrameSet(cxg.Sentence.from_tokens(words * times)) for times in (1, 2)]
+    (once, alone), (_, twice) = label_with_chances(teacher, given)
+    for own, both in zip(alone, twice, strict=True):
+        later = [tuple(x + len(words) if type(x) is int else x for x in row) for row in own]
+        assert own and both == [*own, *later]
+    senses = {name: chance for at, name, chance in alone.senses if at == 1}
+    assert max(senses, key=senses.get) == once.frames[0].roleset
+    assert sum(senses.values()) == pytest.approx(1, abs=0.01)
+
+
+def test_a_student_is_to_learn_the_teachers_chances(teacher):
+    words = cxg.Sentence.from_tokens(
+        ["Cats", "run"], tree=Tree(("NNS", "VBP"), (Phrase("S", 0, 2),))
+    )
+    frames = [
+        cxg.Frame(name, words.span(1, 2), (cxg.Role(role, words.span(0, 1)),))
+        for name, role in (("run.02", "ARG0"), ("run.01", "ARG1"))
+    ]
+    golds = [cxg.FrameSet(words, (frame,)) for frame in frames]
+    vocabulary, splitter = Vocabulary(golds * 5, {}, {}), load_labeller(str(teacher)).splitter
+    senses = [(1, "run.01", 0.25), (1, "run.02", 0.75)]
+    roles = [(1, 0, 1, "ARG0", 0.5), (1, 0, 1, "ARG1", 0.375)]
+    taught = Example(golds[0], range(2), Chances([(0, 1, 0.25)], [(0, 0.125)], senses, roles))
+    batch = collate([Example.whole(golds[0]), recased(taught, Random(0))], vocabulary, splitter)
+    assert batch.phrase_chances.tolist() == [0, 1, 0, 0.25, 1, 0]
+    assert batch.evoking_chances.tolist() == [0, 1, 0.125, 1]
+    assert batch.role_chances.tolist() == [[0, 1, 0], [0.125, 0.5, 0.375]]
+    assert batch.sense_chances.tolist() == [[1, 0], [0.75 * TAUGHT_SENSE, 0.25 * TAUGHT_SENSE]]
+
+
+def test_annotation_overrules_a_teachers_chances():
+    sentence = cxg.Sentence.from_tokens(["Cats", "run"], tree=Tree(("NNS", "VBP"), ()))
+    gold = cxg.FrameSet(sentence, (cxg.Frame("run.02", sentence.span(1, 2), ()),))
+    chances = Chances([(0, 2, 0.5)], [(0, 0.25), (1, 0.5)], [(1, "run.01", 0.5)], [])
+    found = labels.completed(gold, frozenset({1}), labels.to_line(gold, chances))
+    assert found.chances == ((), [[0, 0.25]], [], [])
 
 
 def test_a_teachers_guess_does_not_enter_the_students_lexicon():
@@ -56,7 +111,9 @@ def test_a_teachers_guess_does_not_enter_the_students_lexicon():
     sentence = cxg.Sentence.from_tokens(bare.tokens, tree=Tree(("NNS", "VBP", "CC", "VBP"), ()))
     guess = cxg.Frame("glomp.01", bare.span(1, 2), (), guessed=True)
     labelled = cxg.FrameSet(sentence, (guess, cxg.Frame("purr.01", bare.span(3, 4), ())))
-    vocabulary = Vocabulary([labels.from_line(labels.to_line(labelled), bare)], {}, {})
+    vocabulary = Vocabulary(
+        [labels.from_line(labels.to_line(labelled, Chances()), bare).gold], {}, {}
+    )
     assert vocabulary.lexicon == {"purr": ["purr.01"]}
     assert vocabulary.names["rolesets"] == ["glomp.01", "purr.01"]
 
@@ -69,7 +126,7 @@ def test_text_is_read_as_lines_or_as_prose(text, tmp_path):
 
 def test_labels_complete_a_corpus_and_join_the_text(teacher, taught, listed):
     completed, text = gather([(str(listed), 1, None)], [*SENTENCES, "Never labelled"], taught)
-    [(gold, known)] = completed.examples
+    [(gold, known, _)] = completed.examples
     assert gold.frames[1] == next(cxg.read_corpus(listed)).frames[0]
     assert [frame.lemma for frame in gold] == ["run", "business"]
     assert gold.sentence.tree and len(known) == len(gold.tokens)

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 import cxg
+from cxg.frames import Roleset
 from cxg.parser import labels, parsing
 from cxg.parser.labelling import label, load_labeller
 from cxg.parser.parsers import load_parser
@@ -89,7 +90,7 @@ def test_a_word_is_most_like_its_own_kind_of_use(large, tmp_path):
         sentence = cxg.Sentence.from_tokens(words, tree=Tree(("DT", "JJ", "NN"), ()))
         frames = tuple(cxg.Frame(name, sentence.span(2, 3), ()) for name in rolesets)
         examples.append(Example.whole(cxg.FrameSet(sentence, frames)))
-    remember(examples, encoder, {"run": senses})
+    remember(examples, encoder, {"run": senses}, {})
     _, second, third = (
         word_vectors(encoder.features([words])[0], encoder.splitter(words).bounds)[2]
         for words in texts
@@ -99,6 +100,24 @@ def test_a_word_is_most_like_its_own_kind_of_use(large, tmp_path):
     assert own == pytest.approx(1, abs=0.01) and max(other, unused) < 0.95
     assert uses.evoking(second, "runs", "NNS") > 0 > uses.evoking(third, "run", "NN")
     assert uses.evoking(third, "walk", "NN") == 0
+
+
+def test_a_sense_without_uses_is_known_by_the_verbs_of_its_class(large, tmp_path):
+    folder = shutil.copytree(large, tmp_path / "copy")
+    encoder = frozen.FrozenEncoder(folder)
+    texts = {"tell": ["I", "tell", "stories"], "send": ["She", "will", "send", "flowers"]}
+    examples = []
+    for verb, words in texts.items():
+        sentence, at = cxg.Sentence.from_tokens(words), words.index(verb)
+        frame = cxg.Frame(f"{verb}.01", sentence.span(at, at + 1), ())
+        examples.append(Example.whole(cxg.FrameSet(sentence, (frame,))))
+    classes = {"tell.01": "say-1", "pass.01": "say-1-2", "send.01": "go-2", "pass.02": "go-2"}
+    described = {name: Roleset("", {}, {}, (), (), (own,)) for name, own in classes.items()}
+    remember(examples, encoder, {verb: [f"{verb}.01", f"{verb}.02"] for verb in texts}, described)
+    for (verb, words), expected in zip(texts.items(), (0, 1), strict=True):
+        vectors = word_vectors(encoder.features([words])[0], encoder.splitter(words).bounds)
+        scores = Uses(folder).likeness(vectors[words.index(verb)], ["pass.01", "pass.02"])
+        assert scores.argmax() == expected
 
 
 def test_it_labels_corpora_and_any_words(command, large, listed, tmp_path, monkeypatch):

@@ -37,12 +37,12 @@ class AveragedHeads(Heads):
 
     def linear(self, name: str, values: Floats) -> Floats:
         """Each half of the rows through its own layer of that name."""
-        halves = zip(self.parts, np.hsplit(values, 2), strict=True)
+        halves = zip(self.parts, _halves(values), strict=True)
         return self.mixed(name, *(heads.linear(name, half) for heads, half in halves))
 
     def tag(self, words: Floats) -> tuple[tuple[str, ...], Floats]:
         """Each word's tag, and its log-odds of evoking a frame."""
-        hidden = np.hstack([half[:, : WORD_PARTS["tag"]] for half in np.hsplit(words, 2)]).clip(0)
+        hidden = np.hstack([half[:, : WORD_PARTS["tag"]] for half in _halves(words)]).clip(0)
         tags = tuple(self.tags[best] for best in self.linear("tag", hidden).argmax(1))
         return tags, self.linear("evokes", hidden)[:, 0]
 
@@ -50,7 +50,7 @@ class AveragedHeads(Heads):
         self, fences: Floats, starts: Ints, ends: Ints, few: bool = False
     ) -> tuple[Floats, Floats]:
         """Each span's log-odds of being a phrase, and the vector that its label is read from."""
-        halves = zip(self.parts, np.hsplit(fences, 2), strict=True)
+        halves = zip(self.parts, _halves(fences), strict=True)
         own, partner = (heads.constituency(half, starts, ends, few) for heads, half in halves)
         return self.mixed("constituent", own[0], partner[0]), np.hstack([own[1], partner[1]])
 
@@ -77,5 +77,11 @@ class AveragedScorer(RoleScorer):
         return self.heads.mixed("role", *scores)
 
     def _parts(self) -> list[RoleScorer]:
-        halves = self.heads.parts, np.hsplit(self.fences, 2), np.hsplit(self.words, 2)
+        halves = self.heads.parts, _halves(self.fences), _halves(self.words)
         return [RoleScorer(*each, self.evokes) for each in zip(*halves, strict=True)]
+
+
+def _halves(rows: Floats) -> tuple[Floats, Floats]:
+    """As `np.hsplit`, which would take a tenth of the labelling's time."""
+    middle = rows.shape[1] // 2
+    return rows[:, :middle], rows[:, middle:]

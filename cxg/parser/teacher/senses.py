@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cxg.english.words import lemma
 from cxg.files import replacing
+from cxg.frames import Roleset
 from cxg.parser.heads import Floats
 from cxg.parser.lexicon import rolesets_of
 from cxg.parser.teacher.frozen import FrozenEncoder
@@ -18,6 +20,8 @@ NOUNS = ("NN", "NNS")
 SIZE = 1024  # the highest features
 NO_USE = 0.33  # a noun's likeness to a kind of use that no corpus has
 SPREAD_USES = 30  # of each sense, to measure how uses vary within a sense
+MOST_USES = 300  # of each sense: more of "be" and "have" only cost time
+KINSHIP = 1.2  # what the verbs of a sense's class count for, against its own uses
 
 
 def word_vectors(features: NDArray[np.int8], bounds: Sequence[int]) -> Floats:
@@ -26,11 +30,14 @@ def word_vectors(features: NDArray[np.int8], bounds: Sequence[int]) -> Floats:
 
 
 def remember(
-    examples: Iterable[Example], encoder: FrozenEncoder, lexicon: Mapping[str, Sequence[str]]
+    examples: Iterable[Example],
+    encoder: FrozenEncoder,
+    lexicon: Mapping[str, Sequence[str]],
+    described: Mapping[str, Roleset],
 ) -> None:
     """Keep uses in the encoder's folder: of ambiguous words, and of nouns, framed or not."""
     names, vectors = [], []
-    for gold, known in examples:
+    for gold, known, _ in examples:
         words, tree = gold.tokens, gold.sentence.tree
         evoked = {frame.evoking_token: frame.roleset for frame in gold}
         uses = [(at, name) for at, name in evoked.items() if rolesets_of(words[at], lexicon)[1:]]
@@ -40,8 +47,15 @@ def remember(
         found = word_vectors(encoder.features([words])[0], encoder.splitter(words).bounds)
         names += [name for _, name in uses]
         vectors.append(found[[at for at, _ in uses]].astype(np.float16))
+    links = [(name, each) for name in described for each in _classes(described[name])]
+    arrays: dict[str, Any] = {"names": np.array(names, str), "classes": np.array(links, str)}
     with replacing(encoder.folder / "senses.npz") as path, path.open("wb") as file:
-        np.savez(file, names=np.array(names, str), vectors=np.concatenate(vectors))
+        np.savez(file, vectors=np.concatenate(vectors), **arrays)
+
+
+def _classes(roleset: Roleset) -> list[str]:
+    """Its VerbNet classes, where "give-13.1-1" counts as "give-13.1"."""
+    return sorted({"-".join(name.split("-")[:2]) for name in roleset.verbnet})
 
 
 class Uses:
@@ -56,7 +70,8 @@ class Uses:
             for row, name in enumerate(kept["names"].tolist()):
                 rows[name].append(row)
             vectors = kept["vectors"].astype(np.float32)
-        senses = {name: vectors[own] for name, own in rows.items() if " " not in name}
+            links = kept["classes"].tolist()
+        senses = {name: vectors[own[:MOST_USES]] for name, own in rows.items() if " " not in name}
         self._nouns = {name: vectors[own] for name, own in rows.items() if " " in name}
         firsts = [uses[:SPREAD_USES] for uses in senses.values()]
         spread = np.concatenate([vectors[:0], *(uses - uses.mean(0) for uses in firsts)])
@@ -65,11 +80,13 @@ class Uses:
         self._centre = vectors.sum(0) / max(len(vectors), 1)
         self._senses = {name: self._damped(uses) for name, uses in senses.items()}
         self._typical = {name: _unit(uses.mean(0)) for name, uses in self._senses.items()}
+        self._kindred = _kindred(links, self._typical)
 
     def likeness(self, vector: Floats, rolesets: Sequence[str]) -> Floats:
         """For each roleset, the mean of the cosines to its nearest use and to its typical one.
 
-        One without uses gets the mean of the others.
+        Its own few uses may be like the word by accident, as by having an object too. So the mean
+        cosine to the other verbs of its VerbNet classes is added.
         """
         word = self._damped(vector)
         found = {
@@ -77,8 +94,8 @@ class Uses:
             for name in rolesets
             if name in self._senses
         }
-        usual = sum(found.values()) / max(len(found), 1)
-        return np.array([found.get(name, usual) for name in rolesets], np.float32)
+        kinship = {name: self._kindred[name] @ word for name in rolesets if name in self._kindred}
+        return _filled(found, rolesets) + np.float32(KINSHIP) * _filled(kinship, rolesets)
 
     def evoking(self, vector: Floats, noun: str, tag: str) -> float:
         """How much nearer a noun is to a use with a frame than to one without."""
@@ -88,6 +105,26 @@ class Uses:
 
     def _damped(self, vectors: Floats) -> Floats:
         return _unit((vectors - self._centre) @ self._damping)
+
+
+def _kindred(links: Sequence[Sequence[str]], typical: Mapping[str, Floats]) -> dict[str, Floats]:
+    """For each roleset, the mean of the typical uses of other verbs that share a class with it."""
+    members, kin = defaultdict(list), defaultdict[str, set[str]](set)
+    for name, verb_class in links:
+        members[verb_class] += [name] * (name in typical)
+    for name, verb_class in links:
+        kin[name].update(other for other in members[verb_class] if _verb(other) != _verb(name))
+    return {name: np.mean([typical[n] for n in sorted(own)], 0) for name, own in kin.items() if own}
+
+
+def _verb(roleset: str) -> str:
+    return roleset.rpartition(".")[0].partition("_")[0]
+
+
+def _filled(found: Mapping[str, Any], rolesets: Sequence[str]) -> Floats:
+    """A roleset of which nothing is known gets the mean of the others."""
+    usual = sum(found.values()) / max(len(found), 1)
+    return np.array([found.get(name, usual) for name in rolesets], np.float32)
 
 
 def _noun(word: str, tag: str, evokes: bool) -> str:

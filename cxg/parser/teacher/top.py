@@ -120,7 +120,7 @@ class TopTraining(Training):
             fitting = (
                 e for each, _ in self.mixture.corpora for e in each if self._fits(e.gold.tokens)
             )
-            remember(fitting, self.frozen, names["lexicon"])
+            remember(fitting, self.frozen, names["lexicon"], self.vocabulary.described)
         export_heads(network, names, self.folder)
 
 

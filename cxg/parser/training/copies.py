@@ -37,11 +37,11 @@ def rewritten(
 
 def joined(label: str, *parts: Example) -> Example:
     """Examples with trees, one after the other, as one phrase."""
-    words = [word for gold, _ in parts for word in gold.tokens]
+    words = [word for part in parts for word in part.gold.tokens]
     sentence, start = Sentence.from_tokens(words), 0
     tags, phrases = list[str](), [Phrase(label, 0, len(words))]
     frames, known = list[Frame](), list[int]()
-    for gold, own in parts:
+    for gold, own, _ in parts:
         tree, new = gold.sentence.tree, range(start, len(words) + 1)
         assert tree
         tags += tree.tags
@@ -67,7 +67,8 @@ def cropped(example: Example, chance: Random) -> Example:
 def recased(example: Example, chance: Random) -> Example:
     """In lower case, title case or capitals."""
     change = chance.choice([str.lower, str.lower, _title, str.upper])
-    return rewritten(example, {i: change(plain(w)) or w for i, w in enumerate(example.gold.tokens)})
+    words = {i: change(plain(word)) or word for i, word in enumerate(example.gold.tokens)}
+    return rewritten(example, words)._replace(chances=example.chances)
 
 
 def reworded(example: Example, chance: Random) -> Example:

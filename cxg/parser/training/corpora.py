@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from cxg.frames import FrameSet
+from cxg.parser.chances import Chances
 
 
 class Example(NamedTuple):
@@ -11,6 +12,7 @@ class Example(NamedTuple):
 
     gold: FrameSet
     known: Collection[int]
+    chances: Chances = Chances()  # if a teacher made the annotation
 
     @classmethod
     def whole(cls, gold: FrameSet) -> "Example":

@@ -8,13 +8,14 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from cxg.frames import FrameSet
-from cxg.parser.heads import Ints, distance_bucket
+from cxg.frames import Frame
+from cxg.parser.heads import Floats, Ints, distance_bucket
 from cxg.parser.pieces import PieceSplitter
 from cxg.parser.training.corpora import Example
 from cxg.parser.training.vocabulary import Vocabulary, chains
 
 NO_PHRASE, UNKNOWN = -1, -100
+TAUGHT_SENSE = 3.0  # the weight of a teacher's chances, which pull far less than a certainty
 NEAR_MISSES_KEPT = 0.12  # of the spans that share an edge with a role, as wrong phrases mostly do
 
 
@@ -27,84 +28,116 @@ class Batch(NamedTuple):
     fences: Tensor  # the piece after each fence
     words: Tensor  # first piece, last piece, tag, whether it is a predicate
     spans: Tensor  # start fence, end fence, width, label
-    roles: (
-        Tensor  # predicate, span, distance to its two ends, roleset, label, whether it must count
-    )
+    roles: Tensor  # predicate, span, distance to its two ends, roleset, whether it must count
     senses: Tensor  # word, then its roleset, then the word's other rolesets, padded with -1
+    # The probabilities to learn, for the rows of each of those four.
+    evoking_chances: Tensor
+    phrase_chances: Tensor
+    role_chances: Tensor  # of each label
+    sense_chances: Tensor  # of each roleset
 
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary, splitter: PieceSplitter) -> Batch:
     """The examples as one batch, with `UNKNOWN` wherever they are silent."""
     ids: list[int] = []
     shapes: list[int] = []
-    lengths, fences, words, spans, roles = [], [], [], [], [np.zeros((0, 7), np.intp)]
-    senses = [torch.zeros(2, dtype=torch.long)]  # keeps the shape when no word is ambiguous
+    lengths, fences, words, spans, roles = [], [], [], [], [np.zeros((0, 6), np.intp)]
+    evoking, phrases, labels = [], [], [np.zeros((0, len(vocabulary.ids["roles"])), np.float32)]
+    # The first rows keep the shapes when no word is ambiguous.
+    senses, shares = [torch.zeros(2, dtype=torch.long)], [torch.zeros(1)]
     word = span = 0
     for row, example in enumerate(examples):
         gold, fence = example.gold, word + row
         pieces = splitter(gold.tokens)
         bounds = np.array(pieces.bounds) + len(ids)
         fences.append(bounds)
-        words.append(np.column_stack([bounds[:-1], bounds[1:] - 1, _words(example, vocabulary)]))
-        own_spans = _spans(gold, vocabulary)
+        own_words, chances = _words(example, vocabulary)
+        words.append(np.column_stack([bounds[:-1], bounds[1:] - 1, own_words]))
+        evoking.append(chances)
+        own_spans, chances = _spans(example, vocabulary)
         spans.append(own_spans + np.array([fence, fence, 0, 0]))
-        shift = np.array([word, span, 0, 0, 0, 0, 0])
-        roles += [rows + shift for rows in _roles(gold, own_spans, vocabulary)]
+        phrases.append(chances)
         for frame in gold:
-            rivals = vocabulary.rivals(gold.tokens[frame.evoking_token], frame.roleset)
-            if rivals and not frame.guessed:
-                numbers = [vocabulary.ids["rolesets"][name] for name in (frame.roleset, *rivals)]
-                senses.append(torch.tensor([word + frame.evoking_token, *numbers]))
+            rows, chances = _roles(example, frame, own_spans, vocabulary)
+            roles.append(rows + np.array([word, span, 0, 0, 0, 0]))
+            labels.append(chances)
+            if rivals := _senses(example, frame, vocabulary):
+                senses.append(torch.tensor([word + frame.evoking_token, *rivals]))
+                shares.append(torch.tensor([*rivals.values()]))
         ids += pieces.ids
         shapes += pieces.shapes
         lengths.append(len(pieces.ids))
         word, span = word + len(gold.tokens), span + len(own_spans)
+
+    def joined(*lists: Sequence[Ints | Floats]) -> list[Tensor]:
+        return [torch.from_numpy(np.concatenate(arrays)) for arrays in lists]
+
     present = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
-    joined = [torch.from_numpy(np.concatenate(arrays)) for arrays in (fences, words, spans, roles)]
-    rivalries = pad_sequence(senses, True, -1)[1:]
-    return Batch._make([torch.tensor(ids), torch.tensor(shapes), present, *joined, rivalries])
+    given = [torch.tensor(ids), torch.tensor(shapes), present, *joined(fences, words, spans, roles)]
+    wanted = [*joined(evoking, phrases, labels), pad_sequence(shares, True)[1:]]
+    return Batch._make([*given, pad_sequence(senses, True, -1)[1:], *wanted])
 
 
-def _words(example: Example, vocabulary: Vocabulary) -> Ints:
+def _words(example: Example, vocabulary: Vocabulary) -> tuple[Ints, Floats]:
     rows = np.full((len(example.gold.tokens), 2), UNKNOWN)
     if tree := example.gold.sentence.tree:
         rows[:, 0] = [vocabulary.ids["tags"].get(tag, UNKNOWN) for tag in tree.tags]
     rows[list(example.known), 1] = 0
     rows[[frame.evoking_token for frame in example.gold], 1] = 1
-    return rows
+    chances = (rows[:, 1] > 0).astype(np.float32)
+    for word, chance in example.chances.evoking:
+        chances[word] = chance
+    return rows, chances
 
 
-def _spans(gold: FrameSet, vocabulary: Vocabulary) -> Ints:
-    fences, tree = len(gold.tokens) + 1, gold.sentence.tree
+def _spans(example: Example, vocabulary: Vocabulary) -> tuple[Ints, Floats]:
+    fences, tree = len(example.gold.tokens) + 1, example.gold.sentence.tree
     labels = np.full((fences, fences), NO_PHRASE if tree else UNKNOWN)
     for span, chain in chains(tree).items() if tree else ():
         labels[span] = vocabulary.ids["labels"].get(chain, UNKNOWN)
+    chances = (labels >= 0).astype(np.float32)
+    for first, last, chance in example.chances.phrases:
+        chances[first, last] = chance
     start, end = np.triu_indices(fences, 1)
-    return np.stack([start, end, distance_bucket(end - start), labels[start, end]], 1)
+    rows = np.stack([start, end, distance_bucket(end - start), labels[start, end]], 1)
+    return rows, chances[start, end]
 
 
-def _roles(gold: FrameSet, spans: Ints, vocabulary: Vocabulary) -> list[Ints]:
-    """A row for each frame and each span beside its predicate.
+def _senses(example: Example, frame: Frame, vocabulary: Vocabulary) -> dict[int, float]:
+    """What each roleset of an ambiguous word counts for, the right one first."""
+    rivals = vocabulary.rivals(example.gold.tokens[frame.evoking_token], frame.roleset)
+    if frame.guessed or not rivals:
+        return {}
+    taught = (row[1:] for row in example.chances.senses if row[0] == frame.evoking_token)
+    shares = {name: TAUGHT_SENSE * chance for name, chance in taught} or {frame.roleset: 1.0}
+    ids = vocabulary.ids["rolesets"]
+    return {ids[name]: shares.get(name, 0.0) for name in (frame.roleset, *rivals)}
+
+
+def _roles(
+    example: Example, frame: Frame, spans: Ints, vocabulary: Vocabulary
+) -> tuple[Ints, Floats]:
+    """A row for each span beside the frame's predicate, and the chances of its labels.
 
     Roles, phrases, words and some near misses must count. The network adds the spans that it
     takes for phrases itself, which are all that a sentence without a tree has.
     """
-    start, end, _, phrase = spans.T
-    is_unit = (phrase >= 0) | (end - start == 1)
-    found = []
-    for frame in gold:
-        word = frame.evoking_token
-        labels, near = np.zeros(len(spans), np.intp), np.zeros(len(spans), bool)
-        for role in frame.roles:
-            number = vocabulary.ids["roles"].get(role.label, 0)
-            labels[(start == role.start) & (end == role.end)] = number
-            near |= (start == role.start) | (end == role.end)
-        counts = is_unit | (labels > 0) | near & (torch.rand(len(near)).numpy() < NEAR_MISSES_KEPT)
-        beside = np.flatnonzero((end <= word) | (word < start))
-        rows = np.empty((len(beside), 7), np.intp)
-        rows[:, 0], rows[:, 1] = word, beside
-        rows[:, 2:4] = distance_bucket(spans[beside, :2] - word)
-        rows[:, 4] = vocabulary.ids["rolesets"][frame.roleset]
-        rows[:, 5], rows[:, 6] = labels[beside], counts[beside]
-        found.append(rows)
-    return found
+    word, ids = frame.evoking_token, vocabulary.ids["roles"]
+    beside = np.flatnonzero((spans[:, 1] <= word) | (word < spans[:, 0]))
+    start, end, _, phrase = spans[beside].T
+    chances, near = np.zeros((len(beside), len(ids)), np.float32), np.zeros(len(beside), bool)
+    for role in frame.roles:
+        chances[(start == role.start) & (end == role.end), ids.get(role.label, 0)] = 1
+        near |= (start == role.start) | (end == role.end)
+    for at, first, last, label, chance in example.chances.roles:
+        if at == word:
+            chances[(start == first) & (end == last), ids.get(label, 0)] = chance
+    any_role = chances[:, 1:].sum(1)
+    chances[:, 0] = (1 - any_role).clip(0)
+    near &= torch.rand(len(near)).numpy() < NEAR_MISSES_KEPT
+    rows = np.empty((len(beside), 6), np.intp)
+    rows[:, 0], rows[:, 1] = word, beside
+    rows[:, 2:4] = distance_bucket(spans[beside, :2] - word)
+    rows[:, 4] = vocabulary.ids["rolesets"][frame.roleset]
+    rows[:, 5] = (phrase >= 0) | (end - start == 1) | (any_role > 0) | near
+    return rows, chances

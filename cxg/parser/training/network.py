@@ -85,21 +85,24 @@ class Network(nn.Module):
         fence, word = _split(fences, FENCE_PARTS), _split(words, WORD_PARTS)
         _, _, tags, evokes = batch.words.T
         hidden = word["tag"].relu()
-        odds, chart_loss = self._chart(fence, batch.spans)
+        odds, chart_loss = self._chart(fence, batch.spans, batch.phrase_chances)
         likely = odds > LIKELY_ODDS
         likely[odds.argsort(descending=True)[LIKELY_SPANS_A_WORD * len(words) :]] = False
-        roles = batch.roles[(batch.roles[:, -1] > 0) | likely[batch.roles[:, 1]]]
+        counts = (batch.roles[:, -1] > 0) | likely[batch.roles[:, 1]]
+        roles = batch.roles[counts], batch.role_chances[counts]
         return torch.stack(
             [
                 chart_loss,
                 _choice_loss(self.heads.tag(hidden), tags),
-                _yes_no_loss(self.heads.evokes(hidden)[:, 0], evokes > 0, evokes != UNKNOWN),
-                self._role_loss(fence, word, roles, batch.spans),
-                self._sense_loss(word["sense"], batch.senses),
+                _yes_no_loss(self.heads.evokes(hidden)[:, 0], batch.evoking_chances, evokes),
+                self._role_loss(fence, word, *roles, batch.spans),
+                self._sense_loss(word["sense"], batch.senses, batch.sense_chances),
             ]
         )
 
-    def _chart(self, fence: dict[str, Tensor], spans: Tensor) -> tuple[Tensor, Tensor]:
+    def _chart(
+        self, fence: dict[str, Tensor], spans: Tensor, chances: Tensor
+    ) -> tuple[Tensor, Tensor]:
         start, end, width, label = spans.T
         widths = _rows(self.heads.width.to(fence["start"].dtype), width)
         hidden = (_rows(fence["start"], start) + _rows(fence["end"], end) + widths).relu()
@@ -107,13 +110,18 @@ class Network(nn.Module):
         odds = self.heads.constituent(hidden)[:, 0].float() + pairing
         gold = label >= 0
         labelling = _choice_loss(self.heads.label(hidden[gold]), label[gold])
-        return odds.detach(), _yes_no_loss(odds, gold, label != UNKNOWN) + labelling
+        return odds.detach(), _yes_no_loss(odds, chances, label) + labelling
 
     def _role_loss(
-        self, fence: dict[str, Tensor], word: dict[str, Tensor], roles: Tensor, spans: Tensor
+        self,
+        fence: dict[str, Tensor],
+        word: dict[str, Tensor],
+        roles: Tensor,
+        chances: Tensor,
+        spans: Tensor,
     ) -> Tensor:
         """The mean of two losses: without the roleset, and knowing its roles' functions."""
-        predicate, row, to_start, to_end, roleset, label, _ = roles.T
+        predicate, row, to_start, to_end, roleset, _ = roles.T
         span = _rows(fence["role_start"], spans[row, 0]) + _rows(fence["role_end"], spans[row, 1])
         span = span + _rows(self.heads.start_distance.to(span.dtype), to_start)
         span = span + _rows(self.heads.end_distance.to(span.dtype), to_end)
@@ -122,13 +130,13 @@ class Network(nn.Module):
         hidden = self.heads.role_hidden(torch.cat([added, multiplied], -1)).relu()
         scores, functions = self.heads.role(hidden), self.functions[roleset]
         fitting = self.heads.function(hidden).gather(1, functions) * (functions > 0)
-        return (_choice_loss(scores, label) + _choice_loss(scores + fitting, label)) / 2
+        return (_choice_loss(scores, chances) + _choice_loss(scores + fitting, chances)) / 2
 
-    def _sense_loss(self, vectors: Tensor, senses: Tensor) -> Tensor:
+    def _sense_loss(self, vectors: Tensor, senses: Tensor, chances: Tensor) -> Tensor:
         word, rolesets = senses[:, 0], senses[:, 1:]
         distinct, places = torch.unique(rolesets, return_inverse=True)
         scores = (vectors[word] @ self.senses(distinct).T).gather(1, places).float()
-        return _choice_loss(scores.masked_fill(rolesets < 0, -1e9), torch.zeros_like(word))
+        return _choice_loss(scores.masked_fill(rolesets < 0, -1e9), chances)
 
 
 def _rows(table: Tensor, rows: Tensor) -> Tensor:
@@ -144,10 +152,11 @@ def _split(vectors: Tensor, parts: dict[str, int]) -> dict[str, Tensor]:
 
 
 def _choice_loss(scores: Tensor, gold: Tensor) -> Tensor:
+    """`gold` has the right column of each row, or the weight of every column."""
     return functional.cross_entropy(scores.float(), gold, ignore_index=UNKNOWN, reduction="sum")
 
 
-def _yes_no_loss(scores: Tensor, gold: Tensor, known: Tensor) -> Tensor:
+def _yes_no_loss(scores: Tensor, chances: Tensor, labels: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(
-        scores.float(), gold.float(), known.float(), reduction="sum"
+        scores.float(), chances, (labels != UNKNOWN).float(), reduction="sum"
     )

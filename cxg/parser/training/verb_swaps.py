@@ -31,7 +31,7 @@ class VerbSwaps:
     """
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        frames = [(gold, f) for gold, _ in examples for f in gold if "ARG0" in _core(f)]
+        frames = [(gold, f) for gold, *_ in examples for f in gold if "ARG0" in _core(f)]
         counts = Counter(frame.roleset for _, frame in frames)
         commonest = {name.rpartition(".")[0]: name for name, _ in counts.most_common()[::-1]}
         classes = {word: lemminflect.getAllLemmas(word) for word in sorted(commonest)}
@@ -60,7 +60,7 @@ class VerbSwaps:
         second = next(filter(None, others), None)
         habits = joined("VP", first, _word("and", "CC"), second) if second else first
         subject = joined("NP", _word(chance.choice(self._doers).capitalize(), "NNS"))
-        gold, known = joined("S", subject, habits, _word(".", "."))
+        gold, known, _ = joined("S", subject, habits, _word(".", "."))
         doer = Role("ARG0", gold.sentence.span(0, 1))
         frames = [replace(f, roles=(doer, *f.roles)) if f.guessed else f for f in gold]
         return Example(replace(gold, frames=tuple(frames)), known)

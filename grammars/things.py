@@ -1,0 +1,71 @@
+"""Show that a noun for a thing evokes no frame, though it may be a verb too, as "drill" may.
+
+The corpora have such a noun mostly as an event, since that is what the frame files give examples
+of. So it is put in the place of a plain noun of the same kind, in short model-labelled sentences.
+WordNet's first sense gives the kind. Writes build/things.gold_conll.xz.
+"""
+
+import os
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import lemminflect
+from nltk.corpus import wordnet
+
+from cxg.corpus import frame_files, read_corpus, write_corpus
+from cxg.corpus.material import gather
+from cxg.english.words import lemma
+from cxg.parser.texts import read_texts
+from cxg.parser.training.copies import rewritten
+
+CORPORA = Path(os.environ["CXG_CORPORA"])
+BUILD = Path(__file__).parent.parent / "build"
+
+THINGS = {f"noun.{kind}" for kind in ("artifact", "animal", "body", "food", "object", "substance")}
+NOUNS = ("NN", "NNS")
+LONGEST = 12  # words
+COPIES = 24  # for each noun
+SETTLED = 5  # frames of a noun in the treebank, which then has the last word on it
+
+
+@cache
+def kind(noun):
+    """What sort of thing the noun names, and whether "an" goes before it. None for no thing."""
+    sort = next((sense.lexname() for sense in wordnet.synsets(noun, "n")), None)
+    return (sort, noun[0] in "aeiou") if sort in THINGS else None
+
+
+rolesets = frame_files.load(CORPORA / "frames/propbank-frames-3.4.tar.xz")
+evoking = {word for each in rolesets.values() for word, own in each.aliases if own == "n"}
+verbs = {word for each in rolesets.values() for word, own in each.aliases if own == "v"}
+framed = Counter(
+    lemma(gold.tokens[at], tag)
+    for gold in read_corpus(CORPORA / "ewt/train.gold_conll.xz")
+    for at in (frame.evoking_token for frame in gold)
+    if (tag := gold.sentence.tree.tags[at]) in NOUNS
+)
+guests = sorted(noun for noun in evoking & verbs if kind(noun) and framed[noun] < SETTLED)
+
+texts = read_texts([BUILD / "text"], "lines")
+short = [line for lines in texts.values() for line in lines if len(line.split()) <= LONGEST]
+[(examples, _)] = gather([], short, BUILD / "labels")
+places = defaultdict(list)
+for example in examples:
+    gold, tags = example.gold, (*example.gold.sentence.tree.tags, "")
+    for at in sorted({*range(len(gold.tokens))} - {frame.evoking_token for frame in gold}):
+        if tags[at] in NOUNS and tags[at + 1] not in NOUNS and gold.tokens[at].islower():
+            noun = lemma(gold.tokens[at], tags[at])
+            if noun not in evoking and (own := kind(noun)):
+                places[own].append((example, at, tags[at]))
+
+chance = Random(0)
+copies = [
+    rewritten(example, {at: lemminflect.getInflection(noun, tag)[0]}).gold
+    for noun in guests
+    for example, at, tag in chance.choices(places[kind(noun)], k=COPIES)
+]
+chance.shuffle(copies)
+write_corpus(copies, BUILD / "things.gold_conll.xz")
+print(f"{len(copies):,} sentences for {len(guests)} nouns")
