@@ -60,7 +60,7 @@ def load(path: StrPath) -> dict[str, Roleset]:
 
 
 def load_all(paths: Iterable[StrPath]) -> dict[str, Roleset]:
-    """A later release's roleset replaces an earlier one, whose VerbNet links stay if it has none."""
+    """A later roleset replaces an earlier one, whose VerbNet links stay if it has none."""
     rolesets: dict[str, Roleset] = {}
     for path in paths:
         for name, new in load(path).items():

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,8 @@ class FrozenEncoder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.splitter = PieceSplitter(Tokenizer.from_file(str(folder / "frozen-tokenizer.json")))
-        self._kept = sqlite3.connect(folder / "features.sqlite", timeout=600)
+        self._kept = sqlite3.connect(folder / "features.sqlite", 600, check_same_thread=False)
+        self._turn = Lock()  # the cores of a training run share the connection
         self._kept.execute("pragma page_size = 16384")
         self._kept.execute("create table if not exists features (key text primary key, rows blob)")
 
@@ -47,7 +49,8 @@ class FrozenEncoder:
 
     def _select(self, column: str, pieces: Pieces) -> Any:
         query = f"select {column} from features where key = ?"
-        return self._kept.execute(query, [_key(pieces)]).fetchone()
+        with self._turn:
+            return self._kept.execute(query, [_key(pieces)]).fetchone()
 
     def read(self, sentences: Iterable[Words], each: Callable[..., Iterable[Any]] = map) -> None:
         """Put the features of the sentences on disk. `each` may be the `map` of some threads."""
@@ -63,7 +66,7 @@ class FrozenEncoder:
         found = each(self._run, [list(group.values()) for group in groups])
         for group, features in zip(groups, found, strict=True):
             rows = zip(group, map(bytes, features), strict=True)
-            with self._kept:
+            with self._turn, self._kept:
                 self._kept.executemany("insert or ignore into features values (?, ?)", rows)
 
     def _run(self, batch: Sequence[Pieces]) -> NDArray[np.int8]:

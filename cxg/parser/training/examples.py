@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from cxg.frames import Frame
 from cxg.parser.heads import Floats, Ints, distance_bucket
 from cxg.parser.pieces import PieceSplitter
+from cxg.parser.training.cores import generator
 from cxg.parser.training.corpora import Example
 from cxg.parser.training.vocabulary import Vocabulary, chains
 
@@ -134,7 +135,7 @@ def _roles(
             chances[(start == first) & (end == last), ids.get(label, 0)] = chance
     any_role = chances[:, 1:].sum(1)
     chances[:, 0] = (1 - any_role).clip(0)
-    near &= torch.rand(len(near)).numpy() < NEAR_MISSES_KEPT
+    near &= torch.rand(len(near), generator=generator()).numpy() < NEAR_MISSES_KEPT
     rows = np.empty((len(beside), 6), np.intp)
     rows[:, 0], rows[:, 1] = word, beside
     rows[:, 2:4] = distance_bucket(spans[beside, :2] - word)

@@ -18,7 +18,7 @@ from cxg.errors import CxgError, UsageError
 from cxg.parser.parsers import parser_folder
 from cxg.parser.pieces import PieceSplitter
 from cxg.parser.training import checkpoint
-from cxg.parser.training.cores import backward
+from cxg.parser.training.cores import backward, generator
 from cxg.parser.training.corpora import Corpus, Example
 from cxg.parser.training.devices import find_device, mixed_precision
 from cxg.parser.training.examples import Batch, collate
@@ -149,27 +149,25 @@ class Training:
             progress.epoch, progress.step = progress.epoch + 1, 0
 
     def _step(self, examples: list[Example]) -> None:
-        progress, settings, device = self.progress, self.settings, self.device
+        progress, settings = self.progress, self.settings
         torch.manual_seed(hash((settings.seed, progress.epoch, progress.step)))
         for group in self.optimizer.param_groups:
             rising = (progress.done + 1e-4) / group["warm_up"]
             falling = (1 - progress.done) / (1 - ENCODER_WARM_UP)
             group["lr"] = group["peak"] * min(rising, 1, falling)
         by_length = sorted(examples, key=lambda each: len(each.gold.tokens))
-        parts = [
-            self._batch(by_length[core :: self.cores])
-            for core in range(self.cores)[: len(examples)]
-        ]
-        for part in parts if settings.masked else ():
-            masked = torch.rand(len(part.ids), device=device) < settings.masked
-            part.ids[masked & (part.shapes > 0)] = self.splitter.mask
+        parts = [by_length[core :: self.cores] for core in range(self.cores)[: len(examples)]]
         backward(self._pool, self.network, self._loss, parts)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
-        progress.pieces += sum(len(part.ids) for part in parts)
+        progress.pieces += sum(map(self.mixture.size, examples))
 
-    def _loss(self, batch: Batch) -> torch.Tensor:
+    def _loss(self, examples: list[Example]) -> torch.Tensor:
+        batch = self._batch(examples)
+        if self.settings.masked:
+            masked = torch.rand(len(batch.ids), generator=generator()) < self.settings.masked
+            batch.ids[masked.to(self.device) & (batch.shapes > 0)] = self.splitter.mask
         with mixed_precision(self.device):
             losses: torch.Tensor = self.network(batch)
         loss = losses @ losses.new_tensor(LOSS_WEIGHTS) / self.settings.batch
