@@ -1,8 +1,8 @@
-"""Show that a noun for a thing evokes no frame, though it may be a verb too, as "drill" may.
+"""Show that a noun for a thing evokes no frame, though it may be a verb too, as "plug" may.
 
 The corpora have such a noun mostly as an event, since that is what the frame files give examples
 of. So it is put in the place of a plain noun of the same kind, in short model-labelled sentences.
-WordNet's first sense gives the kind. Writes build/things.gold_conll.xz.
+WordNet's counts of senses give the kind. Writes build/things.gold_conll.xz.
 """
 
 import os
@@ -27,18 +27,22 @@ THINGS = {f"noun.{kind}" for kind in ("artifact", "animal", "body", "food", "obj
 NOUNS = ("NN", "NNS")
 LONGEST = 12  # words
 COPIES = 24  # for each noun
+MOSTLY, ALWAYS = 0.5, 0.9  # of a noun's uses
+UNSEEN = 1.5  # uses of another kind, so that one or two prove nothing
 SETTLED = 5  # frames of a noun in the treebank, which then has the last word on it
 
 
 @cache
-def kind(noun):
-    """What sort of thing the noun names, and whether "an" goes before it. None for no thing."""
-    sort = next((sense.lexname() for sense in wordnet.synsets(noun, "n")), None)
-    return (sort, noun[0] in "aeiou") if sort in THINGS else None
+def kind(noun, share):
+    """The sort of thing that over this share of its uses name, and whether it takes "an"."""
+    uses = Counter()
+    for each in wordnet.lemmas(noun, "n"):
+        uses[each.synset().lexname()] += each.count()
+    sorts = [sort for sort in THINGS if uses[sort] > share * (uses.total() + UNSEEN)]
+    return sorts and (*sorts, noun[0] in "aeiou")
 
 
 rolesets = frame_files.load(CORPORA / "frames/propbank-frames-3.4.tar.xz")
-evoking = {word for each in rolesets.values() for word, own in each.aliases if own == "n"}
 verbs = {word for each in rolesets.values() for word, own in each.aliases if own == "v"}
 framed = Counter(
     lemma(gold.tokens[at], tag)
@@ -46,7 +50,9 @@ framed = Counter(
     for at in (frame.evoking_token for frame in gold)
     if (tag := gold.sentence.tree.tags[at]) in NOUNS
 )
-guests = sorted(noun for noun in evoking & verbs if kind(noun) and framed[noun] < SETTLED)
+evoking = {word for each in rolesets.values() for word, own in each.aliases if own == "n"}
+evoking.update(framed)
+guests = sorted(noun for noun in evoking & verbs if kind(noun, MOSTLY) and framed[noun] < SETTLED)
 
 texts = read_texts([BUILD / "text"], "lines")
 short = [line for lines in texts.values() for line in lines if len(line.split()) <= LONGEST]
@@ -57,14 +63,14 @@ for example in examples:
     for at in sorted({*range(len(gold.tokens))} - {frame.evoking_token for frame in gold}):
         if tags[at] in NOUNS and tags[at + 1] not in NOUNS and gold.tokens[at].islower():
             noun = lemma(gold.tokens[at], tags[at])
-            if noun not in evoking and (own := kind(noun)):
+            if noun not in evoking and (own := kind(noun, ALWAYS)):
                 places[own].append((example, at, tags[at]))
 
 chance = Random(0)
 copies = [
     rewritten(example, {at: lemminflect.getInflection(noun, tag)[0]}).gold
     for noun in guests
-    for example, at, tag in chance.choices(places[kind(noun)], k=COPIES)
+    for example, at, tag in chance.choices(places[kind(noun, MOSTLY)], k=COPIES)
 ]
 chance.shuffle(copies)
 write_corpus(copies, BUILD / "things.gold_conll.xz")
