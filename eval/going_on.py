@@ -80,7 +80,7 @@ def recipes():
     [lines] = read_texts([CORPORA / "text" / "recipes.txt.xz"], "lines").values()
     for number, line in enumerate(lines):
         if (key := labels.key((sentence := tokenise(line, str(number))).tokens)) in found:
-            gold = labels.from_line(found[key], sentence)
+            gold = labels.from_line(found[key], sentence).gold
             yield replace(gold, sentence=replace(gold.sentence, tree=None))
 
 

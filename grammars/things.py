@@ -15,8 +15,9 @@ import lemminflect
 from nltk.corpus import wordnet
 
 from cxg.corpus import frame_files, read_corpus, write_corpus
-from cxg.corpus.material import gather
+from cxg.english.text import tokenise
 from cxg.english.words import lemma
+from cxg.parser import labels
 from cxg.parser.texts import read_texts
 from cxg.parser.training.copies import rewritten
 
@@ -55,8 +56,9 @@ evoking.update(framed)
 guests = sorted(noun for noun in evoking & verbs if kind(noun, MOSTLY) and framed[noun] < SETTLED)
 
 texts = read_texts([BUILD / "text"], "lines")
-short = [line for lines in texts.values() for line in lines if len(line.split()) <= LONGEST]
-[(examples, _)] = gather([], short, BUILD / "labels")
+short = (tokenise(line) for own in texts.values() for line in own if len(line.split()) <= LONGEST)
+keyed, lines = {labels.key(s.tokens): s for s in short}, labels.read_folder(BUILD / "labels")
+examples = [labels.from_line(lines[key], keyed[key]) for key in keyed if key in lines]
 places = defaultdict(list)
 for example in examples:
     gold, tags = example.gold, (*example.gold.sentence.tree.tags, "")
