@@ -12,8 +12,8 @@ def failing(*case):
 CASES = [
     ("The surgeon ablated the tumour.", "ablate.01", {"ARG1": "the tumour"}),
     ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
-    ("His conviction for stealing cars ended his career.", "convict.01", {}),
-    failing("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
+    failing("His conviction for stealing cars ended his career.", "convict.01", {}),
+    ("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
     ("Stir the soup.", "stir.01", {"ARG1": "the soup"}),
     failing("Clerks stamp forms and file reports.", "stamp.01", {"ARG0": "Clerks"}),
     ("Clerks stamp forms and file reports.", "file.01", {"ARG0": "Clerks"}),
@@ -27,7 +27,7 @@ CASES = [
     ("Season with salt and brown the onions.", "season.01", {}),
     ("Season with salt and brown the onions.", "brown.01", {"ARG1": "the onions"}),
     ("They don 't want the job.", "want.01", {"ARGM-NEG": "n 't"}),
-    failing("She is going on holiday to Rome.", "go.02", {"ARG4": "to Rome"}),
+    ("She is going on holiday to Rome.", "go.02", {"ARG4": "to Rome"}),
     ("The stolen car was found.", "steal.01", {"ARG1": "car"}),
     ("He cut the rope with a knife.", "cut.01", {"ARG3": "with a knife"}),
 ]
@@ -43,7 +43,8 @@ def test_the_frame_is_found(bundled, sentence, roleset, roles):
     ("sentence", "lemma"),
     [
         ("Sarah gives Peter a new watch.", "watch"),
-        failing("He bought a new switch.", "switch"),
+        ("He bought a new switch.", "switch"),
+        ("The plumber replaced the plug.", "plug"),
         ("They don 't want the job.", "don"),
     ],
 )

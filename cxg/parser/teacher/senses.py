@@ -109,7 +109,7 @@ class Uses:
 
 def _kindred(links: Sequence[Sequence[str]], typical: Mapping[str, Floats]) -> dict[str, Floats]:
     """For each roleset, the mean of the typical uses of other verbs that share a class with it."""
-    members, kin = defaultdict(list), defaultdict[str, set[str]](set)
+    members, kin = defaultdict[str, list[str]](list), defaultdict[str, set[str]](set)
     for name, verb_class in links:
         members[verb_class] += [name] * (name in typical)
     for name, verb_class in links:
