@@ -82,6 +82,6 @@ class AveragedScorer(RoleScorer):
 
 
 def _halves(rows: Floats) -> tuple[Floats, Floats]:
-    """As `np.hsplit`, which would take a tenth of the labelling's time."""
+    """As `np.hsplit`, without its cost for each call, of which labelling makes millions."""
     middle = rows.shape[1] // 2
     return rows[:, :middle], rows[:, middle:]

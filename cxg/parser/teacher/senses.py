@@ -48,9 +48,13 @@ def remember(
         names += [name for _, name in uses]
         vectors.append(found[[at for at, _ in uses]].astype(np.float16))
     links = [(name, each) for name in described for each in _classes(described[name])]
-    arrays: dict[str, Any] = {"names": np.array(names, str), "classes": np.array(links, str)}
     with replacing(encoder.folder / "senses.npz") as path, path.open("wb") as file:
-        np.savez(file, vectors=np.concatenate(vectors), **arrays)
+        np.savez(
+            file,
+            names=np.array(names, str),
+            vectors=np.concatenate(vectors),
+            classes=np.array(links, str),
+        )
 
 
 def _classes(roleset: Roleset) -> list[str]:
