@@ -2,17 +2,21 @@
 
 Reads build/text and build/labels, which docs/parser.md makes. The running text goes to
 build/labelled.gold_conll.xz, and the sentences that say most of senses to labelled-best beside it.
+Its headlines, imperatives and general truths go to reworded.txt, as words for another teacher.
 """
 
 import heapq
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 from cxg.corpus import write_corpus
 from cxg.english.text import tokenise
 from cxg.english.words import lemma
 from cxg.parser import labels
 from cxg.parser.texts import read_texts
+from cxg.parser.training.copies import reworded
+from cxg.parser.training.verb_swaps import VerbSwaps
 
 BUILD = Path(__file__).parent.parent / "build"
 LONGEST = 28  # words: a longer sentence seldom has enough in doubt to pay
@@ -27,8 +31,12 @@ found = [
     if (key := labels.key(sentence.tokens)) in lines
 ]
 # A synonym in WordNet's examples may have kept another verb's preposition.
-running = [each.gold for genre, each in found if genre != "wordnet"]
-write_corpus(running, BUILD / "labelled.gold_conll.xz")
+running = [each for genre, each in found if genre != "wordnet"]
+write_corpus([each.gold for each in running], BUILD / "labelled.gold_conll.xz")
+
+chance, ways = Random(0), (reworded, VerbSwaps(running))
+copies = [c for each in running for way in ways if (c := way(each, chance)) not in (None, each)]
+(BUILD / "reworded.txt").write_text("".join(f"{c.gold.text}\n" for c in copies), "utf-8")
 
 
 def doubts(genre, example):

@@ -40,7 +40,7 @@ Pause = Annotated[
 def train(
     output: Output,
     corpora: Corpora = None,
-    preset: Annotated[str, Option(help="small, teacher, large, student or fast.")] = "small",
+    preset: Annotated[str, Option(help="small, teacher, large, full, student or fast.")] = "small",
     weights: Annotated[
         str, Option(metavar="W,...", help="Passes over each corpus in an epoch.")
     ] = "1",
@@ -55,6 +55,9 @@ def train(
         Option(metavar="PATH", help="Frame files. A later one's rolesets replace an earlier's."),
     ] = None,
     labels: Annotated[Path | None, Option(metavar="DIR", help="From cxg parser label.")] = None,
+    teacher: Annotated[
+        str | None, Option(metavar="P", help="A parser that labels each batch as it comes.")
+    ] = None,
     text: Text = None,
     input_format: InputFormat = "text",
     dev: Annotated[
@@ -93,13 +96,16 @@ def train(
 
     require_extra("neural", "torch", "transformers", "onnx", "safetensors")
     paths = corpora or []
-    if not (paths or text) or (text and not labels):
-        raise UsageError("give a corpus to learn from, or --text with its --labels")
+    if not (paths or text) or (text and not (labels or teacher)):
+        raise UsageError("give a corpus to learn from, or --text with its --labels or a --teacher")
+    if labels and teacher:
+        raise UsageError("give --labels or --teacher, not both")
     settings = choose_settings(
         preset,
         encoder=encoder,
         start=start,
         heads=heads,
+        teacher=teacher,
         layers=layers,
         frozen=frozen,
         width=width,
@@ -118,7 +124,8 @@ def train(
         raise InputError("has no sentence with both words and a tree", dev)
     described = frame_files.load_all(frames or ())
     texts = [each for found in read_texts(text or (), input_format).values() for each in found]
-    material = gather(zip(paths, passes, coverages, strict=True), texts, labels)
+    labelled, bare = ([], texts) if teacher else (texts, [])
+    material = gather(zip(paths, passes, coverages, strict=True), labelled, labels)
 
     from threadpoolctl import threadpool_limits
 
@@ -129,7 +136,7 @@ def train(
     if cores > 1:
         threadpool_limits(1)  # each part of a batch keeps to its own core
     kind, trained = (TopTraining, LargeTeacher) if settings.top else (Training, BundledParser)
-    training = kind(material, output, settings, described, find_device(device), cores)
+    training = kind(material, output, settings, described, find_device(device), cores, bare)
     if training.progress.done >= 1:
         _report(f"{output} holds this parser already")
     for progress in training.run(pause, partial(track, description="Training")):

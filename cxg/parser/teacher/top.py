@@ -84,7 +84,7 @@ class TopTraining(Training):
         top, below, splitter = self.network.encoder, donor.encoder, donor.parser.splitter
         assert isinstance(top, Bridged)
         below.cut(len(below.layers) - len(top.layers), None)
-        drawn = (example.gold.tokens for batch in self._batches(0) for example in batch)
+        drawn = (example.gold.tokens for batch in self._first_examples() for example in batch)
         fitting = (words for words in drawn if len(splitter(words).ids) <= WINDOW)
         places = 10 * below.positions.weight  # as large as the features, or the ridge hides them
         inputs, outputs = [], []
@@ -100,9 +100,9 @@ class TopTraining(Training):
         top.bridge.load_state_dict({"weight": weight[:, :size], "bias": bias})
         top.positions.weight.copy_(places @ weight[:, size:].T)
 
-    def _batch(self, examples: list[Example]) -> Batch:
+    def _collate(self, examples: list[Example]) -> Batch:
         features = np.concatenate(self.frozen.features([each.gold.tokens for each in examples]))
-        return super()._batch(examples)._replace(ids=torch.from_numpy(features).to(self.device))
+        return super()._collate(examples)._replace(ids=torch.from_numpy(features))
 
     def _export(self, sample: Batch, names: dict[str, Any]) -> None:
         network, top = self.network, self.network.encoder

@@ -1,16 +1,20 @@
 """A step of training on several cores: each takes a part of the batch through the network.
 
 That scales better than sharing out each product, since the products are small. Threads will do,
-because torch and NumPy let go of the interpreter while they compute.
+because torch and NumPy let go of the interpreter while they compute. A GPU takes the whole batch,
+and the cores make the next ones meanwhile. That is plain Python, so it needs processes.
 """
 
+import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 
 Part = TypeVar("Part")
 
@@ -20,6 +24,17 @@ _own = threading.local()
 def generator() -> torch.Generator | None:
     """The source of chance for this thread's part, so that no result depends on who is first."""
     return getattr(_own, "generator", None)
+
+
+def ahead(make: Callable[[int], Part], steps: range, processes: int) -> Iterable[Part]:
+    """What `make` gives for each step, in order. Several processes need a system that forks."""
+    if processes < 2 or sys.platform != "linux":
+        return map(make, steps)
+    loader: Any = partial(DataLoader, batch_size=None, multiprocessing_context="fork")
+    made: Iterable[Part] = loader(
+        steps, collate_fn=make, num_workers=processes, pin_memory=torch.cuda.is_available()
+    )
+    return made
 
 
 def backward(

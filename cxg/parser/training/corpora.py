@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cxg.frames import FrameSet
 from cxg.parser.chances import Chances
+from cxg.sentence import Sentence
 
 
 class Example(NamedTuple):
@@ -18,6 +19,11 @@ class Example(NamedTuple):
     def whole(cls, gold: FrameSet) -> "Example":
         """A sentence whose every word is annotated."""
         return cls(gold, range(len(gold.tokens)))
+
+    @classmethod
+    def bare(cls, words: Sequence[str]) -> "Example":
+        """A sentence of which nothing is known."""
+        return cls(FrameSet(Sentence.from_tokens(words)), ())
 
 
 class Corpus(NamedTuple):

@@ -37,6 +37,10 @@ class Batch(NamedTuple):
     role_chances: Tensor  # of each label
     sense_chances: Tensor  # of each roleset
 
+    def to(self, device: torch.device) -> "Batch":
+        """The same on a device."""
+        return Batch._make(part.to(device) for part in self)
+
 
 def collate(examples: Sequence[Example], vocabulary: Vocabulary, splitter: PieceSplitter) -> Batch:
     """The examples as one batch, with `UNKNOWN` wherever they are silent."""

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention.varlen import varlen_attn
 
 from cxg.parser.pieces import SHAPES
 from cxg.parser.training.cores import generator
@@ -77,12 +78,10 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, present: Tensor, dropout: Dropout) -> Tensor:
         """The next states of the pieces, which `present` lays out as sentences."""
         parts = [
-            part(states).float().unflatten(-1, (self.heads, -1))
+            part(states).unflatten(-1, (self.heads, -1))
             for part in (self.query, self.key, self.value)
         ]
-        with torch.autocast("cpu", enabled=False):  # small bfloat16 products are slower
-            attended = (attend_in_turn if states.is_cpu else attend_padded)(parts, present)
-        states = self.merge_norm(states + dropout(self.merge(attended)))
+        states = self.merge_norm(states + dropout(self.merge(attend(parts, present))))
         expanded = functional.gelu(self.expand(states))
         output: Tensor = self.contract_norm(states + dropout(self.contract(expanded)))
         return output
@@ -98,8 +97,22 @@ class Layer(nn.Module):
         self.contract.load_state_dict({"weight": contract.weight[:, kept], "bias": contract.bias})
 
 
+def attend(parts: list[Tensor], present: Tensor) -> Tensor:
+    """Attention of queries, keys and values within each sentence, by the device's fastest way."""
+    query, key, value = parts
+    if query.is_cpu:
+        with torch.autocast("cpu", enabled=False):  # small bfloat16 products are slower
+            return attend_in_turn([part.float() for part in parts], present)
+    if query.is_cuda and query.dtype == torch.bfloat16 and query.shape[2] % 8 == 0:
+        bounds, longest = functional.pad(present.sum(1).cumsum(0), (1, 0)).int(), present.shape[1]
+        flash = varlen_attn(query, key, value, bounds, bounds, longest, longest)
+        assert isinstance(flash, Tensor)
+        return flash.flatten(1)
+    return attend_padded(parts, present)
+
+
 def attend_in_turn(parts: list[Tensor], present: Tensor) -> Tensor:
-    """Attention of queries, keys and values, a sentence at a time: on a CPU, that beats padding."""
+    """A sentence at a time: on a CPU, that beats padding."""
     lengths = present.sum(1).tolist()
     split = [torch.split(part[None].transpose(1, 2), lengths, 2) for part in parts]
     each = [_attention(*three)[0].transpose(0, 1) for three in zip(*split, strict=True)]
@@ -107,7 +120,7 @@ def attend_in_turn(parts: list[Tensor], present: Tensor) -> Tensor:
 
 
 def attend_padded(parts: list[Tensor], present: Tensor) -> Tensor:
-    """The same in one call, for a GPU."""
+    """In one call, for a GPU that has no way without padding."""
     places = present.flatten().cumsum(0).view(present.shape) - 1
     query, key, value = (part[places].transpose(1, 2) for part in parts)
     return _attention(query, key, value, present[:, None, None]).transpose(1, 2)[present].flatten(1)
@@ -136,7 +149,13 @@ class Encoder(nn.Module):
     def freeze(self, layers: int) -> None:
         """Keep the lowest layers, and all that is under them, as they are."""
         if layers:
-            for module in (self.positions, self.shapes, self.norm, self.layers[:layers]):
+            for module in (
+                self.pieces,
+                self.positions,
+                self.shapes,
+                self.norm,
+                self.layers[:layers],
+            ):
                 module.requires_grad_(False)
 
     def embedded(self, ids: Tensor, shapes: Tensor, positions: Tensor) -> Tensor:

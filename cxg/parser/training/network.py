@@ -13,6 +13,8 @@ from cxg.parser.training.examples import UNKNOWN, Batch
 from cxg.parser.training.layers import Dropout, Encoder, Linear
 from cxg.parser.training.vocabulary import FUNCTIONS
 
+Parts = dict[str, Tensor]
+
 LIKELY_ODDS = -4.0  # a span above these log-odds of being a phrase is a candidate for roles
 LIKELY_SPANS_A_WORD = 2  # at most, since an untrained network finds every span likely
 SENSE_SCALE = 4.0  # a rare sense gets few steps, so each must carry it further
@@ -79,48 +81,49 @@ class Network(nn.Module):
         fences, words = self.states(batch)
         return self.fence(fences), self.word(words)
 
+    def parts(self, batch: Batch) -> tuple[Parts, Parts]:
+        """Those vectors, cut into the parts that the heads read."""
+        fences, words = self.vectors(batch)
+        return _split(fences, FENCE_PARTS), _split(words, WORD_PARTS)
+
     def forward(self, batch: Batch) -> Tensor:
         """The summed losses of the chart, the tags, the predicates, the roles and the senses."""
-        fences, words = self.vectors(batch)
-        fence, word = _split(fences, FENCE_PARTS), _split(words, WORD_PARTS)
-        _, _, tags, evokes = batch.words.T
-        hidden = word["tag"].relu()
-        odds, chart_loss = self._chart(fence, batch.spans, batch.phrase_chances)
-        likely = odds > LIKELY_ODDS
-        likely[odds.argsort(descending=True)[LIKELY_SPANS_A_WORD * len(words) :]] = False
-        counts = (batch.roles[:, -1] > 0) | likely[batch.roles[:, 1]]
-        roles = batch.roles[counts], batch.role_chances[counts]
+        fence, word = self.parts(batch)
+        tags, evoking = self.word_scores(word)
+        odds, hidden = self.phrase_scores(fence, batch.spans)
+        labels = batch.spans[:, 3]
+        phrases = labels >= 0
+        counts = (batch.roles[:, -1] > 0) | likely(odds, len(tags))[batch.roles[:, 1]]
+        roles = self.role_scores(fence, word, batch.roles[counts], batch.spans)
+        role_chances = batch.role_chances[counts]
         return torch.stack(
             [
-                chart_loss,
-                _choice_loss(self.heads.tag(hidden), tags),
-                _yes_no_loss(self.heads.evokes(hidden)[:, 0], batch.evoking_chances, evokes),
-                self._role_loss(fence, word, *roles, batch.spans),
-                self._sense_loss(word["sense"], batch.senses, batch.sense_chances),
+                _yes_no_loss(odds, batch.phrase_chances, labels)
+                + _choice_loss(self.heads.label(hidden[phrases]), labels[phrases]),
+                _choice_loss(tags, batch.words[:, 2]),
+                _yes_no_loss(evoking, batch.evoking_chances, batch.words[:, 3]),
+                torch.stack([_choice_loss(scores, role_chances) for scores in roles]).mean(),
+                _choice_loss(self.sense_scores(word, batch.senses), batch.sense_chances),
             ]
         )
 
-    def _chart(
-        self, fence: dict[str, Tensor], spans: Tensor, chances: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        start, end, width, label = spans.T
+    def word_scores(self, word: Parts) -> tuple[Tensor, Tensor]:
+        """Each word's scores for the tags, and its log-odds of evoking a frame."""
+        hidden = word["tag"].relu()
+        return self.heads.tag(hidden), self.heads.evokes(hidden)[:, 0].float()
+
+    def phrase_scores(self, fence: Parts, spans: Tensor) -> tuple[Tensor, Tensor]:
+        """Each span's log-odds of being a phrase, and the vector that its label is read from."""
+        start, end, width, _ = spans.T
         widths = _rows(self.heads.width.to(fence["start"].dtype), width)
         hidden = (_rows(fence["start"], start) + _rows(fence["end"], end) + widths).relu()
         pairing = (fence["query"] @ fence["key"].T)[start, end]
-        odds = self.heads.constituent(hidden)[:, 0].float() + pairing
-        gold = label >= 0
-        labelling = _choice_loss(self.heads.label(hidden[gold]), label[gold])
-        return odds.detach(), _yes_no_loss(odds, chances, label) + labelling
+        return self.heads.constituent(hidden)[:, 0].float() + pairing, hidden
 
-    def _role_loss(
-        self,
-        fence: dict[str, Tensor],
-        word: dict[str, Tensor],
-        roles: Tensor,
-        chances: Tensor,
-        spans: Tensor,
-    ) -> Tensor:
-        """The mean of two losses: without the roleset, and knowing its roles' functions."""
+    def role_scores(
+        self, fence: Parts, word: Parts, roles: Tensor, spans: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Each row's scores for the labels: without its roleset, and with its roles' functions."""
         predicate, row, to_start, to_end, roleset, _ = roles.T
         span = _rows(fence["role_start"], spans[row, 0]) + _rows(fence["role_end"], spans[row, 1])
         span = span + _rows(self.heads.start_distance.to(span.dtype), to_start)
@@ -128,15 +131,26 @@ class Network(nn.Module):
         added = (span + _rows(word["predicate"], predicate)).relu()
         multiplied = span * _rows(word["gate"], predicate)
         hidden = self.heads.role_hidden(torch.cat([added, multiplied], -1)).relu()
-        scores, functions = self.heads.role(hidden), self.functions[roleset]
+        scores, functions = (
+            self.heads.role(hidden),
+            self.functions[roleset] * (roleset >= 0)[:, None],
+        )
         fitting = self.heads.function(hidden).gather(1, functions) * (functions > 0)
-        return (_choice_loss(scores, chances) + _choice_loss(scores + fitting, chances)) / 2
+        return scores, scores + fitting
 
-    def _sense_loss(self, vectors: Tensor, senses: Tensor, chances: Tensor) -> Tensor:
-        word, rolesets = senses[:, 0], senses[:, 1:]
+    def sense_scores(self, word: Parts, senses: Tensor) -> Tensor:
+        """For each row's word, a score for each of the row's rolesets."""
+        vectors, rolesets = word["sense"][senses[:, 0]], senses[:, 1:]
         distinct, places = torch.unique(rolesets, return_inverse=True)
-        scores = (vectors[word] @ self.senses(distinct).T).gather(1, places).float()
-        return _choice_loss(scores.masked_fill(rolesets < 0, -1e9), chances)
+        scores = (vectors @ self.senses(distinct).T).gather(1, places).float()
+        return scores.masked_fill(rolesets < 0, -1e9)
+
+
+def likely(odds: Tensor, words: int) -> Tensor:
+    """Which spans are likely enough to be phrases that their roles are worth scoring."""
+    found = odds > LIKELY_ODDS
+    found[odds.argsort(descending=True)[LIKELY_SPANS_A_WORD * words :]] = False
+    return found
 
 
 def _rows(table: Tensor, rows: Tensor) -> Tensor:
@@ -147,7 +161,7 @@ def _pairs(states: Tensor, left: Tensor, right: Tensor) -> Tensor:
     return torch.cat([_rows(states, left), _rows(states, right)], -1)
 
 
-def _split(vectors: Tensor, parts: dict[str, int]) -> dict[str, Tensor]:
+def _split(vectors: Tensor, parts: dict[str, int]) -> Parts:
     return dict(zip(parts, torch.split(vectors, list(parts.values()), -1), strict=True))
 
 

@@ -13,7 +13,8 @@ from torch import Tensor, nn
 
 from cxg.parser.bundled import BundledParser
 from cxg.parser.training.layers import Encoder, Layer
-from cxg.parser.training.network import SENSE_SCALE, Network
+from cxg.parser.training.network import SENSE_SCALE, Heads, Network
+from cxg.parser.training.vocabulary import Vocabulary
 
 _ROWS = {"tag": "tags", "label": "labels", "role": "roles", "sense": "rolesets"}  # of each head
 
@@ -25,6 +26,14 @@ class Restored(NamedTuple):
     names: dict[str, Any]  # its parser.json
     encoder: Encoder
     projections: list[dict[str, Tensor]]  # to the fences' vectors, and to the words'
+
+    def network(self, vocabulary: Vocabulary) -> Network:
+        """The parser as a network for a vocabulary that has all its names."""
+        functions = torch.from_numpy(vocabulary.functions())
+        undescribed = torch.zeros(len(functions), 1)  # its senses' vectors hold their descriptions
+        network = Network(self.encoder, Heads(*vocabulary.sizes()), undescribed, functions, 0)
+        self.fill(network, vocabulary.ids)
+        return network
 
     def fill(self, network: Network, ids: dict[str, dict[str, int]]) -> None:
         """Give a new network all above the encoder. `ids` numbers its names, old and new."""

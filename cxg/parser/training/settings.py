@@ -18,6 +18,7 @@ class Settings:
     minutes: float | None = None  # the schedule's length, in place of `epochs`
     start: str | None = None  # a parser to go on from, in place of `encoder`
     heads: str | None = None  # a parser whose heads are put on `encoder`
+    teacher: str | None = None  # a parser that fills in whatever each batch leaves unknown
     width: int | None = None  # of each layer's feed-forward part, if less than the encoder's
     frozen: int = 0  # the lowest layers, which stay as they are
     top: int = 0  # the highest layers of `start`, which are trained above all of `encoder`, frozen
@@ -59,6 +60,18 @@ PRESETS = {
         recased=0,
         reworded=0,
     ),
+    "full": Settings(
+        "FacebookAI/roberta-large",
+        heads="bundled",
+        layers=24,
+        epochs=1,
+        batch=3000,
+        rate=3e-5,
+        head_rate=5e-4,
+        masked=0.01,
+        recased=0.05,
+        reworded=0.05,
+    ),
     "student": Settings(
         start="bundled", epochs=1, width=1024, rate=2e-4, head_rate=1e-3, dropout=0.03, masked=0.02
     ),
@@ -78,7 +91,7 @@ def choose_settings(preset: str, **options: Any) -> Settings:
         raise UsageError(f"the preset must be one of {', '.join(PRESETS)}, not {preset!r}")
     given = {name: value for name, value in options.items() if value is not None}
     stacked = PRESETS[preset.lower()].top  # a parser's layers go on an encoder's
-    if stacked and (unfit := given.keys() & {"heads", "frozen", "width"}):
+    if stacked and (unfit := given.keys() & {"heads", "frozen", "width", "teacher"}):
         raise UsageError(f"the preset {preset} takes no --{min(unfit)}")
     clashes = [] if stacked else [("encoder", "start"), ("heads", "start")]
     for one, other in (*clashes, ("epochs", "minutes")):

@@ -28,18 +28,19 @@ SENSE_NUMBERS = ("01", "02", "03", "LV")
 class Vocabulary:
     """Names by kind, their numbers, and a lexicon from lemmas to rolesets.
 
-    It has those of the corpus, of the frame files, and of the `earlier` parser's parser.json.
+    It has those of the corpus, of the frame files, and of the `earlier` parsers' parser.json.
     """
 
     def __init__(
         self,
         corpus: Sequence[FrameSet],
         described: "Mapping[str, Roleset]",
-        earlier: Mapping[str, Any],
+        *earlier: Mapping[str, Any],
     ) -> None:
         self.described = described
         senses: defaultdict[str, set[str]] = defaultdict(set)
-        senses.update({form: set(names) for form, names in earlier.get("lexicon", {}).items()})
+        for form, names in (row for each in earlier for row in each.get("lexicon", {}).items()):
+            senses[form].update(names)
         for name, roleset in described.items():
             for alias in (name.rpartition(".")[0], *(alias for alias, _ in roleset.aliases)):
                 senses[alias.partition("_")[0]].add(name)
@@ -62,8 +63,15 @@ class Vocabulary:
             "roles": {"", *(role for role in roles if roles[role] >= MIN_ROLE_COUNT)},
             "rolesets": guesses.union(*senses.values()),
         }
-        self.names = {kind: sorted(found[kind].union(earlier.get(kind, ()))) for kind in found}
+        self.names = {
+            kind: sorted(own.union(*(each.get(kind, ()) for each in earlier)))
+            for kind, own in found.items()
+        }
         self.ids = {kind: {n: i for i, n in enumerate(names)} for kind, names in self.names.items()}
+
+    def sizes(self) -> list[int]:
+        """How many rows each kind takes in a network's heads."""
+        return [max(len(names), 1) for names in self.names.values()]
 
     def rivals(self, word: str, roleset: str) -> list[str]:
         """The other rolesets that the word could have evoked."""
