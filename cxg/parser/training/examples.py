@@ -1,6 +1,7 @@
 """Annotated sentences as the arrays that the parser's network learns from."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -103,9 +104,14 @@ def _spans(example: Example, vocabulary: Vocabulary) -> tuple[Ints, Floats]:
     chances = (labels >= 0).astype(np.float32)
     for first, last, chance in example.chances.phrases:
         chances[first, last] = chance
+    start, end, width = _every_span(fences)
+    return np.stack([start, end, width, labels[start, end]], 1), chances[start, end]
+
+
+@lru_cache(maxsize=100)
+def _every_span(fences: int) -> tuple[Ints, Ints, Ints]:
     start, end = np.triu_indices(fences, 1)
-    rows = np.stack([start, end, distance_bucket(end - start), labels[start, end]], 1)
-    return rows, chances[start, end]
+    return start, end, distance_bucket(end - start)
 
 
 def _senses(example: Example, frame: Frame, vocabulary: Vocabulary) -> dict[int, float]:
