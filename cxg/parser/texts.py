@@ -16,13 +16,20 @@ def read_texts(paths: Iterable[Path], format: str) -> dict[str, list[str]]:
     if format.lower() not in ("text", "lines"):
         raise UsageError(f"the input format must be text or lines, not {format!r}")
     texts: dict[str, list[str]] = {}
-    for file in (file for path in paths for file in _files(path)):
-        pieces = (line for _, line in read_lines(file))
-        if format.lower() == "text":
-            pieces = (sentence for _, sentence in prose.sentences(pieces))
-        name = Path(plain_name(file)).stem
-        texts.setdefault(name, []).extend(filter(None, map(str.strip, pieces)))
+    for path in paths:
+        found = {file: _sentences(file, format) for file in _files(path)}
+        if not any(found.values()):
+            raise InputError("has no sentence", path)
+        for file, sentences in found.items():
+            texts.setdefault(Path(plain_name(file)).stem, []).extend(sentences)
     return texts
+
+
+def _sentences(file: Path, format: str) -> list[str]:
+    pieces = (line for _, line in read_lines(file))
+    if format.lower() == "text":
+        pieces = (sentence for _, sentence in prose.sentences(pieces))
+    return [*filter(None, map(str.strip, pieces))]
 
 
 def _files(path: Path) -> list[Path]:

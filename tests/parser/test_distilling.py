@@ -122,6 +122,9 @@ def test_text_is_read_as_lines_or_as_prose(text, tmp_path):
     assert read_texts([text[1]], "lines") == {"home": SENTENCES[:2], "post": SENTENCES[2:]}
     (tmp_path / "a.txt").write_text("Dr. Lee\nsleeps. We eat.")
     assert read_texts([tmp_path], "text") == {"a": ["Dr. Lee\nsleeps.", "We eat."]}
+    (tmp_path / "a.txt").write_text(" \n")
+    with pytest.raises(cxg.CxgError, match=r"a\.txt: has no sentence"):
+        read_texts([text[1], tmp_path / "a.txt"], "lines")
 
 
 def test_labels_complete_a_corpus_and_join_the_text(teacher, taught, listed):

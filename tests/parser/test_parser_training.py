@@ -131,6 +131,8 @@ def test_a_treebank_without_frames_trains_trees_alone(command, tiny_encoder, toy
     assert "bracket F1" in command("evaluate", path, "--parser", tmp_path)
     with pytest.raises(cxg.CxgError, match="cannot label by itself"):
         command("evaluate", path, "--parser", tmp_path, "--labeller")
+    with pytest.raises(cxg.CxgError, match="knows no frames"):
+        command("train", path, "--teacher", tmp_path, "-o", tmp_path / "student")
 
 
 def test_half_a_pass_goes_on_where_the_last_left_off(toy):
@@ -197,6 +199,9 @@ def test_copies_of_real_sentences_keep_trees_and_roles_whole(dev, swapped):
         ("--heads bundled --start bundled", "not both"),
         ("--heads bundled --preset fast", "give --encoder with --heads"),
         ("--text notes.txt", "with its --labels"),
+        ("--labels labels --teacher fast", "not both"),
+        ("--preset large --teacher fast", "takes no --teacher"),
+        ("--teacher gold", "cannot learn from 'gold': give bundled, fast or a parser's folder"),
         ("--device abacus", "no device"),
     ],
 )
@@ -210,6 +215,8 @@ def test_what_cannot_train_a_parser_is_refused(command, teacher, listed, tmp_pat
         command("train", listed, "-o", tmp_path)
     with pytest.raises(cxg.CxgError, match="would be overwritten"):
         command("train", listed, "--start", teacher, "-o", teacher)
+    with pytest.raises(cxg.CxgError, match="to learn from, and would be overwritten"):
+        command("train", listed, "--teacher", teacher, "-o", teacher)
     with pytest.raises(cxg.CxgError, match="no tree to score"):
         command("evaluate", listed)
 

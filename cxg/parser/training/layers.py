@@ -1,16 +1,17 @@
 """A transformer encoder in the shape that BERT and its kin share, made cheap to train on a CPU."""
 
+from importlib.util import find_spec
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention.varlen import varlen_attn
 
 from cxg.parser.pieces import SHAPES
 from cxg.parser.training.cores import generator
 
 _attention = functional.scaled_dot_product_attention
+_HAS_FLASH = find_spec("torch.nn.attention.varlen")  # new torch only
 
 
 class _Product(torch.autograd.Function):
@@ -103,7 +104,9 @@ def attend(parts: list[Tensor], present: Tensor) -> Tensor:
     if query.is_cpu:
         with torch.autocast("cpu", enabled=False):  # small bfloat16 products are slower
             return attend_in_turn([part.float() for part in parts], present)
-    if query.is_cuda and query.dtype == torch.bfloat16 and query.shape[2] % 8 == 0:
+    if _HAS_FLASH and query.is_cuda and query.dtype == torch.bfloat16 and query.shape[2] % 8 == 0:
+        from torch.nn.attention.varlen import varlen_attn
+
         bounds, longest = functional.pad(present.sum(1).cumsum(0), (1, 0)).int(), present.shape[1]
         flash = varlen_attn(query, key, value, bounds, bounds, longest, longest)
         assert isinstance(flash, Tensor)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 
 from cxg.errors import CxgError, UsageError
-from cxg.parser.parsers import parser_folder
+from cxg.parser.parsers import SHIPPED, is_large_teacher, parser_folder
 from cxg.parser.pieces import PieceSplitter
 from cxg.parser.training import checkpoint
 from cxg.parser.training.cores import ahead, backward, generator
@@ -69,14 +69,11 @@ class Training:
         golds = [example.gold for corpus in corpora for example in corpus.examples]
         if not (settings.start or settings.teacher or any(gold.sentence.tree for gold in golds)):
             raise CxgError("no sentence has both words and a tree: add a treebank, or give --start")
-        earlier = settings.start or settings.heads
-        for use, name in (("start from", earlier), ("learn from", settings.teacher)):
-            if name and parser_folder(name).resolve() == folder.resolve():
-                raise UsageError(f"{folder} is the parser to {use}, and would be overwritten")
         torch.manual_seed(settings.seed)
-        donor, teacher = (
-            restore(parser_folder(name)) if name else None for name in (earlier, settings.teacher)
-        )
+        donor = _earlier(settings.start or settings.heads, "start from", folder)
+        teacher = _earlier(settings.teacher, "learn from", folder)
+        if teacher and not teacher.parser.heads.lexicon:
+            raise UsageError(f"the parser {settings.teacher} knows no frames, so it cannot teach")
         if start := donor if settings.start else None:
             encoder, tokenizer = start.encoder, start.parser.splitter.tokenizer
         else:
@@ -225,6 +222,18 @@ class Training:
 
     def _export(self, sample: Batch, names: dict[str, Any]) -> None:
         export(self.network, sample, names, self.splitter.tokenizer, self.folder)
+
+
+def _earlier(name: str | None, use: str, output: Path) -> Restored | None:
+    if not name:
+        return None
+    if not (name.lower() in SHIPPED or Path(name).is_dir()):
+        raise UsageError(f"cannot {use} {name!r}: give bundled, fast or a parser's folder")
+    if (folder := parser_folder(name)).resolve() == output.resolve():
+        raise UsageError(f"{output} is the parser to {use}, and would be overwritten")
+    if is_large_teacher(folder):
+        raise UsageError(f"cannot {use} the large teacher {name}: it is for cxg parser label")
+    return restore(folder)
 
 
 def _optimizer(network: Network, settings: Settings) -> torch.optim.Optimizer:
