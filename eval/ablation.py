@@ -41,6 +41,7 @@ def systems(grammar, sentences):
     yield "without constellations", blended(constellation_frequency=0, constellation_link=0), True
     yield "without proposed phrases", blended(relaxed_slot=-NEVER), True
     yield "without second tags", blended(second_tag=NEVER), True
+    yield "without roles tipping senses", blended(role_fit=0), True
     later = grammar.sets_around_search()[1]
     inventory = {name: c for name, c in grammar.inventory.items() if c.set not in later}
     yield "without the sets after the search", replace(grammar, inventory=inventory), True
@@ -50,7 +51,7 @@ def pairs(engine, sentences, with_scorer):
     """Gold and predicted framesets."""
     blind = {} if with_scorer else {"vectors": None, "near_misses": ()}
     for batch in batches(sentences, lambda each: len(each.gold.tokens), 500):
-        asked = [(gold.sentence, [p._replace(**blind) for p in ps]) for gold, ps, _ in batch]
+        asked = [(gold.sentence, [p._replace(**blind) for p in ps]) for gold, ps, *_ in batch]
         yield from zip([each.gold for each in batch], engine.comprehend_all(asked), strict=True)
 
 

@@ -10,6 +10,7 @@ come to, and one is completed only while it could still win.
 
 An open sense must not win merely by taking more roles. So its analyses are scored against par, the
 most that slots and a constellation can add to it, and they compete with having no frame, at 0.
+Only where close senses give roles to the very same units may the scores of those tip the choice.
 """
 
 import math
@@ -23,6 +24,7 @@ import numpy as np
 from cxg.constructions.construction import shape
 from cxg.fcg.units import InitialStructure, Unit
 from cxg.grammar.features import EVOKES
+from cxg.heuristics.features import Floats
 from cxg.heuristics.scoring import HOPELESS, Offers, Scorer
 from cxg.search.candidates import Openings, Slots, entries
 from cxg.search.decoding import (
@@ -34,6 +36,8 @@ from cxg.search.decoding import (
 )
 from cxg.search.patterns import Match
 from cxg.search.units import Ints, Units
+
+CLOSE = 1.5  # a sense that trails the leader by less may be tipped by its roles
 
 
 class Analysis(NamedTuple):
@@ -75,18 +79,20 @@ class Search:
         if not found:
             return
         scores, self.values = scorer.openings(openings)
-        self.scores: list[float] = scores.tolist()
-        blend = (
-            scorer.learned.blend if scorer.learned and self.values and self.values.parts else None
-        )
-        self.confidence_power = max(blend.confidence_power, 0) if blend else 1.0
         self._frequency = [count for _, _, senses in found for count in senses.frequencies]
         self._open = [flag for _, _, senses in found for flag in senses.open]
         frequency, is_open = np.array(self._frequency), np.array(self._open)
+        reading = units.place[openings.word]
+        starts, self.confidence_power = _starts(reading), 1.0
+        if scorer.learned and (values := self.values) and values.parts:
+            self.confidence_power = max(scorer.learned.blend.confidence_power, 0)
+            met = values.parts["unmet_sense"] == 0  # the roles of a new sense always score less
+            fit = self._role_fit(np.where(is_open & met, scores, -np.inf), reading)
+            self.values = scorer.learned.tipped(values, fit / (scorer.learned_weight or 1))
+            scores = scores + scorer.learned_weight * (self.values.scores - values.scores)
+        self.scores: list[float] = scores.tolist()
 
         # A word's openings share its probability, with having no frame if that is a choice.
-        reading = units.place[openings.word]
-        starts = _starts(reading)
         free = np.maximum.reduceat(is_open, starts) > [
             EVOKES in w.features for w in units.predicates
         ]
@@ -198,12 +204,28 @@ class Search:
         having = [row for row in rows if any(role in each.roles for each in self.openings[row][1])]
         return sum([self._shares[row] for row in having])
 
-    def _completed(self, row: int, count: int) -> list[Analysis]:
+    def _role_fit(self, scores: Floats, reading: Ints) -> Floats:
+        """How much more than the leader each close opening scores for roles on the same units."""
+        best = np.maximum.reduceat(scores, _starts(reading))[reading]
+        close = np.flatnonzero(scores > (best - CLOSE).clip(min=0))
+        self.prepare(close.tolist())  # the leaders too, since one table is sooner than two
+        ranked, fit = close[np.lexsort((-scores[close], reading[close]))], np.zeros(len(scores))
+        for own in _ranges(_starts(reading[ranked]), len(ranked)) if len(ranked) else ():
+            leader, *rivals = ranked[own].tolist()
+            for rival in rivals:
+                (par, first), (gain, second) = (self._packings(r, 1)[0] for r in (leader, rival))
+                fit[rival] = (gain - par) * (_filled(first) == _filled(second))
+        return fit
+
+    def _packings(self, row: int, count: int) -> list[tuple[float, tuple[Option, ...]]]:
         word, opening = self.openings[row]
         if row not in self.options:
             self.prepare([row])
         completion = self._completion(word, opening) if self.index.constellations else NO_COMPLETION
-        packings = best_packings(self.options[row], footprint(opening), count, completion)
+        return best_packings(self.options[row], footprint(opening), count, completion)
+
+    def _completed(self, row: int, count: int) -> list[Analysis]:
+        (word, opening), packings = self.openings[row], self._packings(row, count)
         score, par = self.scores[row], packings[0][0] if self._open[row] else 0.0
         return [Analysis(word, score + (gain - par), row, opening, o, par) for gain, o in packings]
 
@@ -222,6 +244,10 @@ class Search:
 
 def _core_roles(matches: Sequence[Match]) -> list[tuple[str, Unit]]:
     return [role for c, roles, _ in matches for role in roles if c.is_core(role[0])]
+
+
+def _filled(chosen: Sequence[Option]) -> set[Unit]:
+    return {unit for option in chosen for _, unit in option.roles}
 
 
 def _readings(structure: InitialStructure) -> list[Unit]:

@@ -153,6 +153,7 @@ class Blend(NamedTuple):
     second_tag: float = 0.5  # the log-odds of a word's second-best tag against the best
     unmet_sense: float = 0.0  # for a sense that the role scorer never met
     sense_level: float = 0.0  # its highest score for any of the word's senses, to take that off
+    role_fit: float = 0.0  # how much more a close sense scores for the same roles than the leader
     confidence_power: float = 1.0  # of a role's confidence. It decides nothing, and is not tuned
 
 

@@ -39,6 +39,7 @@ SCORER = "the parser's role scorer"
 DOUBT = "the parser's doubt about the phrase"
 RELAXED = "the tree attaches the phrase elsewhere"
 SECOND_TAG = "the parser's doubt about the tag"
+ROLE_FIT = "how well the roles fit this sense"
 
 COLUMNS, CELLS = 400, 250_000  # as many are looked up, and added up, as fit the processor's cache
 
@@ -89,6 +90,15 @@ class Learned:
             self.hinter.senses(openings, scorer) if scorer else {},
             lambda row: self._senses.terms(ids[:, row], 0, heuristics[row]),
         )
+
+    def tipped(self, senses: Values, fit: Floats) -> Values:
+        """The values of senses with one more part: how well their roles fit."""
+        added = self.blend.role_fit * fit
+
+        def terms(row: int) -> Terms:
+            return senses.terms(row) | ({ROLE_FIT: float(added[row])} if added[row] else {})
+
+        return Values(senses.scores + added, senses.parts | {"role_fit": fit}, terms)
 
     def slots(self, slots: Slots) -> tuple[Slots, Values]:
         """The table with its proposed phrases, and the value of each row under each label."""

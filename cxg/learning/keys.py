@@ -18,13 +18,13 @@ class TuneKeys(Table):
     path: Located
     parser: Expanded = "bundled"
     annotated: Annotated[str, one_of(*[each.value for each in Coverage])] | None = None
+    weight: Annotated[float, Field(gt=0, le=100)] = 1.0
 
 
 class CorpusKeys(TuneKeys):
     """A `[[corpus]]`: the fields of a `Source`."""
 
     parser: Expanded = "gold"
-    weight: Annotated[float, Field(gt=0, le=100)] = 1.0
     model_labelled: bool = False
     new_to_parser: bool = False
 

@@ -138,13 +138,17 @@ def tune(
     grammar: Grammar, sources: Sequence[Source], track: Track, renamed: Mapping[str, str] = {}
 ) -> Grammar:
     """The grammar with its blend tuned on held-out corpora, which its recipe then names."""
-    records = [provenance(source) | {"parser": Path(source.parser).name} for source in sources]
+    records = [
+        provenance(source) | {"parser": Path(source.parser).name, "weight": source.weight}
+        for source in sources
+    ]
     sentences = []
     for source in sources:
         golds = list(_golds(source, renamed))
         coverage = coverage_of(golds, source.path or "the corpus", source.annotated)
         pairs = parsed(load_parser(source.parser), golds, lambda gold: gold.sentence)
-        sentences += [HeldOut(gold, found, coverage) for gold, found in track(pairs, "Parsing")]
+        for gold, found in track(pairs, "Parsing"):
+            sentences.append(HeldOut(gold, found, coverage, source.weight))
     return replace(tuned(grammar, sentences, track), recipe=grammar.recipe | {"tuned_on": records})
 
 

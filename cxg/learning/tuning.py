@@ -28,9 +28,11 @@ from cxg.learning.fitting import Track
 from cxg.parser.parsers import batches
 from cxg.parser.parsing import Parse
 
-LEAST_FRAMES = 200  # with fewer, fourteen weights would follow chance
+LEAST_FRAMES = 200  # with fewer, fifteen weights would follow chance
 BATCH_TOKENS = 500
 STEPS = {"constellation_link": 0.08, "constellation_frequency": 0.02, "slot_offset": 0.15}
+# What the parser only offers may be free, but must never beat the same thing in its tree.
+PRICES = {"parser_doubt": (0, None), "second_tag": (0, None), "relaxed_slot": (None, 0)}
 CONTENDING = -6.0  # a slot that scores less has no say in the weights
 PULL = 2.0  # towards the old weights, which settles a term that the sentences never show
 
@@ -41,6 +43,7 @@ class HeldOut(NamedTuple):
     gold: FrameSet
     parses: Sequence[Parse]
     coverage: Coverage
+    weight: float = 1.0
 
 
 class _Word(NamedTuple):
@@ -49,6 +52,7 @@ class _Word(NamedTuple):
     unit: Unit
     frame: Frame | None
     may_decline: bool  # the corpus could have shown that the word evokes no frame
+    weight: float
 
     @property
     def roles(self) -> set[tuple[str, int, int]]:
@@ -81,15 +85,14 @@ def tuned(grammar: Grammar, sentences: Sequence[HeldOut], track: Track) -> Gramm
 def _batches(engine: Engine, sentences: Iterable[HeldOut]) -> Iterator[_Batch]:
     """The words of which the annotation says whether they evoke a frame."""
     for batch in batches(sentences, lambda each: len(each.gold.tokens), BATCH_TOKENS):
-        found, words = engine.windows([(gold.sentence, parses) for gold, parses, _ in batch]), []
-        for (gold, _, coverage), windows in zip(batch, found, strict=True):
+        found, words = engine.windows([(each.gold.sentence, each.parses) for each in batch]), []
+        for (gold, _, coverage, weight), windows in zip(batch, found, strict=True):
             frames, known = {frame.evoking_token: frame for frame in gold}, coverage.known(gold)
+            may_decline = coverage != Coverage.LISTED
             for _, structure, _, search in windows:
                 for unit in filter(search.rows, structure.words):
                     if unit.start in known:
-                        words.append(
-                            _Word(unit, frames.get(unit.start), coverage != Coverage.LISTED)
-                        )
+                        words.append(_Word(unit, frames.get(unit.start), may_decline, weight))
         if words:
             yield search, words
 
@@ -102,7 +105,7 @@ def _likeliest_senses(learned: Learned, found: Sequence[_Batch]) -> dict[str, fl
         rows = [row for word in words for row in search.rows(word.unit)]
         parts.append({name: part[rows] for name, part in search.values.parts.items()})
         fixed.append((np.array(search.scores) - search.values.scores)[rows])
-        for unit, frame, may_decline in words:
+        for unit, frame, may_decline, _ in words:
             openings = [*map(search.openings.__getitem__, search.rows(unit))]
             names = [(o[-1][0].roleset or "").replace(GUESSED_LEMMA, w.lemma) for w, o in openings]
             # If the grammar lacks the right sense, any is better than no frame.
@@ -113,18 +116,19 @@ def _likeliest_senses(learned: Learned, found: Sequence[_Batch]) -> dict[str, fl
             facts.append((not frame, may_decline))
     starts, (declines, may_decline) = np.cumsum([0, *sizes[:-1]]), np.array(facts).T
     weights, is_right = np.concatenate(fixed), np.array(right)
+    counts = np.array([word.weight for _, words in found for word in words])
 
     def loss(scores: Floats) -> Any:
         odds = np.exp((scores + weights).clip(-30, 30))
         chosen = np.add.reduceat(odds * is_right, starts) + declines
-        return -np.log(chosen / (np.add.reduceat(odds, starts) + may_decline)).sum()
+        return -np.log(chosen / (np.add.reduceat(odds, starts) + may_decline)) @ counts
 
     return _least(loss, parts, learned.blend)
 
 
 def _likeliest_slots(learned: Learned, found: Sequence[_Batch]) -> dict[str, float]:
     """A role's probability is its confidence: its share among the options that it shuts out."""
-    parts, right, agreeing, clashing = [], [], [], []
+    parts, right, weights, agreeing, clashing = [], [], list[float](), [], []
     for search, words in found:
         if not (words := [word for word in words if word.frame]):
             continue
@@ -141,6 +145,7 @@ def _likeliest_slots(learned: Learned, found: Sequence[_Batch]) -> dict[str, flo
             right.append(
                 (label, search.units.all[row].start, search.units.all[row].end) in gold[frame]
             )
+        weights += [words[frame].weight for frame in frames]
         starts, ends = search.units.start[slots.unit[rows]], search.units.end[slots.unit[rows]]
         together, core = frames == frames[:, None], np.array([label in CORE for label in labels])
         alike = together & (columns == columns[:, None])
@@ -150,12 +155,12 @@ def _likeliest_slots(learned: Learned, found: Sequence[_Batch]) -> dict[str, flo
         )
         clashing.append(sparse.csr_array(alike & core | overlap))
     agree, clash = (sparse.block_diag(each, "csr", float) for each in (agreeing, clashing))
-    is_right = np.array(right)
+    is_right, counts = np.array(right), np.array(weights)
 
     def loss(scores: Floats) -> Any:
         odds = np.exp(scores.clip(-30, 30))
         shares = (agree @ odds / (1 + clash @ odds)).clip(1e-9, 1 - 1e-9)
-        return -np.log(np.where(is_right, shares, 1 - shares)).sum()
+        return -np.log(np.where(is_right, shares, 1 - shares)) @ counts
 
     return _least(loss, parts, learned.blend)
 
@@ -163,7 +168,10 @@ def _likeliest_slots(learned: Learned, found: Sequence[_Batch]) -> dict[str, flo
 def _least(loss: Callable[[Floats], Any], parts: list[Parts], blend: Blend) -> dict[str, float]:
     terms = np.array([np.concatenate([each[name] for each in parts]) for name in parts[0]], float).T
     old = np.array([getattr(blend, name) for name in parts[0]])
-    best = optimize.minimize(lambda new: loss(terms @ new) + PULL * ((new - old) ** 2).sum(), old)
+    bounds = [PRICES.get(name, (None, None)) for name in parts[0]]
+    best = optimize.minimize(
+        lambda new: loss(terms @ new) + PULL * ((new - old) ** 2).sum(), old, bounds=bounds
+    )
     return dict(zip(parts[0], best.x.round(2).tolist(), strict=True))
 
 
@@ -178,7 +186,7 @@ class _F1:
             self.engine.index, blend, 1
         )
         shift, self.offset = blend.slot_offset - self.offset, blend.slot_offset
-        correct = total = 0
+        correct = total = 0.0
         for search, words in self.found:
             scores.prepare([search.openings[row][1][-1][0].category for row in search.options])
             for options in search.options.values() if shift else ():
@@ -186,10 +194,8 @@ class _F1:
             for word in words:
                 chosen = next(search.analyses(word.unit)).chosen
                 roles = {(label, u.start, u.end) for each in chosen for label, u in each.roles}
-                correct, total = (
-                    correct + len(roles & word.roles),
-                    total + len(roles) + len(word.roles),
-                )
+                correct += word.weight * len(roles & word.roles)
+                total += word.weight * (len(roles) + len(word.roles))
         return 2 * correct / max(total, 1)
 
 

@@ -38,3 +38,14 @@ def test_what_cannot_be_tuned_is_named(toy_corpus, constructions, parser, cause)
     grammar = cxg.learn(toy_corpus, constructions=constructions).grammar
     with pytest.raises(cxg.CxgError, match=cause):
         tune(grammar, [Source(toy_corpus, parser)], quietly)
+
+
+def test_a_corpus_of_twice_the_weight_counts_as_two(bundled, dev):
+    def blend(*sources):
+        return tune(bundled.grammar, [Source(dev[80:], "bundled"), *sources], quietly).weights.blend
+
+    part = Source(dev[:80], "bundled")
+    doubled = blend(replace(part, weight=2))
+    assert doubled == pytest.approx(blend(part, part), abs=0.011)
+    assert doubled != pytest.approx(blend(part), abs=0.011)
+    assert doubled.parser_doubt >= 0 >= doubled.relaxed_slot
