@@ -20,7 +20,7 @@ from cxg.parser.training.verb_swaps import VerbSwaps
 
 BUILD = Path(__file__).parent.parent / "build"
 LONGEST = 28  # words: a longer sentence seldom has enough in doubt to pay
-BEST = 350_000  # words: more would make the grammar larger and slower
+BEST = 500_000  # words: more would make the grammar larger and slower
 ENOUGH = 4  # uses of a lemma in a genre, after which another is worth half as much
 
 lines = labels.read_folder(BUILD / "labels")
@@ -30,8 +30,8 @@ found = [
     for sentence in (tokenise(line) for line in own if len(line.split()) <= LONGEST)
     if (key := labels.key(sentence.tokens)) in lines
 ]
-# A synonym in WordNet's examples may have kept another verb's preposition.
-running = [each for genre, each in found if genre != "wordnet"]
+# A word that was put in may have kept another verb's preposition.
+running = [each for genre, each in found if genre not in ("wordnet", "rare")]
 write_corpus([each.gold for each in running], BUILD / "labelled.gold_conll.xz")
 
 chance, ways = Random(0), (reworded, VerbSwaps(running))

@@ -28,19 +28,19 @@ THINGS = {f"noun.{kind}" for kind in ("artifact", "animal", "body", "food", "obj
 NOUNS = ("NN", "NNS")
 LONGEST = 12  # words
 COPIES = 24  # for each noun
-MOSTLY, ALWAYS = 0.5, 0.9  # of a noun's uses
+OFTEN, ALWAYS = 0.4, 0.9  # of a noun's uses
 UNSEEN = 1.5  # uses of another kind, so that one or two prove nothing
 SETTLED = 5  # frames of a noun in the treebank, which then has the last word on it
 
 
 @cache
 def kind(noun, share):
-    """The sort of thing that over this share of its uses name, and whether it takes "an"."""
+    """Its commonest sort, if that is a thing and has over this share, and whether it takes "an"."""
     uses = Counter()
     for each in wordnet.lemmas(noun, "n"):
         uses[each.synset().lexname()] += each.count()
-    sorts = [sort for sort in THINGS if uses[sort] > share * (uses.total() + UNSEEN)]
-    return sorts and (*sorts, noun[0] in "aeiou")
+    sort, count = max(uses.items(), key=lambda each: each[1], default=("", 0))
+    return sort in THINGS and count > share * (uses.total() + UNSEEN) and (sort, noun[0] in "aeiou")
 
 
 rolesets = frame_files.load(CORPORA / "frames/propbank-frames-3.4.tar.xz")
@@ -53,7 +53,7 @@ framed = Counter(
 )
 evoking = {word for each in rolesets.values() for word, own in each.aliases if own == "n"}
 evoking.update(framed)
-guests = sorted(noun for noun in evoking & verbs if kind(noun, MOSTLY) and framed[noun] < SETTLED)
+guests = sorted(noun for noun in evoking & verbs if kind(noun, OFTEN) and framed[noun] < SETTLED)
 
 texts = read_texts([BUILD / "text"], "lines")
 short = (tokenise(line) for own in texts.values() for line in own if len(line.split()) <= LONGEST)
@@ -72,7 +72,7 @@ chance = Random(0)
 copies = [
     rewritten(example, {at: lemminflect.getInflection(noun, tag)[0]}).gold
     for noun in guests
-    for example, at, tag in chance.choices(places[kind(noun, MOSTLY)], k=COPIES)
+    for example, at, tag in chance.choices(places[kind(noun, OFTEN)], k=COPIES)
 ]
 chance.shuffle(copies)
 write_corpus(copies, BUILD / "things.gold_conll.xz")

@@ -12,7 +12,9 @@ def failing(*case):
 CASES = [
     ("The surgeon ablated the tumour.", "ablate.01", {"ARG1": "the tumour"}),
     ("The vet ablated the tumour with a probe.", "ablate.01", {"ARG1": "the tumour"}),
-    failing("His conviction for stealing cars ended his career.", "convict.01", {}),
+    ("His conviction for stealing cars ended his career.", "convict.01", {"ARG1": "His"}),
+    ("Her conviction for fraud was overturned.", "convict.01", {"ARG2": "for fraud"}),
+    ("She spoke with great conviction.", "conviction.02", {}),
     ("She gave up the job.", "give_up.07", {"ARG1": "the job"}),
     ("Stir the soup.", "stir.01", {"ARG1": "the soup"}),
     failing("Clerks stamp forms and file reports.", "stamp.01", {"ARG0": "Clerks"}),

@@ -93,11 +93,7 @@ def test_auxiliaries_copulas_and_light_verbs_are_no_events(bundled, sentence, ro
         ("Apple, Inc. sued Google, LLC.", ["Apple, Inc.", "Google, LLC"]),
         ("Google, Inc. and Acme, LLC merged.", ["Google, Inc. and Acme, LLC"]),
         ("Dozens of protesters blocked the road.", ["protesters", "road"]),
-        pytest.param(
-            "Two of the engineers and a manager resigned.",
-            ["engineers"],
-            marks=pytest.mark.xfail(reason="the bundled parser finds no phrase of 'of'"),
-        ),
+        ("Two of the engineers and a manager resigned.", ["engineers"]),
         ("Three of the soldiers shot the driver.", ["soldiers", "driver"]),
     ],
 )

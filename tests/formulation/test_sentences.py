@@ -47,6 +47,7 @@ def clauses(grammar, text, lemma):
         ("He baked a cake for the party.", "bake", []),
         ("Who is that man?", "be", []),
         ("Who did you give the keys to?", "give", []),
+        ("Which firm did he sell it to?", "sell", []),
         ("Perhaps she learnt it.", "learn", []),
         ("So thank you for the question.", "thank", []),
         ("The cars were all sold by Sarah.", "sell", []),

@@ -46,7 +46,7 @@ def test_any_tokens_get_a_tree(tokens):
 
 
 def test_second_tags_are_the_runners_up_of_the_tagger():
-    sentence = cxg.Sentence.from_tokens(["Time", "flies", "like", "arrows"])
+    sentence = cxg.Sentence.from_tokens(["They", "saw", "her", "duck"])
     [[parse]] = load_parser("bundled").parse([sentence])
     scorer, heads = parse.vectors, parse.vectors.heads
     scores = heads.linear("tag", scorer.words[:, : WORD_PARTS["tag"]].clip(0))
